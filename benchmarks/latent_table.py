@@ -22,18 +22,18 @@ from explicans.metrics.latent.audit import BLOCK_METRICS, METRICS
 from explicans.probes import EncodedCorpus
 from explicans.probes.clusters import Cluster, members
 from explicans.report.figures import METRICS as TITLES
-from explicans.studies.analysis import contrasts, findings, holding
-from explicans.studies.analysis.contrasts import Question, Setting
-from explicans.studies.analysis.material import Material, read_material
+from explicans.studies.analysis import contrasts, disentanglement, findings
+from explicans.studies.analysis.contrasts import ClusterPair, ProbeContext
+from explicans.studies.analysis.dataset import Dataset, read_dataset
 from explicans.studies.analysis.records import Family, Judged, Measured
 from explicans.studies.analysis.run import arithmetic
-from explicans.studies.analysis.subjects import Subject, from_model, opened
+from explicans.studies.analysis.spaces import LatentSpace, from_model, load_encoder
 
 MODELS = ("slots", "unsupervised", "supervised", "conditional", "sentence-transformers/all-MiniLM-L6-v2")
 SEEDS = (0, 1, 2)
 STEERED = 100
 STEMS = re.compile("caus|mean|water|something", re.IGNORECASE)
-CAUSE_TO_MEAN = Question("lemmas", Cluster("V", "cause"), Cluster("V", "mean"))
+CAUSE_TO_MEAN = ClusterPair("lemmas", Cluster("V", "cause"), Cluster("V", "mean"))
 
 # Table 3, which leaves explicitness out, and section 6.2.
 _TABLE_3 = tuple(name for name in METRICS if name != "explicitness")
@@ -69,18 +69,18 @@ def against_chance(scores: Sequence[Judged]) -> str:
     return f"{shown} ({np.mean([score.chance for score in scores]):.2f}{rotated})"
 
 
-def part(material: Material, rows: Sequence[int]) -> Material:
-    texts, sentences = [material.texts[at] for at in rows], [material.sentences[at] for at in rows]
-    return Material(material.name, len(rows), list(range(len(rows))), texts, sentences, [], [])
+def part(dataset: Dataset, rows: Sequence[int]) -> Dataset:
+    texts, sentences = [dataset.texts[at] for at in rows], [dataset.sentences[at] for at in rows]
+    return Dataset(dataset.name, len(rows), list(range(len(rows))), texts, sentences, [], [])
 
 
-def print_metrics(subjects: list[Subject], sample: Material) -> None:
-    """The sample is the first rows of every subject's codes."""
+def print_metrics(spaces: list[LatentSpace], sample: Dataset) -> None:
+    """The sample is the first rows of every space's codes."""
     count, names = len(sample.texts), (*METRICS, *BLOCK_METRICS)
     for kind, factors in sample.factors().items():
         runs: dict[str, list[Family]] = {
-            one.name: [holding.family(one.codes[:count], factors, one.blocks, seed) for seed in SEEDS]
-            for one in subjects
+            one.name: [disentanglement.family(one.codes[:count], factors, one.blocks, seed) for seed in SEEDS]
+            for one in spaces
         }
         columns = [
             [against_chance([run.scores[name] for run in some if name in run.scores]) for name in names]
@@ -102,11 +102,13 @@ def print_metrics(subjects: list[Subject], sample: Material) -> None:
     )
 
 
-def measured(subject: Subject, corpus: EncodedCorpus, asked: list[Question], setting: Setting) -> Measured:
-    found = Measured(subject.name, subject.codes.shape[1], subject.blocks, subject.caveats)
-    found.contrasts = [contrasts.contrast(corpus, question, setting)[0] for question in asked]
-    if model := subject.codec:
-        tagger, topics, _ = setting
+def measured(
+    space: LatentSpace, corpus: EncodedCorpus, asked: list[ClusterPair], context: ProbeContext
+) -> Measured:
+    found = Measured(space.name, space.codes.shape[1], space.blocks, space.caveats)
+    found.contrasts = [contrasts.contrast(corpus, pair, context)[0] for pair in asked]
+    if model := space.codec:
+        tagger, topics, _ = context
         found.consistency = arithmetic(probes.consistency(model, corpus, pairs=5, tagger=tagger))
         found.topic_consistency = arithmetic(
             probes.topic_consistency(model, corpus, groups=8, pairs=5, topics=topics, tagger=tagger)
@@ -147,28 +149,28 @@ def print_hypotheses(models: list[Measured]) -> None:
     table("The four hypotheses", note, ["", *(model.name for model in models)], rows)
 
 
-def print_steering(subjects: list[Subject], corpora: list[EncodedCorpus], tagger: RoleTagger) -> None:
+def print_steering(spaces: list[LatentSpace], corpora: list[EncodedCorpus], tagger: RoleTagger) -> None:
     """Sentences from outside the VAEs' training split are taken first."""
     source = np.random.default_rng(0).permutation(members(corpora[0], *CAUSE_TO_MEAN[1:], None)[0]).tolist()
     unseen = {row for row in source if split_of(corpora[0].texts[row]) != "train"}
     held = sorted(source, key=lambda row: row not in unseen)[: min(STEERED, len(source) // 2)]
     rows = []
-    for subject, corpus in zip(subjects, corpora, strict=True):
-        if subject.codec is None:
+    for space, corpus in zip(spaces, corpora, strict=True):
+        if space.codec is None:
             continue
         others = np.setdiff1d(corpus.distinct, held)
         rest = EncodedCorpus([corpus.sentences[at] for at in others], corpus.codes[others])
         given = [corpus.sentences[at] for at in held]
         for mode, single in {"single walk": True, "carried on": False}.items():
             paths = probes.steer(
-                subject.codec, rest, given, *CAUSE_TO_MEAN[1:], single_walk=single, tagger=tagger
+                space.codec, rest, given, *CAUSE_TO_MEAN[1:], single_walk=single, tagger=tagger
             )
             scores, new = contrasts.steering_scores(paths, 0), paths[: len(unseen)]
             shares = [
                 scores.get(name) for name in ("arrival", "argument_kept", "survival", "survival_in_any_role")
             ]
             rows.append(
-                [subject.name, mode]
+                [space.name, mode]
                 + [f"{score.value:.0%} of {score.n}" if score else "" for score in shares]
                 + [f"{scores['dimensions'].value:.1f}" if "dimensions" in scores else ""]
                 + [f"{sum(path.arrived for path in new)} of {len(new)}"]
@@ -199,9 +201,9 @@ def main(source: str, names: Sequence[str], size: int) -> None:
     def stage(name: str) -> None:
         print(f"{time.process_time():4.0f} CPU s  {name}", file=sys.stderr)
 
-    models = {Path(name).name: opened(name, "cpu") for name in names}
+    models = {Path(name).name: load_encoder(name, "cpu") for name in names}
     path, tagger = locate(source), RoleTagger.load(device="cpu")
-    whole = read_material(path / SENTENCE_FILE if (path / SENTENCE_FILE).exists() else path)
+    whole = read_dataset(path / SENTENCE_FILE if (path / SENTENCE_FILE).exists() else path)
     topics = probes.topics(whole.texts)
 
     # Only what is needed is tagged: a sample for the metrics, and all that can be in the paper's clusters.
@@ -209,30 +211,28 @@ def main(source: str, names: Sequence[str], size: int) -> None:
     clustered = {at for at, text in enumerate(whole.texts) if STEMS.search(text)}
     rows = sample + sorted(clustered - set(sample))
     stage("tagging")
-    material = part(whole, rows).with_roles(tagger, lambda *_: None)
-    setting = Setting(tagger, replace(topics, labels=topics.labels[rows]), 0)
-    asked = contrasts.questions(EncodedCorpus(material.sentences, np.zeros((len(rows), 1))), topics)
+    dataset = part(whole, rows).with_roles(tagger, lambda *_: None)
+    context = ProbeContext(tagger, replace(topics, labels=topics.labels[rows]), 0)
+    asked = contrasts.cluster_pairs(EncodedCorpus(dataset.sentences, np.zeros((len(rows), 1))), topics)
     stage("encoding")
-    subjects = [from_model(name, model, material, lambda *_: None) for name, model in models.items()]
-    subjects.append(Subject("noise", np.random.default_rng(0).standard_normal((len(rows), 32), np.float32)))
-    corpora = [EncodedCorpus(material.sentences, subject.codes) for subject in subjects]
+    spaces = [from_model(name, model, dataset, lambda *_: None) for name, model in models.items()]
+    spaces.append(LatentSpace("noise", np.random.default_rng(0).standard_normal((len(rows), 32), np.float32)))
+    corpora = [EncodedCorpus(dataset.sentences, space.codes) for space in spaces]
 
     print(
         f"From {len(rows):,} of the {len(whole.texts):,} distinct sentences of {whole.name},",
         "with model-labelled roles.",
         end=" ",
     )
-    print(
-        *(f"{one.name}: {text[0].lower()}{text[1:]}" for one in subjects for text in one.caveats), end="\n\n"
-    )
+    print(*(f"{one.name}: {text[0].lower()}{text[1:]}" for one in spaces for text in one.caveats), end="\n\n")
     stage("metrics")
-    print_metrics(subjects, part(material, range(len(sample))))
+    print_metrics(spaces, part(dataset, range(len(sample))))
     stage("separability and arithmetic")
-    found = [measured(*given, asked, setting) for given in zip(subjects, corpora, strict=True)]
+    found = [measured(*given, asked, context) for given in zip(spaces, corpora, strict=True)]
     print_separability(found)
     print_hypotheses(found)
     stage("steering")
-    print_steering(subjects, corpora, tagger)
+    print_steering(spaces, corpora, tagger)
     stage("done")
 
 

@@ -10,7 +10,7 @@ from explicans import Explainer, Judge, RoleTagger
 from explicans.models.model import Sources
 from explicans.models.train import load_recipe, train
 from explicans.studies.evaluate import evaluate
-from explicans.studies.study import Study
+from explicans.studies.evaluation import Settings
 
 pytestmark = pytest.mark.gpu
 
@@ -59,9 +59,9 @@ def test_tags(trained):
 
 
 def test_scores(trained, toy_pairs):
-    study = Study([toy_pairs], rows=9, importance_samples=2, judge=str(trained("judge")))
+    settings = Settings([toy_pairs], rows=9, importance_samples=2, judge=str(trained("judge")))
     cpu, cuda = (
-        evaluate(Explainer.load(trained("words"), device=device), study).scores for device in DEVICES
+        evaluate(Explainer.load(trained("words"), device=device), settings).scores for device in DEVICES
     )
     for name in ("label_accuracy_from_z", "judge_accuracy_on_gold", "perplexity_elbo", "kl"):
         assert cuda[name].value == pytest.approx(cpu[name].value, rel=1e-2)

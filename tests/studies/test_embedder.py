@@ -9,7 +9,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from explicans import InputError, ModelError
-from explicans.studies.analysis.subjects import opened
+from explicans.studies.analysis.spaces import load_encoder
 
 TEXTS = ["the dog runs because ice melts", "a cat"]
 
@@ -48,7 +48,7 @@ def states(tiny_bert):
     ],
 )
 def test_pooling_is_the_models_own(saved, states, pooling, pool):
-    assert opened(saved(pooling), "cpu").encode(TEXTS) == pytest.approx(
+    assert load_encoder(saved(pooling), "cpu").encode(TEXTS) == pytest.approx(
         np.array([*map(pool, states)]), abs=1e-4
     )
 
@@ -65,17 +65,17 @@ def test_pooling_is_the_models_own(saved, states, pooling, pool):
 )
 def test_what_would_not_be_reproduced_is_refused(saved, given, message):
     with pytest.raises(ModelError, match=message):
-        opened(saved(**{"pooling": {}} | given))
+        load_encoder(saved(**{"pooling": {}} | given))
 
 
 def test_a_sentence_that_the_model_would_cut_is_refused(saved):
     with pytest.raises(InputError, match="8 subword tokens; the limit is 6"):
-        opened(saved({}, sentence_bert_config={"max_seq_length": 6})).encode(TEXTS)
+        load_encoder(saved({}, sentence_bert_config={"max_seq_length": 6})).encode(TEXTS)
 
 
 def test_minilm_gives_what_sentence_transformers_gives():
     """The figures are from sentence-transformers 6.3.0."""
     texts = ["Owls hunt mice at night.", "a heron is a kind of wading bird that lives near shallow water"]
-    owls, heron = opened("sentence-transformers/all-MiniLM-L6-v2", "cpu").encode(texts)
+    owls, heron = load_encoder("sentence-transformers/all-MiniLM-L6-v2", "cpu").encode(texts)
     assert owls[:3] == pytest.approx([0.071958, 0.023235, 0.043533], abs=1e-5)
     assert (owls @ owls, owls @ heron) == pytest.approx((1, 0.287788), abs=1e-5)

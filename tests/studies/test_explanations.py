@@ -8,7 +8,7 @@ from explicans.corpora.pairs import read_labelled
 from explicans.metrics.bleu import esnli_bleu
 from explicans.nn.tokens import Tokens
 from explicans.studies.evaluate import evaluate
-from explicans.studies.study import Study
+from explicans.studies.evaluation import Settings
 from explicans.text.labels import LABELS
 
 pytestmark = pytest.mark.filterwarnings("ignore::explicans.ExplicansWarning")
@@ -25,26 +25,26 @@ the girl runs,ice,-,,
 
 
 @pytest.fixture
-def study(tmp_path, trained):
+def settings(tmp_path, trained):
     (tmp_path / "test.csv").write_text(ROWS)
-    return Study([tmp_path], importance_samples=4, judge=str(trained("judge")))
+    return Settings([tmp_path], importance_samples=4, judge=str(trained("judge")))
 
 
 @pytest.fixture
-def pairs(study):
-    return read_labelled([study.data[0] / "test.csv"]).pairs
+def pairs(settings):
+    return read_labelled([settings.data[0] / "test.csv"]).pairs
 
 
-def test_the_judge_is_scored_on_every_gold_explanation(study):
-    evaluation = evaluate(Judge.load(study.judge), study)
+def test_the_judge_is_scored_on_every_gold_explanation(settings):
+    evaluation = evaluate(Judge.load(settings.judge), settings)
     (score,) = evaluation.scores.values()
     assert (score.value, score.n) == (pytest.approx(5 / 6), 5)
     assert evaluation.notes == ["1 rows with no label were skipped"]
 
 
-def test_each_figure_is_what_the_public_interface_gives(study, pairs, trained):
-    explainer, judge = Explainer.load(trained("words", "training.steps=120")), Judge.load(study.judge)
-    scores, own = evaluate(explainer, study).scores, explainer.explain(pairs)
+def test_each_figure_is_what_the_public_interface_gives(settings, pairs, trained):
+    explainer, judge = Explainer.load(trained("words", "training.steps=120")), Judge.load(settings.judge)
+    scores, own = evaluate(explainer, settings).scores, explainer.explain(pairs)
     read = judge.read([one.text for one in own])
     asked = [
         judge.read([one.text for one in explainer.explain(pairs, label)]).count(label) for label in LABELS
@@ -62,10 +62,10 @@ def test_each_figure_is_what_the_public_interface_gives(study, pairs, trained):
     assert 1 < scores["perplexity_importance_weighted"].value < scores["perplexity_elbo"].value
     assert scores["kl"].value > 0
     assert 0 <= scores["active_units"].value <= 4
-    assert evaluate(explainer, study).scores == scores
+    assert evaluate(explainer, settings).scores == scores
 
 
-def test_without_z_perplexity_is_exact(study, pairs, trained):
+def test_without_z_perplexity_is_exact(settings, pairs, trained):
     explainer = Explainer.load(
         trained("words", "latent={width=0,mixture=false}", "training.steps=5"), device="cpu"
     )
@@ -77,15 +77,15 @@ def test_without_z_perplexity_is_exact(study, pairs, trained):
         steps = writer.logits(writer.states(memory, source >= 0, given, None))[0].log_softmax(-1)
         log_p += [steps[position, token].item() for position, token in enumerate(example.explanation)]
     expected = math.exp(-sum(log_p) / len(log_p))
-    assert evaluate(explainer, study).scores["perplexity"].value == pytest.approx(expected, rel=1e-4)
+    assert evaluate(explainer, settings).scores["perplexity"].value == pytest.approx(expected, rel=1e-4)
 
 
-def test_a_folder_without_the_split(study):
+def test_a_folder_without_the_split(settings):
     with pytest.raises(InputError, match="has no table with 'dev' in its name"):
-        evaluate(Judge.load(study.judge), Study(study.data, split="dev"))
+        evaluate(Judge.load(settings.judge), Settings(settings.data, split="dev"))
 
 
 def test_a_subset_is_seeded_and_keeps_the_order():
-    one, again, other = (Study([], seed=seed).subset(range(100), 10) for seed in (0, 0, 1))
+    one, again, other = (Settings([], seed=seed).subset(range(100), 10) for seed in (0, 0, 1))
     assert one == again == sorted(set(one)) != other
-    assert Study([]).subset("abc", 10) == Study([]).subset("abc", None) == list("abc")
+    assert Settings([]).subset("abc", 10) == Settings([]).subset("abc", None) == list("abc")

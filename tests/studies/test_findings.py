@@ -5,8 +5,8 @@ import pytest
 from explicans.metrics import Score
 from explicans.probes import Path
 from explicans.studies.analysis.contrasts import steering_scores
+from explicans.studies.analysis.dataset import pair_factors
 from explicans.studies.analysis.findings import decoder_caveats, findings, grade, overall
-from explicans.studies.analysis.material import pair_factors
 from explicans.studies.analysis.records import Factor, Family, Judged, Measured, Tree, judged
 from explicans.text.records import Pair
 

@@ -4,7 +4,7 @@ import pytest
 
 from explicans import InputError, RoleTagger
 from explicans.studies.evaluate import evaluate
-from explicans.studies.study import Study
+from explicans.studies.evaluation import Settings
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def values(trained, tmp_path):
     def scored(name, *lines):
         (tmp_path / name).write_text("".join(f"{line}\n" for line in lines))
         return {
-            name: score.value for name, score in evaluate(tagger, Study([tmp_path / name])).scores.items()
+            name: score.value for name, score in evaluate(tagger, Settings([tmp_path / name])).scores.items()
         }
 
     return scored

@@ -15,7 +15,7 @@ from explicans.corpora.vectors import is_npy
 from explicans.text.errors import InputError
 
 if TYPE_CHECKING:
-    from explicans.studies.study import Report
+    from explicans.studies.evaluation import Progress
 
 _MODEL = "A VAE, an explainer or a sentence-transformers model; may be repeated. By default, slots."
 
@@ -77,7 +77,7 @@ def analyze(
 
 
 @contextmanager
-def _stages() -> Iterator["Report"]:
+def _stages() -> Iterator["Progress"]:
     """Bars on a terminal. This takes minutes, so a log gets a line as each stage starts."""
     logged = not Console(stderr=True).is_terminal
     with progress() as bars:

@@ -60,11 +60,11 @@ def evaluate(
     def scored() -> Iterator[Row]:  # lazily, so that an output that cannot be written is refused first
         from explicans.models.kinds import load_any
         from explicans.studies import evaluate as studies
+        from explicans.studies.evaluation import Settings
         from explicans.studies.outputs import evaluate_outputs
-        from explicans.studies.study import Study
 
         with progress() as report:
-            study = Study(
+            settings = Settings(
                 paths,
                 split,
                 encoding,
@@ -84,9 +84,9 @@ def evaluate(
             if fluency and kind != "vae":
                 raise InputError(f"--fluency scores a sentence VAE's samples, and {model} is not one")
             if loaded is None:
-                evaluation = evaluate_outputs(Path(model), study, device)
+                evaluation = evaluate_outputs(Path(model), settings, device)
             else:
-                evaluation = studies.evaluate(loaded, study)
+                evaluation = studies.evaluate(loaded, settings)
         for note in evaluation.notes:
             tell(f"note: {note}")
         if all(score.n < _FEW_ROWS for score in evaluation.scores.values()):

@@ -35,10 +35,10 @@ def export(
         raise InputError(f"{output} exists, and may hold someone's ratings; choose another name")
 
     def sheet() -> Iterator[Row]:
+        from explicans.studies.evaluation import Settings
         from explicans.studies.explanations import labelled_pairs
-        from explicans.studies.study import Study
 
-        pairs, read = labelled_pairs(Study([locate(name) for name in data], split, encoding))
+        pairs, read = labelled_pairs(Settings([locate(name) for name in data], split, encoding))
         pairs, answers = pairs[:rows], []
         if Path(model).is_file():
             outputs = read_outputs(Path(model), encoding=encoding)

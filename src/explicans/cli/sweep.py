@@ -12,7 +12,7 @@ from explicans.corpora.writing import write_table
 from explicans.text.errors import InputError, ModelError, quoted
 
 if TYPE_CHECKING:
-    from explicans.studies.study import Split
+    from explicans.studies.evaluation import Split
 
 
 def sweep(

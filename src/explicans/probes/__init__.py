@@ -3,7 +3,6 @@
 from explicans.probes.arithmetic import Combination, analogy, combine
 from explicans.probes.corpus import EncodedCorpus, encode_corpus
 from explicans.probes.interpolation import Interpolation, interpolate
-from explicans.probes.marking import changed_words
 from explicans.probes.moves import Move
 from explicans.probes.neighbours import Neighbour, nearest
 from explicans.probes.path_scores import interpolation_scores, steering_scores
@@ -13,6 +12,7 @@ from explicans.probes.separation import Node, Separation, separability
 from explicans.probes.steering import Path, Step, steer
 from explicans.probes.topic_model import Topics, topics
 from explicans.probes.traversal import Traversal, traverse
+from explicans.probes.word_diff import changed_words
 
 __all__ = [
     "Codec",

@@ -17,7 +17,7 @@ from explicans.probes.protocols import (
     tagger_for,
     text_of,
 )
-from explicans.probes.reading import is_tagged, tagged
+from explicans.probes.tagging import is_tagged, tagged
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import SentenceLike
 from explicans.text.words import fingerprint

@@ -19,7 +19,7 @@ from explicans.probes.protocols import (
     tagger_for,
     text_of,
 )
-from explicans.probes.reading import tagged
+from explicans.probes.tagging import tagged
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import SentenceLike
 from explicans.text.limits import MAX_POINTS

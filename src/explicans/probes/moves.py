@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from explicans.metrics.latent.screening import Codes, Integers
 from explicans.metrics.score import Floats
-from explicans.probes.separation import Node, Sample, descent
+from explicans.probes.separation import ClusterCodes, Node, descent
 
 _NARROW = 32  # up to this many dimensions move one a step
 _STRIDES = 12  # steps across a wider block
@@ -27,7 +27,7 @@ class Move:
 class TreeWalk:
     """The paper's walk, to the target's best leaf. Each threshold is crossed as far as that leaf's median."""
 
-    def __init__(self, tree: list[Node], sample: Sample) -> None:
+    def __init__(self, tree: list[Node], sample: ClusterCodes) -> None:
         self._tree = tree
         targets = sample.codes[sample.labels == 1]
         routes = [descent(tree, code) for code in targets]
@@ -57,7 +57,7 @@ class TreeWalk:
 class FurtherTrees:
     """A tree of one split for each dimension. The best go first, block by block, `home` blocks leading."""
 
-    def __init__(self, sample: Sample, blocks: dict[str, Integers], home: list[str]) -> None:
+    def __init__(self, sample: ClusterCodes, blocks: dict[str, Integers], home: list[str]) -> None:
         self._gains, self._thresholds, self._rises = _best_splits(sample.codes, sample.labels)
         parts = {name: np.intersect1d(inside, sample.live) for name, inside in blocks.items()}
         parts = {name: inside for name, inside in parts.items() if len(inside)}

@@ -17,7 +17,7 @@ from explicans.metrics.score import Score, mean
 from explicans.probes.arithmetic import OPERATORS
 from explicans.probes.corpus import CorpusLike, EncodedCorpus, heads_of, with_roles
 from explicans.probes.protocols import Codec, Tagger, checked_count, decoded, require_decoder, tagger_for
-from explicans.probes.reading import Reader
+from explicans.probes.tagging import HeadTagger
 from explicans.probes.topic_model import NO_TOPIC, Topics, topics_for
 from explicans.text.errors import InputError
 from explicans.text.inputs import checked_seed
@@ -97,7 +97,7 @@ def consistency(
     Each role gives `contents` head lemmas, and each two of those a seeded sample of `pairs` sentence pairs.
     """
     contents = checked_count(contents, "the contents", 1, MAX_POINTS)
-    known, reader, random = _prepared(model, corpus, pairs, tagger, seed)
+    known, head_tagger, random = _prepared(model, corpus, pairs, tagger, seed)
     heads = {role: heads_of(known, role) for role in CONTENT_ROLES}
     rows = {role: _common(found.items()) for role, found in heads.items()}
     plan, coverage = [], {}
@@ -107,7 +107,7 @@ def consistency(
         for one, other in combinations_with_replacement(sorted(chosen), 2):
             drawn = _draw(rows[role][one], rows[role][other], pairs, random)
             plan.append((Group("", role, (one, other), []), drawn))
-    groups = _operated(model, known, reader, plan, _BOTH_ORDERS, None)
+    groups = _operated(model, known, head_tagger, plan, _BOTH_ORDERS, None)
     signature = f"contents:{contents}|pairs:{pairs}|sim:{'lemma' if similar is eq else 'custom'}"
     return _scored(groups, lambda some: _algorithm_1(some, similar), coverage, signature, seed)
 
@@ -129,7 +129,7 @@ def topic_consistency(
     largest groups of either kind.
     """
     groups = checked_count(groups, "the groups", _MIN_GROUPS, MAX_POINTS)
-    known, reader, random = _prepared(model, corpus, pairs, tagger, seed)
+    known, head_tagger, random = _prepared(model, corpus, pairs, tagger, seed)
     topics = topics_for(known, topics, seed)
     labels = topics.labels.tolist()
     plan, coverage = [], {}
@@ -149,17 +149,17 @@ def topic_consistency(
         for one, other in same + across:
             drawn = _draw(rows[one], rows[other], pairs, random)
             plan.append((Group("", role, (one[1], other[1]), [], one[0]), drawn))
-    operated = _operated(model, known, reader, plan, _OPERATORS, topics)
+    operated = _operated(model, known, head_tagger, plan, _OPERATORS, topics)
     return _scored(operated, _six_steps, coverage, f"groups:{groups}|pairs:{pairs}|{topics.signature}", seed)
 
 
 def _prepared(
     model: Codec, corpus: CorpusLike, pairs: int, tagger: Tagger | None, seed: int
-) -> tuple[EncodedCorpus, Reader, np.random.Generator]:
+) -> tuple[EncodedCorpus, HeadTagger, np.random.Generator]:
     require_decoder(model)
     checked_count(pairs, "the pairs", _MIN_PAIRS, MAX_POINTS)
-    reader, random = Reader(tagger_for(model, tagger)), np.random.default_rng(checked_seed(seed))
-    return with_roles(model, corpus, tagger), reader, random
+    head_tagger, random = HeadTagger(tagger_for(model, tagger)), np.random.default_rng(checked_seed(seed))
+    return with_roles(model, corpus, tagger), head_tagger, random
 
 
 def _common(keyed: Iterable[tuple[int, K]]) -> dict[K, list[int]]:
@@ -193,7 +193,7 @@ def _draw(first: list[int], second: list[int], count: int, random: np.random.Gen
 def _operated(
     model: Codec,
     corpus: EncodedCorpus,
-    reader: Reader,
+    head_tagger: HeadTagger,
     plan: list[tuple[Group, Pairs]],
     operators: Mapping[str, Callable[[Codes, Codes], Codes]],
     topics: Topics | None,
@@ -205,7 +205,7 @@ def _operated(
     groups = []
     for name, apply in operators.items():
         texts = decoded(model, apply(corpus.codes[first], corpus.codes[second]))
-        heads, labels = iter(reader.heads(texts)), iter(topics.assign(texts).tolist() if topics else [])
+        heads, labels = iter(head_tagger.heads(texts)), iter(topics.assign(texts).tolist() if topics else [])
         for group, drawn in plan:
             results = [next(heads).get(group.role) for _ in drawn]
             groups.append(

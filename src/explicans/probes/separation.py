@@ -38,7 +38,7 @@ class Separation:
 
 
 @dataclass(frozen=True)
-class Sample:
+class ClusterCodes:
     """The codes of two clusters, labelled 0 and 1, and the dimensions that are not collapsed."""
 
     codes: Codes
@@ -92,7 +92,7 @@ def sample_of(
     tagger: Tagger | None,
     topics: Topics | None,
     seed: int,
-) -> Sample:
+) -> ClusterCodes:
     by_topic = [cluster.role == TOPIC for cluster in clusters]
     if all(by_topic) and isinstance(corpus, EncodedCorpus):
         known = corpus
@@ -101,10 +101,10 @@ def sample_of(
     topics = topics_for(known, topics, seed) if any(by_topic) else None
     first, second = members(known, *clusters, topics)
     labels = np.repeat([0, 1], [len(first), len(second)])
-    return Sample(known.codes[np.r_[first, second]], labels, live_dimensions(known.codes), topics)
+    return ClusterCodes(known.codes[np.r_[first, second]], labels, live_dimensions(known.codes), topics)
 
 
-def grow_tree(sample: Sample, seed: int) -> list[Node]:
+def grow_tree(sample: ClusterCodes, seed: int) -> list[Node]:
     codes = sample.codes[:, sample.live]
     fitted = _classifier(seed).fit(codes, sample.labels)
     tree, counts = fitted.tree_, fitted.decision_path(codes).T @ np.eye(2)[sample.labels]

@@ -21,8 +21,8 @@ from explicans.probes.protocols import (
     tagger_for,
     text_of,
 )
-from explicans.probes.reading import Reader, tagged
 from explicans.probes.separation import grow_tree, sample_of
+from explicans.probes.tagging import HeadTagger, tagged
 from explicans.probes.topic_model import Topics
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.inputs import SentenceLike, checked_seed
@@ -97,7 +97,7 @@ def steer(
     if not given:
         return []
     sample = sample_of(model, corpus, (origin, goal), tagger, topics, checked_seed(seed))
-    inputs, reader = tagged(tagger, given), Reader(tagger)
+    inputs, head_tagger = tagged(tagger, given), HeadTagger(tagger)
     codes = encoded(model, inputs if getattr(model, "sees_roles", False) else given).copy()
     if codes.shape[1] != sample.codes.shape[1]:
         raise InputError("the corpus's vectors are not as wide as the model's; encode it with this model")
@@ -107,7 +107,7 @@ def steer(
     ) -> list[bool]:
         if sample.topics and cluster.role == TOPIC:
             return [topic == cluster.content for topic in sample.topics.assign(texts).tolist()]
-        return [found.get(cluster.role) == cluster.content for found in heads or reader.heads(texts)]
+        return [found.get(cluster.role) == cluster.content for found in heads or head_tagger.heads(texts)]
 
     def arrived(texts: Sequence[str]) -> list[bool]:
         return within(goal, texts)
@@ -150,7 +150,7 @@ def steer(
         return {role: head for role, head in heads.items() if role not in (origin.role, goal.role)}
 
     texts = ends()
-    there, after, began = arrived(texts), reader.heads(texts), within(goal, originals, before)
+    there, after, began = arrived(texts), head_tagger.heads(texts), within(goal, originals, before)
     return [
         Path(
             sentence=originals[row],

@@ -8,9 +8,9 @@ from typing import Any, Literal
 from explicans.probes import Tagger
 from explicans.probes.clusters import ClusterLike
 from explicans.report.folder import check_output, results_json, write_analysis
-from explicans.studies.analysis.material import Source
+from explicans.studies.analysis.dataset import Source
 from explicans.studies.analysis.run import run_analysis
-from explicans.studies.study import Report
+from explicans.studies.evaluation import Progress
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_MODELS
 
@@ -26,7 +26,7 @@ def analyze(
     encoding: str | None = None,
     device: str | None = None,
     seed: int = 0,
-    progress: Report = lambda *_: None,
+    progress: Progress = lambda *_: None,
 ) -> dict[str, Any]:
     """Measures latent spaces side by side, and returns what results.json holds. `output` gets the report.
 

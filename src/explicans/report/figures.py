@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from explicans.report.clouds import clouds
-from explicans.report.dots import Cells, dots
+from explicans.report.dot_plot import Cells, dot_plot
 from explicans.report.maps import block_map, dimension_map, factors_of
 from explicans.report.trees import tree_figure
+from explicans.report.tsne_plot import tsne_plot
 from explicans.studies.analysis.records import Analysis
 
 FILES = re.compile(
@@ -85,13 +85,13 @@ def figures(analysis: Analysis) -> Iterator[Drawn]:
     for name, cells in score_tables(analysis).items():
         if cells:
             description = f"Scores against chance: {name}. The table below has the same numbers."
-            yield Drawn(name, description, dots(cells, 3 if name == "topic-consistency" else 4))
+            yield Drawn(name, description, dot_plot(cells, 3 if name == "topic-consistency" else 4))
     if mapped := [model for model in analysis.models if model.families]:
         yield Drawn("dimensions", "A heat map of dimensions against factors.", dimension_map(mapped))
     if blocked := [model for model in mapped if model.blocks]:
         yield Drawn("blocks", "A heat map of blocks against factors.", block_map(blocked))
     if scattered := [model for model in analysis.models if model.clusters]:
-        yield Drawn("clusters", "t-SNE plots of role-content clusters.", clouds(scattered))
+        yield Drawn("clusters", "t-SNE plots of role-content clusters.", tsne_plot(scattered))
     for number, model in enumerate(analysis.models, 1):
         if model.tree:
             yield Drawn(f"tree-{number}", "The top of a decision tree.", tree_figure(model.tree))

@@ -10,7 +10,7 @@ from explicans.report.drawing import inline, styled, svg
 from explicans.report.page import page
 from explicans.studies.analysis.records import Analysis
 from explicans.studies.analysis.run import Outcome
-from explicans.studies.study import Report
+from explicans.studies.evaluation import Progress
 from explicans.text.errors import InputError
 
 RESULTS, PAGE = "results.json", "report.html"
@@ -33,7 +33,7 @@ def results_json(analysis: Analysis) -> str:
     return json.dumps(asdict(analysis), allow_nan=False)
 
 
-def write_analysis(folder: Path, outcome: Outcome, ending: str, report: Report) -> None:
+def write_analysis(folder: Path, outcome: Outcome, ending: str, report: Progress) -> None:
     report("writing", 0, 2)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / RESULTS).write_text(results_json(outcome.analysis) + "\n")

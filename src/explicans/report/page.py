@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from explicans.probes import Step, changed_words
-from explicans.report.dots import Cells
+from explicans.report.dot_plot import Cells
 from explicans.report.figures import score_tables
 from explicans.studies.analysis.findings import HYPOTHESES, VERDICTS, grade
 from explicans.studies.analysis.records import Analysis, Judged, Line, Measured, Walk

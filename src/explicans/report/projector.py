@@ -14,26 +14,26 @@ _LABELS = "metadata.tsv"
 
 
 def write_projector(folder: Path, outcome: Outcome) -> None:
-    material, topics = outcome.material, outcome.topics
-    factors = material.factors()
-    columns = {"sentence": material.texts} | {
+    dataset, topics = outcome.dataset, outcome.topics
+    factors = dataset.factors()
+    columns = {"sentence": dataset.texts} | {
         name: values for family in factors.values() for name, values in family.items() if len(set(values)) > 1
     }
-    if material.pairs:
-        columns["premise"] = [pair.premise for pair in material.pairs]
-        columns["hypothesis"] = [pair.hypothesis for pair in material.pairs]
+    if dataset.pairs:
+        columns["premise"] = [pair.premise for pair in dataset.pairs]
+        columns["hypothesis"] = [pair.hypothesis for pair in dataset.pairs]
     # The projector takes the first line for a header only if it has a second column.
-    columns["row"] = [at + 1 for at in material.kept]
+    columns["row"] = [at + 1 for at in dataset.kept]
     if topics:
         columns["topic"] = topics.labels.tolist()
     rows = zip(*columns.values(), strict=True)
     write_table(folder / _LABELS, (dict(zip(columns, row, strict=True)) for row in rows))
 
     entries = []
-    for number, subject in enumerate(outcome.subjects, 1):
+    for number, space in enumerate(outcome.spaces, 1):
         file = f"vectors-{number}.tsv"
-        np.savetxt(folder / file, subject.codes, "%.6g", "\t")
-        fields = {"tensor_name": subject.name, "tensor_path": file, "metadata_path": _LABELS}
+        np.savetxt(folder / file, space.codes, "%.6g", "\t")
+        fields = {"tensor_name": space.name, "tensor_path": file, "metadata_path": _LABELS}
         lines = "".join(
             f"  {key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items()
         )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from lemminflect import getAllLemmas
 
 from explicans.metrics.score import bootstrap, mean
-from explicans.studies.study import Evaluation
+from explicans.studies.evaluation import Evaluation
 from explicans.text.records import Pair
 
 EDITS = 8  # of each pair

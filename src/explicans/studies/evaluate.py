@@ -5,12 +5,12 @@ from typing import Any
 
 from explicans.models.model import Model
 from explicans.studies.conclusions import evaluate_concluder
+from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.explanations import evaluate_explainer, evaluate_judge
 from explicans.studies.roles import evaluate_tagger
 from explicans.studies.sentences import evaluate_vae
-from explicans.studies.study import Evaluation, Study
 
-_STUDIES: dict[str, Callable[[Any, Study], Evaluation]] = {
+_STUDIES: dict[str, Callable[[Any, Settings], Evaluation]] = {
     "concluder": evaluate_concluder,
     "explainer": evaluate_explainer,
     "judge": evaluate_judge,
@@ -19,5 +19,5 @@ _STUDIES: dict[str, Callable[[Any, Study], Evaluation]] = {
 }
 
 
-def evaluate(model: Model[Any, Any], study: Study) -> Evaluation:
-    return _STUDIES[model._kind](model, study)
+def evaluate(model: Model[Any, Any], settings: Settings) -> Evaluation:
+    return _STUDIES[model._kind](model, settings)

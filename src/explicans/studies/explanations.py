@@ -16,33 +16,33 @@ from explicans.models.explainer import Explainer
 from explicans.models.explainer.network import collate
 from explicans.models.judge import Judge
 from explicans.nn.likelihood import bounds
+from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.faithfulness import perturbed, simulated
-from explicans.studies.study import Evaluation, Study
 from explicans.text.errors import InputError
 from explicans.text.labels import LABELS
 from explicans.text.records import Pair
 from explicans.text.vacuity import is_vacuous, quotes_both
 
 
-def evaluate_judge(judge: Judge, study: Study) -> Evaluation:
-    pairs, evaluation = labelled_pairs(study)
-    evaluation.scores["judge_accuracy_on_gold"] = _on_gold(judge, pairs, study)
+def evaluate_judge(judge: Judge, settings: Settings) -> Evaluation:
+    pairs, evaluation = labelled_pairs(settings)
+    evaluation.scores["judge_accuracy_on_gold"] = _on_gold(judge, pairs, settings)
     return evaluation
 
 
-def evaluate_explainer(explainer: Explainer, study: Study) -> Evaluation:
-    pairs, evaluation = labelled_pairs(study)
-    judge = Judge.load(study.judge, device=str(explainer._device))
+def evaluate_explainer(explainer: Explainer, settings: Settings) -> Evaluation:
+    pairs, evaluation = labelled_pairs(settings)
+    judge = Judge.load(settings.judge, device=str(explainer._device))
     explainer._judge = judge  # an explain-then-predict model has no label but a judge's
-    scores, share = evaluation.scores, partial(mean, seed=study.seed)
+    scores, share = evaluation.scores, partial(mean, seed=settings.seed)
     asked = LABELS if explainer._takes_label else (None,)
-    cases = study.map("explaining", lambda chunk: explainer._argue(chunk, asked, 1, study.seed), pairs)
+    cases = settings.map("explaining", lambda chunk: explainer._argue(chunk, asked, 1, settings.seed), pairs)
     beliefs = np.array([list(row[0].explanations[0].probabilities.values()) for row in cases])
     predicted, gold = beliefs.argmax(1), np.array([LABELS.index(pair.label or "") for pair in pairs])
     own = np.arange(len(pairs)), predicted * explainer._takes_label  # the case for the model's own label
     chosen = [cases[row][column] for row, column in zip(*own, strict=True)]
     written = [case.explanations[0].text for row in cases for case in row]
-    read = np.array(study.map("judging", judge._probabilities, written)).argmax(1).reshape(len(pairs), -1)
+    read = np.array(settings.map("judging", judge._probabilities, written)).argmax(1).reshape(len(pairs), -1)
     judged = f"judge:{judge._manifest.weights_sha256[:8]}"
 
     majority = np.bincount(gold).max() / len(gold)
@@ -54,7 +54,7 @@ def evaluate_explainer(explainer: Explainer, study: Study) -> Evaluation:
     scores["label_accuracy_from_explanation"] = share(
         read[own] == gold, "higher", f"accuracy|{judged}", chance=majority
     )
-    scores["judge_accuracy_on_gold"] = _on_gold(judge, pairs, study)
+    scores["judge_accuracy_on_gold"] = _on_gold(judge, pairs, settings)
     if explainer._takes_label:
         kept, contrary = read == np.arange(len(LABELS)), predicted[:, None] != np.arange(len(LABELS))
         scores["asked_label_read_back"] = share(kept.mean(1), "higher", f"all-labels|{judged}", chance=1 / 3)
@@ -62,34 +62,36 @@ def evaluate_explainer(explainer: Explainer, study: Study) -> Evaluation:
             (kept & contrary).sum(1) / 2, "higher", f"other-labels|{judged}"
         )
     texts = [case.explanations[0].text for case in chosen]
-    scores |= text_scores(texts, pairs, study.seed)
+    scores |= text_scores(texts, pairs, settings.seed)
     first = [
         is_vacuous(case.first_draft, p.premise, p.hypothesis) for case, p in zip(chosen, pairs, strict=True)
     ]
     scores["vacuous_first_draft"] = share(first, "lower", "vacuous")
-    scores |= _likelihood(explainer, study.subset(pairs, study.likelihood_rows), study)
-    if study.faithfulness_rows:
-        evaluation.add(simulated(pairs, texts, [LABELS[index] for index in predicted], study.seed))
-        some = study.subset(pairs, study.faithfulness_rows)
-        evaluation.add(perturbed(explainer, some, _files(study), study))
+    scores |= _likelihood(explainer, settings.subset(pairs, settings.likelihood_rows), settings)
+    if settings.faithfulness_rows:
+        evaluation.add(simulated(pairs, texts, [LABELS[index] for index in predicted], settings.seed))
+        some = settings.subset(pairs, settings.faithfulness_rows)
+        evaluation.add(perturbed(explainer, some, _files(settings), settings))
     return evaluation
 
 
-def _files(study: Study) -> list[Path]:
+def _files(settings: Settings) -> list[Path]:
     files = [
-        file for path in study.data for file in (pair_files(path, study.split) if path.is_dir() else [path])
+        file
+        for path in settings.data
+        for file in (pair_files(path, settings.split) if path.is_dir() else [path])
     ]
     if not files:
         raise InputError(
-            f"{study.data[0]} has no table with '{study.split}' in its name; name the file itself"
+            f"{settings.data[0]} has no table with '{settings.split}' in its name; name the file itself"
         )
     return files
 
 
-def labelled_pairs(study: Study) -> tuple[list[Pair], Evaluation]:
-    found = read_labelled(_files(study), encoding=study.encoding)
+def labelled_pairs(settings: Settings) -> tuple[list[Pair], Evaluation]:
+    found = read_labelled(_files(settings), encoding=settings.encoding)
     notes = [f"{count:,} rows with {reason} were skipped" for reason, count in found.skipped.items()]
-    return study.subset(found.pairs, study.rows), Evaluation(notes=notes)
+    return settings.subset(found.pairs, settings.rows), Evaluation(notes=notes)
 
 
 def text_scores(texts: Sequence[str], pairs: Sequence[Pair], seed: int) -> dict[str, Score]:
@@ -102,14 +104,16 @@ def text_scores(texts: Sequence[str], pairs: Sequence[Pair], seed: int) -> dict[
     return scores
 
 
-def _on_gold(judge: Judge, pairs: Sequence[Pair], study: Study) -> Score:
+def _on_gold(judge: Judge, pairs: Sequence[Pair], settings: Settings) -> Score:
     """Over every gold explanation. A pair's explanations are not independent, so pairs are resampled."""
-    read = iter(study.map("judging gold", judge.read, [text for pair in pairs for text in pair.explanations]))
+    read = iter(
+        settings.map("judging gold", judge.read, [text for pair in pairs for text in pair.explanations])
+    )
     rows = [
         (sum(next(read) == pair.label for _ in pair.explanations), len(pair.explanations)) for pair in pairs
     ]
     signature = f"accuracy|all-explanations|judge:{judge._manifest.weights_sha256[:8]}"
-    return bootstrap(rows, lambda sums: sums[0] / sums[1], "higher", signature, seed=study.seed)
+    return bootstrap(rows, lambda sums: sums[0] / sums[1], "higher", signature, seed=settings.seed)
 
 
 class _Measured(NamedTuple):
@@ -122,8 +126,8 @@ class _Measured(NamedTuple):
     )
 
 
-def _likelihood(explainer: Explainer, pairs: Sequence[Pair], study: Study) -> dict[str, Score]:
-    network, generator = explainer._network, torch.Generator().manual_seed(study.seed)
+def _likelihood(explainer: Explainer, pairs: Sequence[Pair], settings: Settings) -> dict[str, Score]:
+    network, generator = explainer._network, torch.Generator().manual_seed(settings.seed)
 
     @torch.inference_mode()
     def measure(chunk: Sequence[Pair]) -> list[_Measured]:
@@ -140,21 +144,21 @@ def _likelihood(explainer: Explainer, pairs: Sequence[Pair], study: Study) -> di
         prior = network.component(reading.prior, labels)
         posterior = network.posterior(reading, prior, explanations)
         found = bounds(
-            posterior, reading.prior.log_density, reconstruction, study.importance_samples, generator
+            posterior, reading.prior.log_density, reconstruction, settings.importance_samples, generator
         )
         shift = (posterior.mean - prior.mean) * (-0.5 * prior.log_variance).exp()
         columns = found.importance_weighted, found.elbo, posterior.kl(prior).sum(1)
         return list(map(_Measured, tokens, *(column.tolist() for column in columns), shift.cpu().numpy()))
 
-    rows = study.map("likelihood", measure, sorted(pairs, key=lambda pair: len(pair.premise)), size=16)
+    rows = settings.map("likelihood", measure, sorted(pairs, key=lambda pair: len(pair.premise)), size=16)
     tokens, weighted, elbo, kl, shifts = zip(*rows, strict=True)
     unit = f"per:{explainer._recipe.writer.name if explainer._recipe.writer else 'word'}|with-end-token"
     if not explainer._recipe.latent.width:
-        return {"perplexity": perplexity(elbo, tokens, f"exact|{unit}", seed=study.seed)}
-    sampled = f"K:{study.importance_samples}|{unit}"
+        return {"perplexity": perplexity(elbo, tokens, f"exact|{unit}", seed=settings.seed)}
+    sampled = f"K:{settings.importance_samples}|{unit}"
     return {
-        "perplexity_importance_weighted": perplexity(weighted, tokens, f"iw|{sampled}", seed=study.seed),
-        "perplexity_elbo": perplexity(elbo, tokens, f"elbo|{sampled}", seed=study.seed),
-        "kl": mean(kl, "neither", "nats|posterior-from-prior-of-gold-label", seed=study.seed),
-        "active_units": active_units(np.array(shifts), "posterior-shift-from-prior", seed=study.seed),
+        "perplexity_importance_weighted": perplexity(weighted, tokens, f"iw|{sampled}", seed=settings.seed),
+        "perplexity_elbo": perplexity(elbo, tokens, f"elbo|{sampled}", seed=settings.seed),
+        "kl": mean(kl, "neither", "nats|posterior-from-prior-of-gold-label", seed=settings.seed),
+        "active_units": active_units(np.array(shifts), "posterior-shift-from-prior", seed=settings.seed),
     }

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from explicans.corpora.marks import Marks
 from explicans.metrics.plausibility import plausibility
-from explicans.studies.study import Evaluation
+from explicans.studies.evaluation import Evaluation
 from explicans.text.records import Highlight, Pair
 
 

@@ -8,23 +8,26 @@ from pathlib import Path
 from explicans.corpora.outputs import matching, read_outputs
 from explicans.metrics.score import mean
 from explicans.models.judge import Judge
+from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.explanations import labelled_pairs, text_scores
 from explicans.studies.faithfulness import simulated
-from explicans.studies.study import Evaluation, Study
 from explicans.text.errors import InputError
 
 
-def evaluate_outputs(path: Path, study: Study, device: str | None = None) -> Evaluation:
-    """With `study.data`, also against the gold labels and explanations of the same pairs."""
-    outputs = read_outputs(path, encoding=study.encoding)
-    pairs, evaluation = study.subset(outputs.pairs, study.rows), Evaluation(notes=outputs.notes)
-    gold = matching(pairs, labelled_pairs(replace(study, rows=None))[0]) if study.data else []
+def evaluate_outputs(path: Path, settings: Settings, device: str | None = None) -> Evaluation:
+    """With `settings.data`, also against the gold labels and explanations of the same pairs."""
+    outputs = read_outputs(path, encoding=settings.encoding)
+    pairs, evaluation = settings.subset(outputs.pairs, settings.rows), Evaluation(notes=outputs.notes)
+    gold = matching(pairs, labelled_pairs(replace(settings, rows=None))[0]) if settings.data else []
     matched = [(row, pair) for row, pair in enumerate(gold) if pair]
-    if study.data and not matched:
-        raise InputError(f"no pair of {path} is in {study.data[0]}; check --data and --split")
+    if settings.data and not matched:
+        raise InputError(f"no pair of {path} is in {settings.data[0]}; check --data and --split")
     texts, labels = [pair.explanations[0] for pair in pairs], [pair.label or "" for pair in pairs]
-    judge, share = Judge.load(study.judge, device=device), partial(mean, direction="higher", seed=study.seed)
-    read, judged = study.map("judging", judge.read, texts), f"judge:{judge._manifest.weights_sha256[:8]}"
+    judge, share = (
+        Judge.load(settings.judge, device=device),
+        partial(mean, direction="higher", seed=settings.seed),
+    )
+    read, judged = settings.map("judging", judge.read, texts), f"judge:{judge._manifest.weights_sha256[:8]}"
 
     scores = evaluation.scores
     agrees = [one == label for one, label in zip(read, labels, strict=True)]
@@ -37,12 +40,14 @@ def evaluate_outputs(path: Path, study: Study, device: str | None = None) -> Eva
         ):
             right = [given[row] == pair.label for row, pair in matched]
             scores[name] = share(right, signature=signature, chance=majority)
-        scores |= text_scores([texts[row] for row, _ in matched], [pair for _, pair in matched], study.seed)
+        scores |= text_scores(
+            [texts[row] for row, _ in matched], [pair for _, pair in matched], settings.seed
+        )
     if unmatched := len(gold) - len(matched):
         evaluation.notes.append(
             f"{unmatched:,} rows are not in the data, and are left out of accuracy and BLEU"
         )
-    if study.faithfulness_rows:
-        evaluation.add(simulated(pairs, texts, labels, study.seed))
+    if settings.faithfulness_rows:
+        evaluation.add(simulated(pairs, texts, labels, settings.seed))
         evaluation.notes.append("the counterfactual test and highlights need a model to run, not a file")
     return evaluation

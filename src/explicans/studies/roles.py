@@ -10,42 +10,42 @@ from explicans.corpora.sentences import read_sentences
 from explicans.metrics.score import Score, bootstrap, mean
 from explicans.metrics.spans import matches, span_scores
 from explicans.models.tagger import RoleTagger
-from explicans.studies.study import Evaluation, Study
+from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.inputs import checked_sentence
 from explicans.text.records import Sentence
 
 
-def evaluate_tagger(tagger: RoleTagger, study: Study) -> Evaluation:
-    files = [path / f"{study.split}.jsonl" if path.is_dir() else path for path in study.data]
-    if all(_is_propbank(file, study.encoding) for file in files):
-        gold = [sentence for file in files for sentence in read_propbank(file, encoding=study.encoding)]
-        return Evaluation(_against_spans(tagger, study.subset(gold, study.rows), study))
-    entries = [entry for path in study.data for entry in read_sentences(path, encoding=study.encoding)]
-    entries = study.subset(entries, study.rows)
+def evaluate_tagger(tagger: RoleTagger, settings: Settings) -> Evaluation:
+    files = [path / f"{settings.split}.jsonl" if path.is_dir() else path for path in settings.data]
+    if all(_is_propbank(file, settings.encoding) for file in files):
+        gold = [sentence for file in files for sentence in read_propbank(file, encoding=settings.encoding)]
+        return Evaluation(_against_spans(tagger, settings.subset(gold, settings.rows), settings))
+    entries = [entry for path in settings.data for entry in read_sentences(path, encoding=settings.encoding)]
+    entries = settings.subset(entries, settings.rows)
     given = [checked_sentence(entry.sentence or entry.text, entry.place) for entry in entries]
-    tagged = study.map("tagging", tagger.tag, given)
+    tagged = settings.map("tagging", tagger.tag, given)
     if all(isinstance(sentence, Sentence) for sentence in given):
-        return Evaluation(_agreement(tagged, [s for s in given if isinstance(s, Sentence)], study.seed))
+        return Evaluation(_agreement(tagged, [s for s in given if isinstance(s, Sentence)], settings.seed))
     note = "the data has no roles to score against, so these are the shares of sentences with each role"
-    return Evaluation(_shares(tagged, study.seed), [note])
+    return Evaluation(_shares(tagged, settings.seed), [note])
 
 
 def _is_propbank(file: Path, encoding: str | None) -> bool:
     return file.suffix == ".jsonl" and '"tokens"' in first_line(file, encoding)
 
 
-def _against_spans(tagger: RoleTagger, gold: Sequence[Annotated], study: Study) -> dict[str, Score]:
+def _against_spans(tagger: RoleTagger, gold: Sequence[Annotated], settings: Settings) -> dict[str, Score]:
     def given(chunk: Sequence[Annotated]) -> list[Sentence]:
         return tagger._tag([s.words for s in chunk], [[frame.predicate for frame in s.frames] for s in chunk])
 
-    own = study.map("tagging", tagger._tag, [sentence.words for sentence in gold])
+    own = settings.map("tagging", tagger._tag, [sentence.words for sentence in gold])
     scores: dict[str, Score] = {}
-    for mode, tagged in {"gold": study.map("tagging given verbs", given, gold), "own": own}.items():
-        found = span_scores([s.frames for s in tagged], [s.frames for s in gold], seed=study.seed)
+    for mode, tagged in {"gold": settings.map("tagging given verbs", given, gold), "own": own}.items():
+        found = span_scores([s.frames for s in tagged], [s.frames for s in gold], seed=settings.seed)
         scores |= {f"span_{name}_{mode}_predicates": score for name, score in found.items()}
     verbs = zip(map(_predicates, own), map(_predicates, gold), strict=True)
     rows = [(len(ours & theirs), len(ours), len(theirs)) for ours, theirs in verbs]
-    return scores | {"predicate_f1": matches(rows, "predicates", study.seed)["f1"]}
+    return scores | {"predicate_f1": matches(rows, "predicates", settings.seed)["f1"]}
 
 
 def _predicates(sentence: Sentence | Annotated) -> set[int]:

@@ -11,7 +11,7 @@ from explicans.explorer.atlas import Atlas
 from explicans.explorer.bench import Bench
 from explicans.explorer.turns import Turn
 from explicans.metrics.latent.screening import Codes
-from explicans.probes.reading import tagged
+from explicans.probes.tagging import tagged
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_BATCH
 from explicans.text.records import Sentence

@@ -10,7 +10,7 @@ from explicans.explorer.bench import Bench
 from explicans.explorer.turns import Turn
 from explicans.explorer.views.edit import spans_of
 from explicans.probes.protocols import encoded
-from explicans.probes.reading import tagged
+from explicans.probes.tagging import tagged
 
 router = APIRouter()
 

@@ -19,7 +19,7 @@ _ENOUGH = 8  # sentences in a cluster that we pick ourselves
 _STEERED = 30
 
 
-class Question(NamedTuple):
+class ClusterPair(NamedTuple):
     kind: Literal["chosen", "lemmas", "roles", "topics"]
     first: Cluster
     second: Cluster
@@ -29,7 +29,7 @@ class Question(NamedTuple):
         return str(self.first), str(self.second)
 
 
-class Setting(NamedTuple):
+class ProbeContext(NamedTuple):
     """What the probes of every model share."""
 
     tagger: Tagger
@@ -37,7 +37,7 @@ class Setting(NamedTuple):
     seed: int
 
 
-def questions(corpus: EncodedCorpus, topics: Topics | None) -> list[Question]:
+def cluster_pairs(corpus: EncodedCorpus, topics: Topics | None) -> list[ClusterPair]:
     """Two predicates, two arguments, one lemma in two roles, and two topics, where the corpus has them."""
     counts = {role: Counter(heads_of(corpus, role).values()) for role in ("V", "ARG0", "ARG1")}
     asked = []
@@ -46,32 +46,32 @@ def questions(corpus: EncodedCorpus, topics: Topics | None) -> list[Question]:
         common = [lemma for lemma, count in counts[role].most_common() if count >= _ENOUGH and lemma != "be"]
         if len(common) >= 2:
             first, second = lemmas if set(lemmas) <= set(common) else common[:2]
-            asked.append(Question("lemmas", Cluster(role, first), Cluster(role, second)))
+            asked.append(ClusterPair("lemmas", Cluster(role, first), Cluster(role, second)))
     for lemma, count in (counts["ARG0"] & counts["ARG1"]).most_common(1):
         if count >= _ENOUGH:
-            asked.append(Question("roles", Cluster("ARG0", lemma), Cluster("ARG1", lemma)))
+            asked.append(ClusterPair("roles", Cluster("ARG0", lemma), Cluster("ARG1", lemma)))
     if topics:  # topic 0, the largest, is where k-means leaves all that fits nowhere else
-        asked.append(Question("topics", Cluster(TOPIC, 1), Cluster(TOPIC, 2)))
+        asked.append(ClusterPair("topics", Cluster(TOPIC, 1), Cluster(TOPIC, 2)))
     return asked
 
 
-def contrast(corpus: EncodedCorpus, question: Question, setting: Setting) -> tuple[Contrast, Tree]:
-    tagger, topics, seed = setting
+def contrast(corpus: EncodedCorpus, pair: ClusterPair, context: ProbeContext) -> tuple[Contrast, Tree]:
+    tagger, topics, seed = context
     found = probes.separability(
-        None, corpus, question.first, question.second, tagger=tagger, topics=topics, seed=seed
+        None, corpus, pair.first, pair.second, tagger=tagger, topics=topics, seed=seed
     )
-    names = question.names
-    return Contrast(question.kind, names, found.counts, judged(found.scores)), Tree(names, found.tree)
+    names = pair.names
+    return Contrast(pair.kind, names, found.counts, judged(found.scores)), Tree(names, found.tree)
 
 
-def steered(model: Codec, corpus: EncodedCorpus, question: Question, setting: Setting) -> Tree:
+def steered(model: Codec, corpus: EncodedCorpus, pair: ClusterPair, context: ProbeContext) -> Tree:
     """Up to a third of the source cluster is steered, along a tree that was grown without it."""
-    source, _ = members(corpus, question.first, question.second, setting.topics)
+    source, _ = members(corpus, pair.first, pair.second, context.topics)
     count = min(_STEERED, len(source) // 3, len(source) - MIN_MEMBERS)
     if count < 1:
-        raise InputError(f"{question.first} has {len(source)} sentences, too few to hold one out of the tree")
-    held = np.random.default_rng(setting.seed).choice(source, count, replace=False).tolist()
-    tagger, topics, seed = setting
+        raise InputError(f"{pair.first} has {len(source)} sentences, too few to hold one out of the tree")
+    held = np.random.default_rng(context.seed).choice(source, count, replace=False).tolist()
+    tagger, topics, seed = context
     rows = np.setdiff1d(corpus.distinct, held)
     rest = EncodedCorpus([corpus.sentences[row] for row in rows], corpus.codes[rows])
     if topics:
@@ -79,15 +79,15 @@ def steered(model: Codec, corpus: EncodedCorpus, question: Question, setting: Se
     given = [corpus.sentences[row] for row in held]
     paths = {
         mode: probes.steer(
-            model, rest, given, *question[1:], single_walk=single, tagger=tagger, topics=topics, seed=seed
+            model, rest, given, *pair[1:], single_walk=single, tagger=tagger, topics=topics, seed=seed
         )
         for mode, single in {"single_walk": True, "carried_on": False}.items()
     }
     # The example is picked for having a walk to show, never for how it ends.
     shown = max(paths["carried_on"], key=lambda path: path.walked > 0)
     return Tree(
-        question.names,
-        contrast(rest, question, Setting(tagger, topics, seed))[1].nodes,
+        pair.names,
+        contrast(rest, pair, ProbeContext(tagger, topics, seed))[1].nodes,
         Walk(shown.sentence, shown.start, shown.steps, shown.walked, shown.nodes, shown.arrived),
         {mode: steering_scores(some, seed) for mode, some in paths.items()},
     )

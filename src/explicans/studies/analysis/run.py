@@ -15,12 +15,12 @@ from explicans.models.explainer import Explainer
 from explicans.models.tagger import RoleTagger
 from explicans.probes import Codec, Consistency, EncodedCorpus, Tagger, Topics
 from explicans.probes.clusters import ClusterLike, members, parse_clusters
-from explicans.studies.analysis import contrasts, findings, holding, samples, scatters
-from explicans.studies.analysis.contrasts import Question, Setting
-from explicans.studies.analysis.material import Material, Source, read_material
+from explicans.studies.analysis import contrasts, disentanglement, findings, samples, scatters
+from explicans.studies.analysis.contrasts import ClusterPair, ProbeContext
+from explicans.studies.analysis.dataset import Dataset, Source, read_dataset
 from explicans.studies.analysis.records import FORMAT, Analysis, Arithmetic, Measured, Topic, judged
-from explicans.studies.analysis.subjects import Subject, from_model, from_vectors, opened
-from explicans.studies.study import Report
+from explicans.studies.analysis.spaces import LatentSpace, from_model, from_vectors, load_encoder
+from explicans.studies.evaluation import Progress
 from explicans.text.errors import ExplicansWarning, InputError
 from explicans.text.inputs import checked_seed
 
@@ -33,8 +33,8 @@ Job = tuple[str, Callable[[], None]]
 @dataclass(frozen=True)
 class Outcome:
     analysis: Analysis
-    material: Material
-    subjects: list[Subject]
+    dataset: Dataset
+    spaces: list[LatentSpace]
     topics: Topics | None
 
 
@@ -47,38 +47,37 @@ def run_analysis(
     encoding: str | None = None,
     device: str | None = None,
     seed: int = 0,
-    report: Report = lambda *_: None,
+    report: Progress = lambda *_: None,
 ) -> Outcome:
     """Whatever can be refused is, before the slow work starts."""
     seed, chosen = checked_seed(seed), parse_clusters(*clusters) if clusters else None
-    loaded = {name: opened(given, device) for name, given in models.items()}
-    material = read_material(
+    loaded = {name: load_encoder(given, device) for name, given in models.items()}
+    dataset = read_dataset(
         corpus, encoding, need_pairs=any(isinstance(m, Explainer) for m in loaded.values())
     )
-    vectors = {
-        name: from_vectors(name, m, material) for name, m in loaded.items() if not hasattr(m, "encode")
-    }
+    vectors = {name: from_vectors(name, m, dataset) for name, m in loaded.items() if not hasattr(m, "encode")}
     tagger = tagger if isinstance(tagger, Tagger) else RoleTagger.load(tagger, device=device)
-    material = material.with_roles(tagger, report)
+    dataset = dataset.with_roles(tagger, report)
 
-    notes, blank = list(material.notes), EncodedCorpus(material.sentences, np.zeros((len(material.texts), 1)))
+    notes, blank = list(dataset.notes), EncodedCorpus(dataset.sentences, np.zeros((len(dataset.texts), 1)))
     try:
         topics = probes.topics(blank, min(max(len(blank) // _TOPIC_SIZE, 3), _TOPICS), seed=seed)
     except InputError as error:
         topics = None
         notes.append(f"There are no topics: {error}.")
-    asked = contrasts.questions(blank, topics)
+    asked = contrasts.cluster_pairs(blank, topics)
     if chosen:
         members(blank, *chosen, topics)
-        same = [question for question in asked if set(question[1:]) == set(chosen)]
-        asked = [Question(same[0].kind if same else "chosen", *chosen), *(q for q in asked if q not in same)]
+        same = [pair for pair in asked if set(pair[1:]) == set(chosen)]
+        asked = [
+            ClusterPair(same[0].kind if same else "chosen", *chosen),
+            *(q for q in asked if q not in same),
+        ]
 
-    subjects = [
-        vectors.get(name) or from_model(name, model, material, report) for name, model in loaded.items()
-    ]
-    factors, setting = material.factors(), Setting(tagger, topics, seed)
-    label_alone = holding.label_alone(material.pairs, factors, seed) if material.pairs else {}
-    measured = [_Probing(one, material, setting).run(factors, asked, report) for one in subjects]
+    spaces = [vectors.get(name) or from_model(name, model, dataset, report) for name, model in loaded.items()]
+    factors, context = dataset.factors(), ProbeContext(tagger, topics, seed)
+    label_alone = disentanglement.label_alone(dataset.pairs, factors, seed) if dataset.pairs else {}
+    measured = [_Probing(one, dataset, context).run(factors, asked, report) for one in spaces]
     for model in measured:
         model.findings, model.hypotheses = findings.findings(model, label_alone), findings.hypotheses(model)
         model.caveats += findings.decoder_caveats(model)
@@ -86,15 +85,15 @@ def run_analysis(
         format=FORMAT,
         version=version("explicans"),
         seed=seed,
-        corpus=material.name,
-        items="pairs" if material.pairs else "sentences",
-        count=len(material.texts),
+        corpus=dataset.name,
+        items="pairs" if dataset.pairs else "sentences",
+        count=len(dataset.texts),
         notes=notes,
         topics=list(_described(topics)) if topics else [],
         label_alone=label_alone,
         models=measured,
     )
-    return Outcome(analysis, material, subjects, topics)
+    return Outcome(analysis, dataset, spaces, topics)
 
 
 def arithmetic(found: Consistency) -> Arithmetic:
@@ -110,38 +109,38 @@ def _described(topics: Topics) -> Iterator[Topic]:
 class _Probing:
     """Fills in one model's record."""
 
-    def __init__(self, subject: Subject, material: Material, setting: Setting) -> None:
-        self.subject, self.setting = subject, setting
-        self.corpus = EncodedCorpus(material.sentences, subject.codes)
-        self.found = Measured(subject.name, subject.codes.shape[1], subject.blocks, list(subject.caveats))
+    def __init__(self, space: LatentSpace, dataset: Dataset, context: ProbeContext) -> None:
+        self.space, self.context = space, context
+        self.corpus = EncodedCorpus(dataset.sentences, space.codes)
+        self.found = Measured(space.name, space.codes.shape[1], space.blocks, list(space.caveats))
 
-    def run(self, factors: Mapping[str, Factors], asked: list[Question], report: Report) -> Measured:
+    def run(self, factors: Mapping[str, Factors], asked: list[ClusterPair], report: Progress) -> Measured:
         try:
-            live_dimensions(self.subject.codes)
+            live_dimensions(self.space.codes)
         except InputError as error:
             self.found.skipped["every probe"] = str(error)
             return self.found
-        jobs = [*self._reading(factors, asked), *self._writing(asked)]
+        jobs = [*self._encoder_probes(factors, asked), *self._decoder_probes(asked)]
         with warnings.catch_warnings():
             # Arithmetic leaves the sentences that a decoder knows; what it then writes is the measurement.
             warnings.filterwarnings("ignore", ".* sentences reached search.max_tokens", ExplicansWarning)
             for done, (name, job) in enumerate(jobs):
-                report(f"{self.subject.name}: probing", done, len(jobs))
+                report(f"{self.space.name}: probing", done, len(jobs))
                 try:
                     job()
                 except InputError as error:
                     self.found.skipped[name] = str(error)
-        report(f"{self.subject.name}: probing", len(jobs), len(jobs))
+        report(f"{self.space.name}: probing", len(jobs), len(jobs))
         return self.found
 
-    def _reading(self, factors: Mapping[str, Factors], asked: list[Question]) -> Iterator[Job]:
-        found, corpus, seed = self.found, self.corpus, self.setting.seed
+    def _encoder_probes(self, factors: Mapping[str, Factors], asked: list[ClusterPair]) -> Iterator[Job]:
+        found, corpus, seed = self.found, self.corpus, self.context.seed
 
         def family(name: str) -> None:
-            found.families[name] = holding.family(corpus.codes, factors[name], found.blocks, seed)
+            found.families[name] = disentanglement.family(corpus.codes, factors[name], found.blocks, seed)
 
-        def contrast(question: Question) -> None:
-            scored, tree = contrasts.contrast(corpus, question, self.setting)
+        def contrast(pair: ClusterPair) -> None:
+            scored, tree = contrasts.contrast(corpus, pair, self.context)
             found.contrasts.append(scored)
             found.tree = found.tree or tree
 
@@ -152,14 +151,14 @@ class _Probing:
         yield from ((f"separability of {' and '.join(q.names)}", partial(contrast, q)) for q in asked)
         yield from ((f"t-SNE of {role}", partial(scatter, role)) for role in scatters.ROLES)
         for kind, what in {"lemmas": "two lemmas in one role", "roles": "one lemma in two roles"}.items():
-            if all(question.kind != kind for question in asked):
+            if all(pair.kind != kind for pair in asked):
                 found.skipped[f"separability of {what}"] = (
                     "the corpus has no such clusters that are large enough"
                 )
 
-    def _writing(self, asked: list[Question]) -> Iterator[Job]:
-        found, corpus, setting = self.found, self.corpus, self.setting
-        tagger, topics, seed = setting
+    def _decoder_probes(self, asked: list[ClusterPair]) -> Iterator[Job]:
+        found, corpus, context = self.found, self.corpus, self.context
+        tagger, topics, seed = context
 
         def consistency(model: Codec) -> None:
             found.consistency = arithmetic(probes.consistency(model, corpus, tagger=tagger, seed=seed))
@@ -171,18 +170,18 @@ class _Probing:
 
         def scatter(model: Codec) -> None:
             for role in found.clusters:
-                found.traversed_clusters[role] = scatters.traversed_scatter(model, corpus, role, setting)
+                found.traversed_clusters[role] = scatters.traversed_scatter(model, corpus, role, context)
 
         def steering(model: Codec) -> None:
             if not asked:
                 raise InputError("the corpus has no two clusters that are large enough")
-            found.tree = contrasts.steered(model, corpus, asked[0], setting)
+            found.tree = contrasts.steered(model, corpus, asked[0], context)
 
         def traversal(model: Codec) -> None:
             found.traversals = samples.traversals(model, corpus, bool(found.blocks), seed)
 
         def interpolation(model: Codec) -> None:
-            found.interpolations, found.interpolation_scores = samples.interpolations(model, corpus, setting)
+            found.interpolations, found.interpolation_scores = samples.interpolations(model, corpus, context)
 
         jobs = {
             "consistency (Algorithm 1)": consistency,
@@ -192,7 +191,7 @@ class _Probing:
             "traversal": traversal,
             "interpolation": interpolation,
         }
-        if self.subject.codec is None:
+        if self.space.codec is None:
             found.skipped |= dict.fromkeys(jobs, NO_DECODER)
         else:
-            yield from ((name, partial(job, self.subject.codec)) for name, job in jobs.items())
+            yield from ((name, partial(job, self.space.codec)) for name, job in jobs.items())

@@ -4,7 +4,7 @@ import numpy as np
 
 from explicans import probes
 from explicans.probes import Codec, EncodedCorpus, Point
-from explicans.studies.analysis.contrasts import Setting
+from explicans.studies.analysis.contrasts import ProbeContext
 from explicans.studies.analysis.records import Judged, Line, judged
 
 _PATHS, _SHOWN = 20, 2
@@ -19,17 +19,17 @@ def traversals(model: Codec, corpus: EncodedCorpus, has_blocks: bool, seed: int)
 
 
 def interpolations(
-    model: Codec, corpus: EncodedCorpus, setting: Setting
+    model: Codec, corpus: EncodedCorpus, context: ProbeContext
 ) -> tuple[list[Line], dict[str, Judged]]:
     """All the paths are scored, and the shortest are shown."""
-    ends = [corpus.sentences[row] for row in _drawn(corpus, setting.seed)]
+    ends = [corpus.sentences[row] for row in _drawn(corpus, context.seed)]
     paths = [
-        probes.interpolate(model, start, end, tagger=setting.tagger)
+        probes.interpolate(model, start, end, tagger=context.tagger)
         for start, end in zip(ends[::2], ends[1::2], strict=False)
     ]
     shown = sorted(paths, key=lambda path: len(path.start + path.end))[:_SHOWN]
     lines = [_line(path.route, [path.start, path.end], path.points) for path in shown]
-    return lines, judged(probes.interpolation_scores(paths, seed=setting.seed))
+    return lines, judged(probes.interpolation_scores(paths, seed=context.seed))
 
 
 def _drawn(corpus: EncodedCorpus, seed: int) -> list[int]:

@@ -10,8 +10,8 @@ from explicans.probes import Codec, EncodedCorpus
 from explicans.probes.clusters import MIN_MEMBERS
 from explicans.probes.corpus import heads_of
 from explicans.probes.protocols import decoded
-from explicans.probes.reading import Reader
-from explicans.studies.analysis.contrasts import Setting
+from explicans.probes.tagging import HeadTagger
+from explicans.studies.analysis.contrasts import ProbeContext
 from explicans.studies.analysis.records import Scatter
 from explicans.text.errors import InputError
 
@@ -27,14 +27,14 @@ def scatter(corpus: EncodedCorpus, role: str, seed: int) -> Scatter:
     )
 
 
-def traversed_scatter(model: Codec, corpus: EncodedCorpus, role: str, setting: Setting) -> Scatter:
+def traversed_scatter(model: Codec, corpus: EncodedCorpus, role: str, context: ProbeContext) -> Scatter:
     """Sums of pairs within a cluster. The paper drops those that lose their lemma; here they are marked."""
-    clusters = _clusters(corpus, role, setting.seed)
+    clusters = _clusters(corpus, role, context.seed)
     lemmas = [lemma for lemma, some in clusters.items() for _ in some]
     sums = np.concatenate([corpus.codes[some] + corpus.codes[np.roll(some, 1)] for some in clusters.values()])
-    heads = Reader(setting.tagger).heads(decoded(model, sums))
+    heads = HeadTagger(context.tagger).heads(decoded(model, sums))
     kept = [found.get(role) == lemma for found, lemma in zip(heads, lemmas, strict=True)]
-    return Scatter(lemmas, _plane(sums, setting.seed), kept)
+    return Scatter(lemmas, _plane(sums, context.seed), kept)
 
 
 def _clusters(corpus: EncodedCorpus, role: str, seed: int) -> dict[str, list[int]]:

@@ -22,7 +22,7 @@ from explicans.models.kinds import load_any
 from explicans.models.model import Sources
 from explicans.models.train import train
 from explicans.studies.evaluate import evaluate
-from explicans.studies.study import Split, Study
+from explicans.studies.evaluation import Settings, Split
 from explicans.studies.sweep.grid import Trial
 from explicans.text.errors import InputError, ModelError
 from explicans.training.folder import DataFile, find_folder
@@ -96,7 +96,7 @@ def _run(sweep: Sweep, trial: Trial) -> Outcome:
         model = load_any(folder, sweep.sources.device)
         for split in sweep.splits:
             if split not in scores:
-                study = Study(
+                settings = Settings(
                     sweep.held_out,
                     split,
                     sweep.sources.encoding,
@@ -104,7 +104,7 @@ def _run(sweep: Sweep, trial: Trial) -> Outcome:
                     judge=sweep.judge,
                     faithfulness_rows=0,
                 )
-                scores[split] = evaluate(model, study).scores
+                scores[split] = evaluate(model, settings).scores
     except ModelError as error:
         return Outcome(trial, {}, str(error))
     record = {

@@ -15,8 +15,8 @@ from explicans.corpora.sentences import read_sentences
 from explicans.metrics.latent import content_factors, structure_factors
 from explicans.metrics.latent.screening import MIN_ROWS
 from explicans.probes.protocols import Given, Tagger
-from explicans.probes.reading import is_tagged, tagged
-from explicans.studies.study import Report, Study
+from explicans.probes.tagging import is_tagged, tagged
+from explicans.studies.evaluation import Progress, Settings
 from explicans.text.errors import InputError
 from explicans.text.inputs import SentenceLike, checked_sentence, listed
 from explicans.text.labels import parse_label
@@ -32,7 +32,7 @@ _NEGATIONS = frozenset(("no", "not", "n't", "never", "nobody", "nothing", "none"
 
 
 @dataclass(frozen=True)
-class Material:
+class Dataset:
     """Of the source's `rows`, those at `kept`. With `pairs`, each text is the explanation or hypothesis."""
 
     name: str
@@ -51,23 +51,23 @@ class Material:
             "content": dict(content_factors(self.sentences)),
         }
 
-    def with_roles(self, tagger: Tagger, report: Report) -> "Material":
+    def with_roles(self, tagger: Tagger, report: Progress) -> "Dataset":
         """Roles that came with a sentence stay, and gain the tagger's head words."""
         given: list[Given] = [one if one.roles else join_words(one.words) for one in self.sentences]
-        sentences = Study((), report=report).map("tagging", lambda some: tagged(tagger, some), given)
+        sentences = Settings((), report=report).map("tagging", lambda some: tagged(tagger, some), given)
         count = sum(bool(one.roles) and not is_tagged(one) for one in self.sentences)
         note = f"{count:,} sentences came with roles, which are used; their head words are the tagger's."
         return replace(self, sentences=sentences, notes=self.notes + [note] * bool(count))
 
 
-def read_material(source: Source, encoding: str | None = None, *, need_pairs: bool = False) -> Material:
+def read_dataset(source: Source, encoding: str | None = None, *, need_pairs: bool = False) -> Dataset:
     """Not yet tagged: a sentence that came without roles has an empty list of them."""
     if not isinstance(source, str | Path):
         items = listed(source, "the corpus")
         rows = [_row(item, f"sentence {number}") for number, item in enumerate(items, 1)]
         name, pairs = "the given list", []
     elif pairs := _pairs(source, encoding, need_pairs):
-        return _pair_material(name_of(source), pairs)
+        return _pair_dataset(name_of(source), pairs)
     else:
         entries = read_sentences(source, encoding=encoding)
         name, rows = name_of(source), [_row(e.sentence or e.text, e.place, e.text) for e in entries]
@@ -79,7 +79,7 @@ def read_material(source: Source, encoding: str | None = None, *, need_pairs: bo
     notes = [f"Repeats of an earlier sentence are left out: {len(rows) - len(kept):,}."] * (
         len(kept) < len(rows)
     )
-    return Material(
+    return Dataset(
         name, len(rows), kept, [rows[at][0] for at in kept], [rows[at][1] for at in kept], [], notes
     )
 
@@ -141,7 +141,7 @@ def _labelled(path: str | Path, encoding: str | None) -> Iterator[Pair]:
         yield replace(pair, label=label, explanations=explanations)
 
 
-def _pair_material(name: str, pairs: list[Pair]) -> Material:
+def _pair_dataset(name: str, pairs: list[Pair]) -> Dataset:
     explained = any(pair.explanations for pair in pairs)
     usable = {
         at: f"{fingerprint(pair.premise)} {fingerprint(pair.hypothesis)}"
@@ -160,7 +160,7 @@ def _pair_material(name: str, pairs: list[Pair]) -> Material:
         f"Roles and topics are those of each pair's {text}, which is also what a sentence model encodes."
     ]
     notes += [f"{what} are left out: {count:,}." for what, count in left_out.items() if count]
-    return Material(name, len(pairs), kept, [t for t, _ in rows], [s for _, s in rows], chosen, notes)
+    return Dataset(name, len(pairs), kept, [t for t, _ in rows], [s for _, s in rows], chosen, notes)
 
 
 def _first_of_each(name: str, what: str, keys: dict[int, str]) -> list[int]:

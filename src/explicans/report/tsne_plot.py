@@ -11,7 +11,7 @@ from explicans.report.drawing import MUTED, SERIES, WIDTH, label
 from explicans.studies.analysis.records import Measured, Scatter
 
 
-def clouds(models: Sequence[Measured]) -> Figure:
+def tsne_plot(models: Sequence[Measured]) -> Figure:
     lemmas = {
         role: list(dict.fromkeys(one.lemmas)) for model in models for role, one in model.clusters.items()
     }
@@ -26,7 +26,7 @@ def clouds(models: Sequence[Measured]) -> Figure:
         for axes, model in zip(grid[1:, column], models, strict=True):
             axes.set(xticks=[], yticks=[])
             if found := (model.traversed_clusters if after else model.clusters).get(role):
-                _cloud(axes, found, names)
+                _scatter(axes, found, names)
             else:
                 axes.text(0.5, 0.5, "skipped", ha="center", va="center", color=MUTED)
             if not column:
@@ -45,7 +45,7 @@ def _key(axes: Axes, title: str, lemmas: list[str]) -> None:
     axes.legend(marks, names, loc="upper left", **options).set_in_layout(False)
 
 
-def _cloud(axes: Axes, scatter: Scatter, lemmas: list[str]) -> None:
+def _scatter(axes: Axes, scatter: Scatter, lemmas: list[str]) -> None:
     points, own = np.array(scatter.points), np.array(scatter.lemmas)
     kept = np.array(scatter.kept or [True] * len(points))
     axes.plot(*points[~kept].T, color=MUTED, marker="x", markersize=3, mew=0.6, alpha=0.6, linestyle="")

@@ -13,7 +13,7 @@ from explicans.studies.analysis.records import Judged
 Cells = Mapping[tuple[str, str, str], Judged]  # by panel, row and series
 
 
-def dots(cells: Cells, columns: int) -> Figure:
+def dot_plot(cells: Cells, columns: int) -> Figure:
     panels, rows, series = (list(dict.fromkeys(key[part] for key in cells)) for part in range(3))
     columns = min(columns, len(panels))
     lines = -(-len(panels) // columns)

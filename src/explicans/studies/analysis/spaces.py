@@ -12,9 +12,9 @@ from explicans.metrics.latent.screening import Codes
 from explicans.models.explainer import Explainer
 from explicans.models.kinds import load_any
 from explicans.probes.protocols import Codec, blocks_of
+from explicans.studies.analysis.dataset import Dataset
 from explicans.studies.analysis.embedder import MODULES, SETTINGS, Embedder
-from explicans.studies.analysis.material import Material
-from explicans.studies.study import Report
+from explicans.studies.evaluation import Progress
 from explicans.text.errors import InputError, ModelError, quoted
 from explicans.training.folder import MANIFEST
 
@@ -22,8 +22,8 @@ _CHUNK = 1_024
 
 
 @dataclass(frozen=True)
-class Subject:
-    """`codes` has a row for each sentence of the material. `codec` is the model, if it can decode."""
+class LatentSpace:
+    """`codes` has a row for each sentence of the dataset. `codec` is the model, if it can decode."""
 
     name: str
     codes: Codes
@@ -32,7 +32,7 @@ class Subject:
     caveats: list[str] = field(default_factory=list)
 
 
-def opened(given: Any, device: str | None = None) -> Any:
+def load_encoder(given: Any, device: str | None = None) -> Any:
     """A name or path as its model or its array. Anything else is taken to be one of the two already."""
     if not isinstance(given, str | Path):
         return given
@@ -52,27 +52,27 @@ def opened(given: Any, device: str | None = None) -> Any:
     return model
 
 
-def from_vectors(name: str, vectors: Any, material: Material) -> Subject:
-    return Subject(name, _checked(name, vectors, material.rows, material.name)[material.kept])
+def from_vectors(name: str, vectors: Any, dataset: Dataset) -> LatentSpace:
+    return LatentSpace(name, _checked(name, vectors, dataset.rows, dataset.name)[dataset.kept])
 
 
-def from_model(name: str, model: Any, material: Material, report: Report) -> Subject:
-    items: list[Any] = material.texts
+def from_model(name: str, model: Any, dataset: Dataset, report: Progress) -> LatentSpace:
+    items: list[Any] = dataset.texts
     caveats = []
     if isinstance(model, Explainer):
-        items = material.pairs
+        items = dataset.pairs
         if model._recipe.latent.mixture:
             caveats.append("Its prior has a component for each label, so z holds its prediction by design.")
     elif getattr(model, "sees_roles", False):
-        items = material.sentences
+        items = dataset.sentences
         caveats.append("Its encoder is given the roles that it is scored on.")
     codes = _encoded(name, model.encode, items, report)
     blocks = blocks_of(model, codes.shape[1])
     codec = model if isinstance(model, Codec) else None
-    return Subject(name, codes, codec, {str(key): at.tolist() for key, at in blocks.items()}, caveats)
+    return LatentSpace(name, codes, codec, {str(key): at.tolist() for key, at in blocks.items()}, caveats)
 
 
-def _encoded(name: str, encode: Callable[[list[Any]], Any], items: list[Any], report: Report) -> Codes:
+def _encoded(name: str, encode: Callable[[list[Any]], Any], items: list[Any], report: Progress) -> Codes:
     parts: list[Codes] = []
     for start in range(0, len(items), _CHUNK):
         report(f"{name}: encoding", start, len(items))

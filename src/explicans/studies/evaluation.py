@@ -12,11 +12,11 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 Split = Literal["train", "dev", "test"]
-Report = Callable[[str, int, int], None]  # what is being done, how much of it is done, and out of how much
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it is done, and out of how much
 
 
 @dataclass(frozen=True)
-class Study:
+class Settings:
     data: Sequence[Path]
     split: Split = "test"  # of a folder; a file is scored whole
     encoding: str | None = None
@@ -25,7 +25,7 @@ class Study:
     importance_samples: int = 10
     judge: str | None = None
     seed: int = 0
-    report: Report = lambda *_: None
+    report: Progress = lambda *_: None
     fluency: str | None = None  # a language model, to score how well samples and interpolations read
     faithfulness_rows: int = 200  # for the tests that change the input; 0 leaves faithfulness out
 

@@ -35,7 +35,7 @@ def tagged(tagger: Tagger, sentences: Sequence[Given]) -> list[Sentence]:
     return list(map(completed, sentences))
 
 
-class Reader:
+class HeadTagger:
     """Head lemmas by role of decoded text. Near vectors often decode alike, so each text is tagged once."""
 
     def __init__(self, tagger: Tagger) -> None:
