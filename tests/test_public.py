@@ -15,7 +15,7 @@ from typer.main import get_command
 
 import explicans
 from explicans.cli.main import app
-from explicans.explorer.bench import Bench
+from explicans.explorer.models import ServedModels
 from explicans.explorer.server import _app
 from explicans.studies.analysis import records
 from explicans.training.recipe import RECIPES
@@ -79,7 +79,7 @@ def command_lines(name, command):
 
 
 def http_lines():
-    described = _app(Bench({}, [], "", "cpu")).openapi()
+    described = _app(ServedModels({}, [], "", "cpu")).openapi()
 
     def shape(schema):
         if "$ref" in schema:

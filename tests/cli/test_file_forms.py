@@ -145,8 +145,8 @@ def run(cli, loaded, trained, toy_vae, toy_concluder, toy_recipes, tmp_path, mon
     def load(cls, name=None, device=None):
         return loaded(cls, find_folder(name or cls._default).resolve())
 
-    def served(bench, hosts):
-        seen.extend(bench.sentences)
+    def served(models, hosts):
+        seen.extend(models.sentences)
         return SimpleNamespace(run=lambda sockets: None)
 
     monkeypatch.setattr("explicans.explorer.server.build_server", served)

@@ -32,10 +32,10 @@ def test_the_server_starts_without_torch():
 
 
 def test_each_default_is_a_bundled_model_of_the_right_kind():
-    from explicans.explorer.bench import Bench, places_of
+    from explicans.explorer.models import ServedModels, names_by_kind
 
-    defaults = Bench({}, [], "", "cpu").names
-    assert places_of(defaults.values()) == defaults
+    defaults = ServedModels({}, [], "", "cpu").names
+    assert names_by_kind(defaults.values()) == defaults
 
 
 def test_a_taken_port_is_one_message(cli):

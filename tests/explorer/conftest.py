@@ -24,7 +24,7 @@ class Reply(NamedTuple):
 
 class Client(NamedTuple):
     port: int
-    bench: Any
+    models: Any
 
     @property
     def address(self):
@@ -51,20 +51,20 @@ class Client(NamedTuple):
 
 @pytest.fixture(scope="session")
 def serving():
-    """`with serving(places, sentences) as client` runs the real server on a free port, on a thread."""
-    from explicans.explorer.bench import Bench
+    """`with serving(names, sentences) as client` runs the real server on a free port, on a thread."""
     from explicans.explorer.guard import Hosts
+    from explicans.explorer.models import ServedModels
     from explicans.explorer.server import build_server, listen
 
     @contextmanager
-    def run(places, sentences):
-        bench = Bench(places, sentences, "toy", "cpu")
-        server = build_server(bench, Hosts.of("127.0.0.1", ["Lab.example"]))
+    def run(names, sentences):
+        models = ServedModels(names, sentences, "toy", "cpu")
+        server = build_server(models, Hosts.of("127.0.0.1", ["Lab.example"]))
         with listen("127.0.0.1", 0) as listener:
             thread = Thread(target=server.run, args=[[listener]])
             thread.start()
             try:
-                yield Client(listener.getsockname()[1], bench)
+                yield Client(listener.getsockname()[1], models)
             finally:
                 server.should_exit = True
                 thread.join()
@@ -85,7 +85,7 @@ def mapped(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def folders(tmp_path_factory, trained, toy_vae, tiny_t5, tiny_bert):
-    """A tiny model for each of the explorer's places."""
+    """A tiny model for each kind that the explorer serves."""
     from explicans.models.model import Sources
     from explicans.models.train import load_recipe, train
 
@@ -132,7 +132,7 @@ def python(folders, mapped):
 
 @pytest.fixture(scope="session")
 def client(serving, folders, python):
-    from explicans.explorer.bench import places_of
+    from explicans.explorer.models import names_by_kind
 
-    with serving(places_of(folders.values()), python.sentences) as running:
+    with serving(names_by_kind(folders.values()), python.sentences) as running:
         yield running

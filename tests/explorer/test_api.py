@@ -78,8 +78,8 @@ def test_conclude_answers_as_in_python_and_loads_no_model_twice(client, python):
     fixed = {"ARG0": "the cat"}
     found = client.ask("/api/conclude", premises=PREMISES, fixed=fixed)
     assert found == as_json(python.tracer.derive(PREMISES, fixed)[0])
-    tracer = client.bench.concluder("tracer")
-    assert tracer._explainer is client.bench.explainer and tracer._vae is client.bench.vae
+    tracer = client.models.concluder("tracer")
+    assert tracer._explainer is client.models.explainer and tracer._vae is client.models.vae
 
 
 def test_twenty_clients_at_once_each_get_their_own_answer_and_warnings(client, python):

@@ -8,7 +8,7 @@ from threading import Event
 
 import pytest
 
-from explicans.explorer import guard, turns
+from explicans.explorer import guard, queue
 from explicans.explorer.guard import Hosts
 
 PAIR = {"premise": "the dog runs", "hypothesis": "an animal runs"}
@@ -19,7 +19,7 @@ MISSING = {"explainer": "./no-such-explainer", "vae": "./no-such-vae"}
 def held(serving):
     release = Event()
     with serving(MISSING, ["the dog runs"]) as client:
-        client.bench.queue.submit(release.wait)
+        client.models.worker.submit(release.wait)
         yield client
         release.set()
 
@@ -122,10 +122,10 @@ def test_the_page_names_no_other_host():
 
 
 def test_a_full_queue_refuses_and_a_missing_model_is_one_message(serving, monkeypatch):
-    monkeypatch.setattr(turns, "MAX_WAITING", 2)
+    monkeypatch.setattr(queue, "MAX_WAITING", 2)
     release = Event()
     with serving(MISSING, ["the dog runs"]) as client, ThreadPoolExecutor(3) as pool:
-        client.bench.queue.submit(release.wait)
+        client.models.worker.submit(release.wait)
         replies = as_completed([pool.submit(client.post, "/api/explain", **PAIR) for _ in range(3)])
         first = next(replies).result()
         release.set()

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explicans.explorer.layout import balance, home_of, lay_out, place, plane
+from explicans.explorer.layout import block_scales, label_position, lay_out, place, plane
 from explicans.explorer.views.steer import pruned
 from explicans.probes import Node
 
@@ -32,16 +32,16 @@ def test_a_new_code_lands_among_its_closest_and_not_between_islands():
 def test_a_label_goes_where_its_group_is_at_home_or_nowhere():
     island = np.array([[0, 0], [0.02, 0], [0.04, 0]])
     group = np.r_[island, island + 1, [[1, 1.01]]]
-    assert home_of(group, group) == pytest.approx([1.015, 1.0025])
+    assert label_position(group, group) == pytest.approx([1.015, 1.0025])
     crowded = np.r_[group, np.ones((20, 2))]
-    assert home_of(group, crowded) == pytest.approx([0.02, 0])
-    assert home_of(island + 1, crowded) is None
+    assert label_position(group, crowded) == pytest.approx([0.02, 0])
+    assert label_position(island + 1, crowded) is None
 
 
 def test_blocks_are_brought_to_one_variance():
     codes, blocks = np.float32([[3, 4, 2], [-3, -4, -2]]), {"ARG1": slice(0, 2), "V": slice(2, 3)}
-    assert balance(codes, blocks) == pytest.approx([1 / 5, 1 / 5, 1 / 2])
-    assert balance(codes, {}).tolist() == [1, 1, 1]
+    assert block_scales(codes, blocks) == pytest.approx([1 / 5, 1 / 5, 1 / 2])
+    assert block_scales(codes, {}).tolist() == [1, 1, 1]
 
 
 def test_the_plane_keeps_a_straight_track_straight():

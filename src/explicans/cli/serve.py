@@ -31,15 +31,15 @@ def serve(
     browser: Annotated[bool, Option(help="Open the page, when run in a terminal on a desktop.")] = True,
 ) -> None:
     """Open the explorer in a browser, and serve its HTTP API."""
-    from explicans.explorer.bench import Bench, places_of
     from explicans.explorer.guard import Hosts
+    from explicans.explorer.models import ServedModels, names_by_kind
     from explicans.explorer.server import address_of, build_server, listen
 
     entries = read_sentences(corpus, encoding=None if corpus == BUILT_IN else encoding)
     sentences = list(map(given, islice(entries, MAX_MAPPED + 1)))
     if len(sentences) > MAX_MAPPED:
         raise InputError(f"{corpus} has more than {MAX_MAPPED:,} sentences, which is the explorer's limit")
-    bench = Bench(places_of(models or []), sentences, corpus, device)
+    served = ServedModels(names_by_kind(models or []), sentences, corpus, device)
     with listen(host, port) as listener:
         hosts, address = Hosts.of(listener.getsockname()[0], [host, *(allowed or [])]), address_of(listener)
         if hosts.public:
@@ -48,7 +48,7 @@ def serve(
         tell("The explorer is at that address. Ctrl-C stops it.", "dim")
         if browser and sys.stdout.isatty() and _has_desktop():
             webbrowser.open(address)
-        build_server(bench, hosts).run([listener])
+        build_server(served, hosts).run([listener])
 
 
 def _has_desktop() -> bool:

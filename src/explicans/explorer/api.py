@@ -4,9 +4,9 @@ from fastapi import APIRouter
 
 from explicans import probes
 from explicans.explorer import answers, questions
-from explicans.explorer.atlas import Atlas
-from explicans.explorer.bench import Bench
-from explicans.explorer.turns import Turn
+from explicans.explorer.models import ServedModels
+from explicans.explorer.projection import Projection
+from explicans.explorer.queue import Queue
 from explicans.text.conclusions import Conclusion
 from explicans.text.records import Sentence
 
@@ -14,10 +14,10 @@ router = APIRouter(prefix="/api", responses={"4XX": {"model": answers.Refusal}})
 
 
 @router.post("/explain", response_model_exclude_none=True)
-async def explain(asked: questions.Explain, turn: Turn) -> answers.ExplainRow:
+async def explain(asked: questions.Explain, queue: Queue) -> answers.ExplainRow:
     """`Explainer.explain` for one pair, as a row of `explicans explain`."""
-    (found,) = await turn.take(
-        lambda bench: bench.explainer.explain(
+    (found,) = await queue.run(
+        lambda models: models.explainer.explain(
             asked.texts(), asked.label, seed=asked.seed, highlights=asked.highlights
         )
     )
@@ -25,11 +25,11 @@ async def explain(asked: questions.Explain, turn: Turn) -> answers.ExplainRow:
 
 
 @router.post("/explain/batch", response_model_exclude_none=True)
-async def explain_batch(asked: questions.ExplainBatch, turn: Turn) -> list[answers.ExplainRow]:
+async def explain_batch(asked: questions.ExplainBatch, queue: Queue) -> list[answers.ExplainRow]:
     """`samples` rows for each pair, in order."""
     pairs = [pair.texts() for pair in asked.pairs]
-    found = await turn.take(
-        lambda bench: bench.explainer.sample(
+    found = await queue.run(
+        lambda models: models.explainer.sample(
             pairs, asked.samples, asked.label, seed=asked.seed, highlights=asked.highlights
         )
     )
@@ -37,81 +37,83 @@ async def explain_batch(asked: questions.ExplainBatch, turn: Turn) -> list[answe
 
 
 @router.post("/tag")
-async def tag(asked: questions.Sentences, turn: Turn) -> list[Sentence]:
+async def tag(asked: questions.Sentences, queue: Queue) -> list[Sentence]:
     """`RoleTagger.tag`"""
-    return await turn.take(lambda bench: bench.tagger.tag(asked.sentences))
+    return await queue.run(lambda models: models.tagger.tag(asked.sentences))
 
 
 @router.post("/encode")
-async def encode(asked: questions.Sentences, turn: Turn) -> list[list[float]]:
+async def encode(asked: questions.Sentences, queue: Queue) -> list[list[float]]:
     """`SentenceVAE.encode`"""
-    return list((await turn.take(lambda bench: bench.vae.encode(asked.sentences))).tolist())
+    return list((await queue.run(lambda models: models.vae.encode(asked.sentences))).tolist())
 
 
 @router.post("/decode")
-async def decode(asked: questions.Decode, turn: Turn) -> list[str]:
+async def decode(asked: questions.Decode, queue: Queue) -> list[str]:
     """`SentenceVAE.decode`"""
-    return await turn.take(lambda bench: bench.vae.decode(asked.z))
+    return await queue.run(lambda models: models.vae.decode(asked.z))
 
 
 @router.post("/sample")
-async def sample(asked: questions.Sample, turn: Turn) -> list[str]:
+async def sample(asked: questions.Sample, queue: Queue) -> list[str]:
     """`SentenceVAE.sample`"""
-    return await turn.take(lambda bench: bench.vae.sample(asked.n, asked.seed))
+    return await queue.run(lambda models: models.vae.sample(asked.n, asked.seed))
 
 
 @router.post("/edit")
-async def edit(asked: questions.Edit, turn: Turn) -> answers.EditRow:
+async def edit(asked: questions.Edit, queue: Queue) -> answers.EditRow:
     """`SentenceVAE.edit`, as a row of `explicans edit`."""
-    text = await turn.take(lambda bench: bench.vae.edit(asked.sentence, asked.changes))
+    text = await queue.run(lambda models: models.vae.edit(asked.sentence, asked.changes))
     return answers.EditRow(sentence=asked.sentence, text=text)
 
 
 @router.post("/interpolate")
-async def interpolate(asked: questions.Interpolate, turn: Turn) -> answers.Interpolation:
+async def interpolate(asked: questions.Interpolate, queue: Queue) -> answers.Interpolation:
     """`probes.interpolate`"""
-    found = await turn.take(lambda bench: probes.interpolate(bench.vae, **asked.model_dump()))
+    found = await queue.run(lambda models: probes.interpolate(models.vae, **asked.model_dump()))
     return answers.Interpolation.model_validate(found)
 
 
 @router.post("/traverse")
-async def traverse(asked: questions.Traverse, turn: Turn) -> list[answers.Traversal]:
+async def traverse(asked: questions.Traverse, queue: Queue) -> list[answers.Traversal]:
     """`probes.traverse`, with the server's corpus."""
-    atlas = await turn.atlas()
-    found = await turn.take(lambda bench: probes.traverse(bench.vae, atlas.corpus, **asked.model_dump()))
+    projection = await queue.projection()
+    found = await queue.run(
+        lambda models: probes.traverse(models.vae, projection.corpus, **asked.model_dump())
+    )
     return list(map(answers.Traversal.model_validate, found))
 
 
 @router.post("/nearest")
-async def nearest(asked: questions.Nearest, turn: Turn) -> list[probes.Neighbour]:
+async def nearest(asked: questions.Nearest, queue: Queue) -> list[probes.Neighbour]:
     """`probes.nearest`, in the server's corpus."""
-    atlas = await turn.atlas()
-    return await turn.take(lambda bench: probes.nearest(bench.vae, atlas.corpus, **asked.model_dump()))
+    projection = await queue.projection()
+    return await queue.run(lambda models: probes.nearest(models.vae, projection.corpus, **asked.model_dump()))
 
 
 @router.post("/steer")
-async def steer(asked: questions.Steer, turn: Turn) -> answers.Path:
+async def steer(asked: questions.Steer, queue: Queue) -> answers.Path:
     """`probes.steer` for one sentence, with the server's corpus."""
-    atlas = await turn.atlas()
-    return answers.Path.model_validate(await turn.take(lambda bench: path_of(bench, atlas, asked)))
+    projection = await queue.projection()
+    return answers.Path.model_validate(await queue.run(lambda models: path_of(models, projection, asked)))
 
 
 @router.post("/conclude")
-async def conclude(asked: questions.Conclude, turn: Turn) -> Conclusion:
+async def conclude(asked: questions.Conclude, queue: Queue) -> Conclusion:
     """`Concluder.derive` for one list of premises. With `fixed`, the latent concluder answers."""
-    place = "tracer" if asked.fixed else "concluder"
-    return await turn.take(lambda bench: bench.concluder(place).derive(asked.premises, asked.fixed)[0])
+    kind = "tracer" if asked.fixed else "concluder"
+    return await queue.run(lambda models: models.concluder(kind).derive(asked.premises, asked.fixed)[0])
 
 
-def path_of(bench: Bench, atlas: Atlas, asked: questions.Steer) -> probes.Path:
+def path_of(models: ServedModels, projection: Projection, asked: questions.Steer) -> probes.Path:
     (path,) = probes.steer(
-        bench.vae,
-        atlas.corpus,
+        models.vae,
+        projection.corpus,
         asked.sentence,
         asked.source,
         asked.target,
         single_walk=asked.single_walk,
-        topics=atlas.topics,
+        topics=projection.topics,
         seed=asked.seed,
     )
     return path

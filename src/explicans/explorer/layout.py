@@ -12,16 +12,16 @@ _LEAST_FOR_TSNE = 30
 _ANCHORS = 5
 _ISLAND = 0.15  # anchors further than this from the closest are ignored, or a point would land in a gap
 _CROWD = 0.08
-_LEAST_AT_HOME, _SHARE_AT_HOME = 3, 0.35  # of the points within _CROWD
+_LEAST_AT_LABEL, _SHARE_AT_LABEL = 3, 0.35  # of the points within _CROWD
 
 
-def balance(codes: Codes, blocks: Mapping[str, slice]) -> Codes:
+def block_scales(codes: Codes, blocks: Mapping[str, slice]) -> Codes:
     """A factor for each dimension that gives every block one variance. A long span would drown the verb."""
-    factors, variances = np.ones(codes.shape[1], np.float32), codes.var(0)
+    scales, variances = np.ones(codes.shape[1], np.float32), codes.var(0)
     for inside in blocks.values():
         # The floor keeps a block that the corpus hardly uses from being blown up into noise.
-        factors[inside] = max(variances[inside].sum(), 0.1 * variances.sum() / len(blocks), 1e-12) ** -0.5
-    return factors
+        scales[inside] = max(variances[inside].sum(), 0.1 * variances.sum() / len(blocks), 1e-12) ** -0.5
+    return scales
 
 
 def lay_out(codes: Codes) -> Floats:
@@ -51,7 +51,7 @@ def place(cosines: Codes, points: Floats) -> Floats:
     return np.asarray((weights[..., None] * anchors).sum(1) / weights.sum(1, keepdims=True))
 
 
-def home_of(group: Floats, points: Floats) -> Floats | None:
+def label_position(group: Floats, points: Floats) -> Floats | None:
     """Where a group's label goes: the spot that is most its own, if it holds enough of any."""
     from scipy.spatial import KDTree
 
@@ -59,7 +59,7 @@ def home_of(group: Floats, points: Floats) -> Floats | None:
     own = tree.query_ball_point(candidates, _CROWD, return_length=True)
     shares = own / KDTree(points).query_ball_point(candidates, _CROWD, return_length=True)
     best = (own * shares).argmax()
-    if own[best] < _LEAST_AT_HOME or shares[best] < _SHARE_AT_HOME:
+    if own[best] < _LEAST_AT_LABEL or shares[best] < _SHARE_AT_LABEL:
         return None
     return np.asarray(group[tree.query_ball_point(candidates[best], _CROWD)].mean(0))
 

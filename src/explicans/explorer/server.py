@@ -17,8 +17,8 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 
 from explicans.explorer import api, views
-from explicans.explorer.bench import Bench
 from explicans.explorer.guard import Guard, Hosts, refusal
+from explicans.explorer.models import ServedModels
 from explicans.text.errors import InputError, ModelError, quoted
 
 _STATIC = Path(__file__).with_name("static")
@@ -41,18 +41,18 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def build_server(bench: Bench, hosts: Hosts) -> uvicorn.Server:
-    app = Guard(_app(bench), hosts)
+def build_server(models: ServedModels, hosts: Hosts) -> uvicorn.Server:
+    app = Guard(_app(models), hosts)
     options: dict[str, Any] = {"ws": "none", "proxy_headers": False, "timeout_graceful_shutdown": 1}
     return uvicorn.Server(uvicorn.Config(app, log_level="error", access_log=False, **options))
 
 
-def _app(bench: Bench) -> FastAPI:
+def _app(models: ServedModels) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        bench.queue.submit(lambda: bench.explainer)  # while the first screen is read; a request retries it
+        models.worker.submit(lambda: models.explainer)  # while the first screen is read; a request retries it
         yield
-        bench.queue.shutdown(wait=False, cancel_futures=True)
+        models.worker.shutdown(wait=False, cancel_futures=True)
 
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(
@@ -64,7 +64,7 @@ def _app(bench: Bench) -> FastAPI:
         lifespan=lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.bench = bench
+    app.state.models = models
     app.include_router(api.router)
     app.include_router(views.router)
     add_type("text/javascript", ".js")  # Windows's registry may say otherwise, and modules would not load

@@ -38,9 +38,9 @@ function doing({ activity, encoded, sentences }) {
 }
 
 export class Panel {
-  #turn = 0;
+  #latest = 0;
   #shown = 0;
-  #flight;
+  #pending;
   #timer;
   #data;
   #drawn = [];
@@ -57,21 +57,21 @@ export class Panel {
   async load(path, question = {}) {
     const body = JSON.stringify(question);
     const key = path + body;
-    const turn = ++this.#turn;
+    const serial = ++this.#latest;
     this.#busy(true);
-    if (!answers.has(key)) await this.#flight;
-    if (turn !== this.#turn) return undefined;
-    const flight = ask(key, path, body);
-    this.#flight = flight.catch(() => {});
+    if (!answers.has(key)) await this.#pending;
+    if (serial !== this.#latest) return undefined;
+    const pending = ask(key, path, body);
+    this.#pending = pending.catch(() => {});
     try {
-      const { data, warnings } = await flight;
-      if (turn === this.#turn) this.#busy(false);
-      else if (!this.live || turn < this.#shown) return undefined;
-      this.#shown = turn;
+      const { data, warnings } = await pending;
+      if (serial === this.#latest) this.#busy(false);
+      else if (!this.live || serial < this.#shown) return undefined;
+      this.#shown = serial;
       fill(this.note, !this.quiet && warnings.map((text) => el("p.warning", text)));
       return (this.#data = data);
     } catch (error) {
-      if (turn === this.#turn) this.fail(error.message, !error.final);
+      if (serial === this.#latest) this.fail(error.message, !error.final);
       return undefined;
     }
   }
@@ -91,7 +91,7 @@ export class Panel {
   }
 
   hide() {
-    this.#shown = ++this.#turn;
+    this.#shown = ++this.#latest;
     this.#busy(false);
     this.#drawn = [];
     this.element.hidden = true;
@@ -105,10 +105,10 @@ export class Panel {
     this.element.classList.remove("failed");
     this.element.setAttribute("aria-busy", waiting);
     clearTimeout(this.#timer);
-    const turn = this.#turn;
+    const serial = this.#latest;
     const report = async () => {
       const text = await status().then(doing, () => "");
-      if (turn !== this.#turn || this.element.getAttribute("aria-busy") !== "true") return;
+      if (serial !== this.#latest || this.element.getAttribute("aria-busy") !== "true") return;
       if (this.note.textContent !== text) fill(this.note, text && el("p.quiet", text));
       this.#timer = setTimeout(report, 600);
     };

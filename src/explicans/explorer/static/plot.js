@@ -2,7 +2,7 @@
 
 import { button, el } from "./dom.js";
 import { attach } from "./gestures.js";
-import { COLOURS, stampAll } from "./stamps.js";
+import { COLOURS, rasterize } from "./raster.js";
 
 const MARGIN = 44; // clears the zoom buttons
 const STRETCH = 1.7; // t-SNE's axes mean nothing, so the map may widen this much to fill its box
@@ -14,7 +14,7 @@ const HELP = "Map of the corpus. Arrow keys pan, plus and minus zoom, Enter pick
 export class Plot {
   #view = { x: 0, y: 0, scale: 1 };
   #scene;
-  #stale = true; // the points must be stamped again, and not only the marks
+  #stale = true; // the points must be drawn again, and not only the marks
   #frame;
   #hovered;
 
@@ -129,7 +129,7 @@ export class Plot {
   #draw() {
     if (!this.#scene || !this.box.clientWidth || !this.box.clientHeight) return;
     this.palette ??= paletteOf(this.box);
-    if (this.#stale) this.#stampPoints();
+    if (this.#stale) this.#drawPoints();
     this.#stale = false;
     const { pen, ratio } = this;
     const { labels, marks, links, track, cursor } = this.#scene;
@@ -155,7 +155,7 @@ export class Plot {
     this.#showTip();
   }
 
-  #stampPoints() {
+  #drawPoints() {
     const { canvas, chart, xs, ys } = this;
     [this.width, this.height, this.ratio] = [this.box.clientWidth, this.box.clientHeight, Math.min(devicePixelRatio, 2)];
     const [wide, high] = [this.width, this.height].map((side) => Math.round(side * this.ratio));
@@ -176,7 +176,7 @@ export class Plot {
     this.readable = seen.length <= READABLE ? seen : [];
     const spacing = Math.sqrt((this.width * this.height * this.#view.scale) / xs.length);
     this.radius = Math.max(1.2, Math.min(4.5, 0.7 + 0.13 * spacing));
-    stampAll(this.image, this.layers, xs, ys, this.radius, this.ratio, this.palette);
+    rasterize(this.image, this.layers, xs, ys, this.radius, this.ratio, this.palette);
   }
 
   #line(places, lineWidth, dashes) {

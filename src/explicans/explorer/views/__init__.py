@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from explicans.explorer.turns import Turn
+from explicans.explorer.queue import Queue
 from explicans.explorer.views import conclude, edit, explain, map, steer
 
 router = APIRouter(prefix="/page", include_in_schema=False)
@@ -14,14 +14,14 @@ for view in (explain, map, edit, steer, conclude):
 
 
 @router.get("/status")
-async def status(turn: Turn) -> dict[str, Any]:
+async def status(queue: Queue) -> dict[str, Any]:
     """Answers at once, whatever the models are doing."""
-    bench = turn.bench
+    models = queue.models
     return {
-        "models": {place: Path(name).name for place, name in bench.names.items()},
-        "one_concluder": bench.names["concluder"] == bench.names["tracer"],
-        "corpus": bench.corpus,
-        "sentences": len(bench.sentences),
-        "encoded": bench.encoded,
-        "activity": bench.activity,
+        "models": {kind: Path(name).name for kind, name in models.names.items()},
+        "one_concluder": models.names["concluder"] == models.names["tracer"],
+        "corpus": models.corpus,
+        "sentences": len(models.sentences),
+        "encoded": models.encoded,
+        "activity": models.activity,
     }

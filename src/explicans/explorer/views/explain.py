@@ -4,8 +4,8 @@ from fastapi import APIRouter
 
 from explicans import probes
 from explicans.explorer import questions
-from explicans.explorer.bench import Bench
-from explicans.explorer.turns import Turn
+from explicans.explorer.models import ServedModels
+from explicans.explorer.queue import Queue
 from explicans.text.inputs import as_pairs
 from explicans.text.labels import LABELS
 
@@ -25,11 +25,11 @@ class Compare(questions.Question):
 
 
 @router.post("/cases")
-async def cases(asked: questions.Pair, turn: Turn) -> dict[str, Any]:
+async def cases(asked: questions.Pair, queue: Queue) -> dict[str, Any]:
     """The case for each label that the explainer can argue, and each word's weight under all three."""
 
-    def job(bench: Bench) -> dict[str, Any]:
-        explainer, pairs = bench.explainer, as_pairs(asked.texts())
+    def job(models: ServedModels) -> dict[str, Any]:
+        explainer, pairs = models.explainer, as_pairs(asked.texts())
         (argued,) = explainer._argue(pairs, LABELS if explainer._takes_label else [None], 1, 0)
         return {
             "cases": {one.label: one.text for (one,), _ in argued},
@@ -38,14 +38,14 @@ async def cases(asked: questions.Pair, turn: Turn) -> dict[str, Any]:
             "walks": explainer._recipe.latent.mixture,
         }
 
-    return await turn.take(job)
+    return await queue.run(job)
 
 
 @router.post("/walk")
-async def walk(asked: Walk, turn: Turn) -> list[dict[str, Any]]:
+async def walk(asked: Walk, queue: Queue) -> list[dict[str, Any]]:
     """Every stop of the slider in one batch, which costs far less than one by one."""
-    found = await turn.take(
-        lambda bench: bench.explainer._walk(asked.texts(), asked.start, asked.end, _STOPS)
+    found = await queue.run(
+        lambda models: models.explainer._walk(asked.texts(), asked.start, asked.end, _STOPS)
     )
     return [
         {
@@ -59,10 +59,10 @@ async def walk(asked: Walk, turn: Turn) -> list[dict[str, Any]]:
 
 
 @router.post("/compare")
-async def compare(asked: Compare, turn: Turn) -> dict[str, Any]:
+async def compare(asked: Compare, queue: Queue) -> dict[str, Any]:
     """Two pairs' rows, and what changed from the first to the second."""
     pairs = [asked.before.texts(), asked.after.texts()]
-    old, new = await turn.take(lambda bench: bench.explainer.explain(pairs))
+    old, new = await queue.run(lambda models: models.explainer.explain(pairs))
     return {
         "label": new.label,
         "probabilities": new.probabilities,

@@ -6,8 +6,8 @@ from fastapi.responses import JSONResponse
 
 from explicans import probes
 from explicans.explorer import questions
-from explicans.explorer.bench import Bench
-from explicans.explorer.turns import Turn
+from explicans.explorer.models import ServedModels
+from explicans.explorer.queue import Queue
 from explicans.explorer.views.edit import spans_of
 from explicans.probes.protocols import encoded
 from explicans.probes.tagging import tagged
@@ -18,42 +18,42 @@ _NEIGHBOURS = 6
 
 
 @router.post("/map")
-async def chart(turn: Turn) -> JSONResponse:
-    return JSONResponse((await turn.atlas()).chart)
+async def chart(queue: Queue) -> JSONResponse:
+    return JSONResponse((await queue.projection()).chart)
 
 
 @router.post("/place")
-async def place(asked: questions.OneSentence, turn: Turn) -> dict[str, Any]:
+async def place(asked: questions.OneSentence, queue: Queue) -> dict[str, Any]:
     """A sentence's roles, its spot on the map, and its neighbours. One of the corpus is not encoded again."""
-    atlas = await turn.atlas()
-    point = atlas.point_of(asked.sentence)
+    projection = await queue.projection()
+    point = projection.point_of(asked.sentence)
 
-    def job(bench: Bench) -> dict[str, Any]:
+    def job(models: ServedModels) -> dict[str, Any]:
         if point is None:
-            (sentence,) = tagged(bench.tagger, [asked.sentence])
-            code = encoded(bench.vae, [sentence])[0]
+            (sentence,) = tagged(models.tagger, [asked.sentence])
+            code = encoded(models.vae, [sentence])[0]
         else:
-            row = atlas.corpus.distinct[point]
-            sentence, code = atlas.corpus.sentences[row], atlas.corpus.codes[row]
-        found = probes.nearest(bench.vae, atlas.corpus, code, _NEIGHBOURS + 1)
-        others = [(at, one.similarity) for one in found if (at := atlas.point_of(one.text)) != point]
+            row = projection.corpus.distinct[point]
+            sentence, code = projection.corpus.sentences[row], projection.corpus.codes[row]
+        found = probes.nearest(models.vae, projection.corpus, code, _NEIGHBOURS + 1)
+        others = [(at, one.similarity) for one in found if (at := projection.point_of(one.text)) != point]
         return {
             "point": point,
-            "at": atlas.place(code[None])[0],
+            "at": projection.place(code[None])[0],
             "spans": spans_of(sentence),
             "neighbours": [{"point": at, "similarity": cosine} for at, cosine in others[:_NEIGHBOURS]],
         }
 
-    return await turn.take(job)
+    return await queue.run(job)
 
 
 @router.post("/between")
-async def between(asked: questions.Interpolate, turn: Turn) -> dict[str, Any]:
-    atlas = await turn.atlas()
+async def between(asked: questions.Interpolate, queue: Queue) -> dict[str, Any]:
+    projection = await queue.projection()
 
-    def job(bench: Bench) -> dict[str, Any]:
-        found = probes.interpolate(bench.vae, **asked.model_dump())
-        track = atlas.place(np.array([point.code for point in found.points]))
+    def job(models: ServedModels) -> dict[str, Any]:
+        found = probes.interpolate(models.vae, **asked.model_dump())
+        track = projection.place(np.array([point.code for point in found.points]))
         stops = [
             {
                 "position": point.position,
@@ -64,6 +64,6 @@ async def between(asked: questions.Interpolate, turn: Turn) -> dict[str, Any]:
             }
             for point, at in zip(found.points, track, strict=True)
         ]
-        return {"route": found.route, "routes": bool(bench.vae.blocks), "stops": stops}
+        return {"route": found.route, "routes": bool(models.vae.blocks), "stops": stops}
 
-    return await turn.take(job)
+    return await queue.run(job)

@@ -2,7 +2,7 @@ import * as address from "../address.js";
 import { button, byId, el, fill, offer, onSubmit, sync } from "../dom.js";
 import { Panel } from "../panel.js";
 import { Plot } from "../plot.js";
-import { FAINT, FOUND, PLAIN, seriesClass } from "../stamps.js";
+import { FAINT, FOUND, PLAIN, seriesClass } from "../raster.js";
 import { changed, counted, span, written } from "../words.js";
 
 const LISTED = 30;

@@ -2,7 +2,7 @@ import * as address from "../address.js";
 import { button, byId, el, fill, offer, onSubmit, sync } from "../dom.js";
 import { Panel } from "../panel.js";
 import { Plot } from "../plot.js";
-import { FAINT } from "../stamps.js";
+import { FAINT } from "../raster.js";
 import { changed, counted, written } from "../words.js";
 import { colouringsOf } from "./map.js";
 

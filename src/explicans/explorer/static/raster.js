@@ -1,4 +1,4 @@
-// Points are stamped straight into pixels: a canvas path for each is too slow for a large corpus.
+// Points are written straight into pixels: a canvas path for each is too slow for a large corpus.
 
 export const COLOURS = 7; // series n has colour n % 7 and shape n / 7, so that no two look alike
 export const FOUND = -1; // in no series, but matched by a search
@@ -15,7 +15,7 @@ const SHAPES = [
 
 export const seriesClass = (series) => `series-${series % COLOURS}.shape-${Math.floor(series / COLOURS)}`;
 
-function stamp(shape, radius, opacity, width) {
+function sprite(shape, radius, opacity, width) {
   const reach = Math.ceil(1.5 * radius);
   const offsets = [];
   const alphas = [];
@@ -31,7 +31,7 @@ function stamp(shape, radius, opacity, width) {
 }
 
 /** `layers` maps a series to its points, back to front. `xs`, `ys` and `radius` are in CSS pixels. */
-export function stampAll(image, layers, xs, ys, radius, ratio, palette) {
+export function rasterize(image, layers, xs, ys, radius, ratio, palette) {
   const { data, width, height } = image;
   new Uint32Array(data.buffer).fill(new Uint32Array(Uint8Array.of(...palette.card, 255).buffer)[0]);
   const lit = xs.length - (layers[0][0] === FAINT ? layers[0][1].length : 0);
@@ -42,7 +42,7 @@ export function stampAll(image, layers, xs, ys, radius, ratio, palette) {
     const shape = own ? Math.floor(series / COLOURS) : 0;
     const opacity = own ? 0.88 : series === FAINT ? 0.25 : 0.6;
     const size = series < FOUND ? 0.8 * radius : Math.max(radius, least);
-    const { reach, offsets, alphas } = stamp(shape, size * ratio, opacity, width);
+    const { reach, offsets, alphas } = sprite(shape, size * ratio, opacity, width);
     for (const point of points) {
       const x = Math.round(xs[point] * ratio);
       const y = Math.round(ys[point] * ratio);

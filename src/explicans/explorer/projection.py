@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explicans import probes
-from explicans.explorer.layout import balance, home_of, lay_out, place
+from explicans.explorer.layout import block_scales, label_position, lay_out, place
 from explicans.metrics.latent.factors import CONTENT_ROLES
 from explicans.metrics.latent.screening import Codes
 from explicans.probes.clusters import MIN_MEMBERS, TOPIC
@@ -19,16 +19,16 @@ from explicans.text.words import fingerprint
 _LABELLED = 20  # groups in one colouring: the page has 21 pairs of colour and shape
 
 
-class Atlas:
-    """The map has a point for each distinct sentence. `chart` is all that the page needs to draw it."""
+class Projection:
+    """The corpus in two dimensions, a point for each distinct sentence. `chart` is what the page draws."""
 
     def __init__(self, corpus: probes.EncodedCorpus, blocks: Mapping[str, slice]) -> None:
         self.corpus, self.topics = corpus, None
         with suppress(InputError):  # too few sentences for topics; the map does without
             self.topics = probes.topics(corpus)
         rows = corpus.distinct
-        self._factors = balance(corpus.codes, blocks)
-        balanced = corpus.codes[rows] * self._factors
+        self._scales = block_scales(corpus.codes, blocks)
+        balanced = corpus.codes[rows] * self._scales
         self._lengths, self._points = np.linalg.norm(balanced, axis=1).clip(1e-12), lay_out(balanced)
         self._point_of = {fingerprint(corpus.texts[row]): at for at, row in enumerate(rows.tolist())}
         colourings = {role: self._by_head(role) for role in CONTENT_ROLES} | {TOPIC: self._by_topic()}
@@ -39,20 +39,18 @@ class Atlas:
         }
 
     @staticmethod
-    def of(parts: Sequence[probes.EncodedCorpus], blocks: Mapping[str, slice]) -> "Atlas":
+    def of(parts: Sequence[probes.EncodedCorpus], blocks: Mapping[str, slice]) -> "Projection":
         sentences = [sentence for part in parts for sentence in part.sentences]
         corpus = probes.EncodedCorpus(sentences, np.concatenate([part.codes for part in parts]))
         corpus.texts = [text for part in parts for text in part.texts]  # as written, not as tagged
-        return Atlas(corpus, blocks)
+        return Projection(corpus, blocks)
 
     def point_of(self, text: str) -> int | None:
         return self._point_of.get(fingerprint(text))
 
     def place(self, codes: Codes) -> list[list[float]]:
-        unit = (
-            codes * self._factors / np.linalg.norm(codes * self._factors, axis=1, keepdims=True).clip(1e-12)
-        )
-        cosines = ((unit * self._factors) @ self.corpus.codes.T)[:, self.corpus.distinct] / self._lengths
+        unit = codes * self._scales / np.linalg.norm(codes * self._scales, axis=1, keepdims=True).clip(1e-12)
+        cosines = ((unit * self._scales) @ self.corpus.codes.T)[:, self.corpus.distinct] / self._lengths
         return list(place(cosines, self._points).round(4).tolist())
 
     def _by_head(self, role: str) -> list[dict[str, Any]]:
@@ -78,6 +76,6 @@ class Atlas:
         ]
 
     def _group(self, content: str, name: str, points: list[int], rank: int) -> dict[str, Any]:
-        home = home_of(self._points[points], self._points) if rank < _LABELLED else None
-        label = None if home is None else home.round(4).tolist()
+        spot = label_position(self._points[points], self._points) if rank < _LABELLED else None
+        label = None if spot is None else spot.round(4).tolist()
         return {"content": content, "name": name, "members": points, "label": label}

@@ -1,13 +1,13 @@
 """The models of one server. Each loads on first use, and all run on one thread, in the order of asking."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from threading import Thread
 from typing import TYPE_CHECKING, Any, cast
 
 from explicans import probes
-from explicans.explorer.atlas import Atlas
+from explicans.explorer.projection import Projection
 from explicans.text.errors import InputError, quoted
 from explicans.text.records import Sentence
 
@@ -19,42 +19,42 @@ if TYPE_CHECKING:
 
 # A tracer is a concluder that says where each part of its conclusion came from.
 _BUNDLED = {"explainer": "explainer", "vae": "slots", "concluder": "text", "tracer": "latent"}
-_CHUNK = 256  # of the corpus in one turn, so that other requests get theirs in between
+_CHUNK = 256  # of the corpus in one job, so that other requests are served in between
 
 
-def places_of(models: Iterable[str]) -> dict[str, str]:
-    """Each model's name under the place that it fills, which its manifest decides."""
-    places: dict[str, str] = {}
+def names_by_kind(models: Iterable[str]) -> dict[str, str]:
+    """Each model's name under its kind, which its manifest gives."""
+    names: dict[str, str] = {}
     for name in models:
         from explicans.training.folder import find_folder, read_manifest  # imports torch
 
         manifest = read_manifest(find_folder(name))
-        place = "tracer" if manifest.kind == "concluder" and manifest.recipe.get("pointer") else manifest.kind
-        if place not in (*_BUNDLED, "tagger"):
+        kind = "tracer" if manifest.kind == "concluder" and manifest.recipe.get("pointer") else manifest.kind
+        if kind not in (*_BUNDLED, "tagger"):
             raise InputError(
                 f"{quoted(name, 200)} is of kind {manifest.kind}, which the explorer does not use"
             )
-        if place in places:
-            raise InputError(f"--model names two of kind {manifest.kind}: {places[place]} and {name}")
-        places[place] = name
-    return {"concluder": places["tracer"], **places} if "tracer" in places else places
+        if kind in names:
+            raise InputError(f"--model names two of kind {manifest.kind}: {names[kind]} and {name}")
+        names[kind] = name
+    return {"concluder": names["tracer"], **names} if "tracer" in names else names
 
 
-class Bench:
-    """The models may be touched only by jobs of `queue`. The rest belongs to the server's event loop."""
+class ServedModels:
+    """The models may be touched only by jobs of `worker`. The rest belongs to the server's event loop."""
 
     def __init__(
-        self, places: Mapping[str, str], sentences: Sequence[str | Sentence], corpus: str, device: str
+        self, names: Mapping[str, str], sentences: Sequence[str | Sentence], corpus: str, device: str
     ) -> None:
-        self.queue = ThreadPoolExecutor(1, "models")
+        self.worker = ThreadPoolExecutor(1, "models")
         self.waiting = 0
         self.activity = ""  # what a slow answer is waiting for
         self.encoded: int | None = None  # sentences, while the map is being made
         self.sentences, self.corpus = sentences, Path(corpus).name or corpus
-        self.names = {**_BUNDLED, **places}
+        self.names = {**_BUNDLED, **names}
         self._device = device
         self._models: dict[str, Any] = {}
-        self._atlas: Future[Atlas] | None = None
+        self._projection: Future[Projection] | None = None
 
     @property
     def explainer(self) -> "Explainer":
@@ -70,34 +70,34 @@ class Bench:
     def tagger(self) -> "RoleTagger":
         return self.vae.tagger
 
-    def concluder(self, place: str) -> "Concluder":
+    def concluder(self, kind: str) -> "Concluder":
         """It is handed the models that its recipe names, or it would load second copies of them."""
-        concluder = cast("Concluder", self._model("concluder", self.names[place]))
+        concluder = cast("Concluder", self._model("concluder", self.names[kind]))
         concluder._explainer = self._model("explainer", concluder._recipe.explainer)
         if concluder._recipe.vae:
             concluder._vae = self._model("vae", concluder._recipe.vae)
             concluder._vae.tagger = self._tagger_of(concluder._vae)
         return concluder
 
-    def atlas(self) -> Future[Atlas]:
+    def projection(self) -> Future[Projection]:
         """Begun at the first call, and again after a failure."""
-        if self._atlas is None or (self._atlas.done() and self._atlas.exception()):
-            self._atlas = Future()
-            self._atlas.set_running_or_notify_cancel()  # a client that gives up must not cancel it
-            Thread(target=self._chart, args=[self._atlas], daemon=True).start()
-        return self._atlas
+        if self._projection is None or (self._projection.done() and self._projection.exception()):
+            self._projection = Future()
+            self._projection.set_running_or_notify_cancel()  # a client that gives up must not cancel it
+            Thread(target=self._project, args=[self._projection], daemon=True).start()
+        return self._projection
 
-    def _chart(self, result: Future[Atlas]) -> None:
-        def encoder(start: int) -> Callable[[], probes.EncodedCorpus]:
-            return lambda: probes.encode_corpus(self.vae, self.sentences[start : start + _CHUNK])
+    def _project(self, result: Future[Projection]) -> None:
+        def encoded(start: int) -> probes.EncodedCorpus:
+            return probes.encode_corpus(self.vae, self.sentences[start : start + _CHUNK])
 
         try:
             parts = []
             for start in range(0, len(self.sentences), _CHUNK):
                 self.encoded = start
-                parts.append(self.queue.submit(encoder(start)).result())
+                parts.append(self.worker.submit(encoded, start).result())
             self.encoded = len(self.sentences)
-            result.set_result(Atlas.of(parts, self.queue.submit(lambda: self.vae.blocks).result()))
+            result.set_result(Projection.of(parts, self.worker.submit(lambda: self.vae.blocks).result()))
         except BaseException as error:
             result.set_exception(error)
         finally:
