@@ -4,7 +4,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from explicans import InputError
@@ -32,6 +32,7 @@ ROW = {"premise": "a dog runs", "hypothesis": "it moves", "label": "neutral", "e
 def test_any_saved_table_gives_its_pairs(
     tmp_path_factory, rows, header, above, separator, ending, quoting, encoding
 ):
+    assume(not any("\n" in cell and separator in cell for row in rows for cell in row))  # like a stray quote
     text, path = io.StringIO(), tmp_path_factory.getbasetemp() / "saved.csv"
     csv.writer(text, delimiter=separator, lineterminator=ending, quoting=quoting).writerows(
         [*above, header, *rows]

@@ -1,3 +1,7 @@
+import json
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from explicans.corpora.pairs import pair_files, read_labelled, read_pairs
@@ -57,6 +61,46 @@ def test_labelled_rows_are_kept_and_the_others_counted(table, tmp_path):
 def test_a_fault_names_its_row(table, text, message):
     with pytest.raises(InputError, match=message):
         read_labelled([table(text)])
+
+
+def hub_file(path, names, numbers):
+    """Parquet as `datasets` writes it."""
+    features = {"premise": {"_type": "Value"}, "label": {"names": names, "_type": "ClassLabel"}}
+    rows = [{"premise": "a", "hypothesis": "b", "label": n, "explanation": "c"} for n in numbers]
+    pq.write_table(
+        pa.Table.from_pylist(rows, metadata={"huggingface": json.dumps({"info": {"features": features}})}),
+        path,
+    )
+    return path
+
+
+def test_class_numbers_mean_what_the_file_says(tmp_path):
+    path = hub_file(tmp_path / "p.parquet", ["contradiction", "entailment", "neutral"], [0, 1, -1, 2])
+    labelled = read_labelled([path])
+    assert [pair.label for pair in labelled.pairs] == ["contradiction", "entailment", "neutral"]
+    assert labelled.skipped == {"no label": 1}
+    with pytest.raises(InputError, match="row 1: the label 'class 2' is unknown"):
+        read_labelled([hub_file(path, ["entailment", "not_entailment"], [2])], for_scoring=True)
+
+
+@pytest.mark.parametrize("name", ["not_entailment", "non-entailment", "Not Entailment"])
+def test_two_way_labels_are_for_scoring_only(table, tmp_path, name):
+    text = table(f"premise,hypothesis,label\na,b,entailment\na,b,{name}\n")
+    for path in (text, hub_file(tmp_path / "p.parquet", ["entailment", name], [0, 1])):
+        labelled = read_labelled([path], for_scoring=True)
+        assert [pair.label for pair in labelled.pairs] == ["entailment", "not_entailment"]
+        with pytest.raises(InputError, match=f"the label '{name}' is two-way.*not for training"):
+            read_labelled([path])
+
+
+def test_anli_files_and_a_context_beside_a_premise(table, tmp_path):
+    rows = [{"uid": "1", "context": "a", "hypothesis": "b", "label": label} for label in "enc"]
+    write_table(tmp_path / "dev.jsonl", rows)
+    assert read_labelled([tmp_path / "dev.jsonl"], for_scoring=True).pairs == [
+        Pair("a", "b", label) for label in ("entailment", "neutral", "contradiction")
+    ]
+    [(_, pair)] = read_pairs(table("context,premise,hypothesis\nnews,a,b\n"))
+    assert pair == Pair("a", "b")
 
 
 def test_files_are_found_by_the_word_of_their_split(tmp_path):

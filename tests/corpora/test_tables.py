@@ -8,7 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from explicans.corpora import opening
-from explicans.corpora.tables import Column, Row, open_text, read_table
+from explicans.corpora.opening import open_text
+from explicans.corpora.tables import Column, Row, read_table
 from explicans.text.errors import ExplicansWarning, InputError
 
 COLUMNS = [Column("premise", ("first_sentence",)), Column("hypothesis"), Column("note", required=False)]
@@ -89,7 +90,6 @@ def test_quotes_in_a_tsv_swallow_no_rows(saved, body, expected):
     [
         ("p.csv", CLEAN + "a, b,c\n", "p.csv, row 4 has 3 cells, but the header has 2"),
         ("p.csv", CLEAN + 'a,"b\nc,d\n', "p.csv, row 4: a quote is not closed"),
-        ("p.tsv", 'premise\thypothesis\na\t"b\nc\td"\n', "p.tsv, row 2: .* may hold other rows"),
         ("p.csv", "premise,Premise,hypothesis\na,b,c\n", "row 2: the columns 'premise' and 'Premise' both"),
         ("p.csv", "premise,premise,hypothesis\na,b,c\n", "both give the premise"),
         ("p.csv", "Title\nx;hypothesis\n", r"no premise column \(premise or first_sentence\).*'x', 'hyp"),
@@ -167,7 +167,7 @@ def test_a_sheet_that_understates_its_size_is_read_whole(tmp_path):
 )
 def test_unicode_is_recognised(saved, text, encoding):
     with open_text(saved(text.encode(encoding))) as stream:
-        assert stream.read() == text
+        assert "".join(stream) == text
 
 
 def test_windows_1252_is_read_with_a_warning(saved):
@@ -182,7 +182,7 @@ def test_a_file_longer_than_the_sample(saved, monkeypatch, encoding, sample):
     monkeypatch.setattr(opening, "_SAMPLE_BYTES", sample)
     for text in ("a dog runs\n" * 500 + "café\n", "é日本\n" * 500):
         with open_text(saved(text.encode(encoding))) as stream:
-            assert stream.read() == text
+            assert "".join(stream) == text
 
 
 def test_a_named_encoding(saved):

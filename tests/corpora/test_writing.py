@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explicans.corpora.tables import read_table
-from explicans.corpora.writing import merged, write_table
+from explicans.corpora.writing import merged, refuse_overwrite, write_table
 from explicans.text.errors import InputError
 
 ENDINGS = ["csv", "tsv", "jsonl", "parquet", "xlsx"]
@@ -150,6 +150,15 @@ def test_a_bad_output_is_refused_before_any_work(tmp_path, name, message):
     with pytest.raises(InputError, match=message):
         write_table(tmp_path / name, failing([], AssertionError), source=source)
     assert source.read_text() == "kept"
+
+
+def test_an_output_may_not_replace_a_file_of_an_input_folder(tmp_path):
+    (tmp_path / "dev.csv").touch()
+    refuse_overwrite(tmp_path / "new.csv", tmp_path)
+    refuse_overwrite(None, tmp_path)
+    refuse_overwrite(tmp_path / "dev.csv", None, "-", "a sentence " * 100)
+    with pytest.raises(InputError, match="is part of the input"):
+        refuse_overwrite(tmp_path / "dev.csv", "esnli", tmp_path)
 
 
 def test_merged_keeps_what_a_result_would_replace():

@@ -1,24 +1,33 @@
 """The columns that a reader asks for, and how they are found among a file's own."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count, islice
+from itertools import count, islice, tee
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
 
 HEADER_ROWS = 100  # how far down a header is looked for
+_TITLE_ROWS = 10  # and how far under a row that may be a title
+
+Grid = Iterator[
+    tuple[int, Sequence[Any], str]
+]  # each row's number, cells and fault, if any; the header first
 
 
 @dataclass(frozen=True)
 class Column:
-    """`name` and each of `spellings` are accepted, whatever their case, spaces and underscores."""
+    """`name` and each of `spellings` are accepted, whatever their case, spaces and underscores.
+
+    `fallback` is accepted only where none of them is found.
+    """
 
     name: str
     spellings: tuple[str, ...] = ()
     required: bool = True
+    fallback: str = ""
 
     @property
     def accepted(self) -> list[str]:
@@ -26,7 +35,12 @@ class Column:
 
     def positions(self, header: Sequence[Any]) -> list[int]:
         keys = {_key(spelling) for spelling in self.accepted}
-        return [index for index, name in enumerate(header) if isinstance(name, str) and _key(name) in keys]
+        found = [index for index, name in enumerate(header) if isinstance(name, str) and _key(name) in keys]
+        return Column(self.fallback).positions(header) if self.fallback and not found else found
+
+
+class MissingColumn(InputError):
+    """No row of a table names all the required columns."""
 
 
 @lru_cache(maxsize=1024)  # JSON Lines repeats its names on every line
@@ -42,8 +56,51 @@ def is_blank(cells: Iterable[object]) -> bool:
     return all(map(is_empty, cells))
 
 
-def is_header(cells: Sequence[Any], columns: Sequence[Column]) -> bool:
+def trimmed(cells: Sequence[Any]) -> list[Any]:
+    """Without the empty cells at the end."""
+    kept = list(cells)
+    while kept and is_empty(kept[-1]):
+        kept.pop()
+    return kept
+
+
+def find_header(rows: Iterable[Sequence[Any]], columns: Sequence[Column], name: str) -> int:
+    """The index of the first row that names the required columns and is no title."""
+    rows = islice(rows, HEADER_ROWS)
+    seen = []
+    for index in count():
+        if (cells := next(rows, None)) is None:
+            break
+        if _is_header(cells, columns):
+            rows, below = tee(rows)
+            if not _is_title(cells, islice(below, _TITLE_ROWS), columns):
+                return index
+        elif not is_blank(cells):
+            seen.append(cells)
+    if not seen:
+        raise InputError(f"{name} is empty, or is not a table")
+    if "\0" in "".join(map(str, seen[0])):
+        raise InputError(f"{name} is not text; if it is UTF-16, pass --encoding utf-16-le or utf-16-be")
+    raise missing_column(max(seen[:3], key=lambda cells: likeness(cells, columns)), columns, name)
+
+
+def _is_header(cells: Sequence[Any], columns: Sequence[Column]) -> bool:
     return not is_blank(cells) and all(column.positions(cells) for column in columns if column.required)
+
+
+def _is_title(cells: Sequence[Any], below: Iterable[Sequence[Any]], columns: Sequence[Column]) -> bool:
+    """`Sentences`, alone in its row, may head the only column, or stand over a table with its own header."""
+    if not columns or len(trimmed(cells)) > 1:
+        return False
+    gap = text = False
+    for row in map(trimmed, below):
+        if len(row) > 1:
+            prose = all(str(cell).startswith(" ") for cell in row[1:])  # cut at its commas
+            return (_is_header(row, columns) and (gap or not prose)) or (gap and len(cells) >= len(row))
+        if row and not text and _is_header(row, columns):
+            return True
+        gap, text = gap or not row, text or bool(row)
+    return False
 
 
 def likeness(cells: Sequence[Any], columns: Sequence[Column]) -> tuple[int, int]:
@@ -51,17 +108,17 @@ def likeness(cells: Sequence[Any], columns: Sequence[Column]) -> tuple[int, int]
     return sum(bool(column.positions(cells)) for column in columns), sum(not is_empty(cell) for cell in cells)
 
 
-def missing_column(header: Sequence[Any], columns: Sequence[Column], place: str) -> InputError:
+def missing_column(header: Sequence[Any], columns: Sequence[Column], place: str) -> MissingColumn:
     missing = [column for column in columns if column.required and not column.positions(header)]
     wanted = " and ".join(f"no {column.name} column ({' or '.join(column.accepted)})" for column in missing)
     found = [quoted(name, 30) for name in header if not is_empty(name)]
     more = f" and {len(found) - 20} more" if len(found) > 20 else ""
-    return InputError(f"{place} has {wanted}; its columns are {', '.join(islice(found, 20))}{more}")
+    return MissingColumn(f"{place} has {wanted}; its columns are {', '.join(islice(found, 20))}{more}")
 
 
-def distinct_names(header: Sequence[Any]) -> list[str]:
+def distinct_names(header: Sequence[Any], width: int = 0) -> list[str]:
     """A name for every column: an empty third one is `column_3`, and a second `note` is `note (2)`."""
-    own = ["" if is_empty(cell) else str(cell) for cell in header]
+    own = ["" if is_empty(cell) else str(cell) for cell in header] + [""] * (width - len(header))
     names: dict[str, None] = {}
     for number, name in enumerate(own, 1):
         stem = name or f"column_{number}"

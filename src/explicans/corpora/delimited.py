@@ -1,59 +1,44 @@
 """CSV and its kin: which separator a file uses, and its rows."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count, islice, tee, zip_longest
 
-from explicans.corpora.columns import HEADER_ROWS, Column, is_blank, is_header, likeness, missing_column
-from explicans.text.errors import InputError
+from explicans.corpora.columns import Column, Grid, find_header, is_blank, likeness
+from explicans.text.errors import warn
+from explicans.text.limits import MAX_LINE
+
+_QUOTING = 'put the cell in quotes and write each quote inside it as ""'
 
 
-def delimited_rows(
-    lines: Iterator[str], columns: Sequence[Column], name: str
-) -> Iterator[tuple[int, list[str]]]:
+def delimited_grid(lines: Iterator[str], columns: Sequence[Column], name: str) -> Grid:
     """The header, then every row under it, each with the number that a spreadsheet shows."""
-    lines, separator, number, header = _find_header(lines, columns, name)
-    yield number, header
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    lines, number, header, separator = _header(lines, columns, name)
+    yield number, header, ""
     # In a table typed as `a, b` the space belongs to the separator, and a quote may follow it.
     spaced = separator != "\t" and len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-    rows = (
-        _tab_rows(lines, len(header))
-        if separator == "\t"
-        else csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
-    )
-    for row in count(number + 1):
-        try:
-            yield row, next(rows)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            raise InputError(
-                f"{name}, row {row}: a quote is not closed where its cell ends ({error}); "
-                'put the cell in quotes and write each quote inside it as ""'
-            ) from None
+    rows = _rows(lines, separator, len(header), spaced)
+    for row, (cells, fault) in zip(count(number + 1), rows, strict=False):
+        if len(header) == 1 and cells and "\n" in cells[0].strip():  # no other column shows a stray quote
+            warn(f"{name}, row {row}: several lines are read as one cell, since quotes enclose them")
+        yield row, cells, fault
 
 
-def _find_header(
+def _header(
     lines: Iterator[str], columns: Sequence[Column], name: str
-) -> tuple[Iterator[str], str, int, list[str]]:
-    """The lines under the header, the separator, the header's row number and its cells."""
+) -> tuple[Iterator[str], int, list[str], str]:
+    """The lines under the header, its row number, its cells and the separator."""
     separators = ",;\t|" if name.lower().endswith(".csv") else "\t,;|"  # the first wins a tie
     lines, *copies = tee(lines, len(separators) + 1)
-    readings = [_reading(copy, separator) for copy, separator in zip(copies, separators, strict=True)]
-    seen: list[list[str]] = []
-    for number, rows in enumerate(islice(zip_longest(*readings), HEADER_ROWS), 1):
-        options = [row for row in rows if row]
-        if headers := [row for row in options if is_header(row[0], columns)]:
-            header, separator, used = max(headers, key=lambda row: likeness(row[0], columns))
-            return islice(lines, used, None), separator, number, header
-        seen += [cells for cells, _, _ in options if not is_blank(cells)]
-    if not seen:
-        raise InputError(f"{name} is empty, or is not a table")
-    if any("\0" in cell for cell in seen[0]):
-        raise InputError(f"{name} is not text; if it is UTF-16, pass --encoding utf-16-le or utf-16-be")
-    raise missing_column(max(seen[:12], key=lambda cells: likeness(cells, columns)), columns, name)
+    readings = zip_longest(*map(_reading, copies, separators))
+    best, again = tee(max(filter(None, row), key=lambda one: likeness(one[0], columns)) for row in readings)
+    index = find_header((cells for cells, _, _ in best), columns, name)
+    header, separator, used = next(islice(again, index, None))
+    return islice(lines, used, None), index + 1, header, separator
 
 
 def _reading(lines: Iterator[str], separator: str) -> Iterator[tuple[list[str], str, int]]:
@@ -64,30 +49,46 @@ def _reading(lines: Iterator[str], separator: str) -> Iterator[tuple[list[str], 
             yield cells, separator, reader.line_num
 
 
-def _tab_rows(lines: Iterator[str], width: int) -> Iterator[list[str]]:
-    """Spreadsheets quote the cells of a TSV, and SNLI does not: there `"` is a character like any other."""
+def _rows(lines: Iterator[str], separator: str, width: int, spaced: bool) -> Iterator[tuple[list[str], str]]:
+    """Each row's cells and fault. A line with a stray quote is a row alone, and swallows no other."""
     returned: deque[str] = deque()
     taken: list[str] = []
+    tabs = separator == "\t"
+    boundary = re.compile(re.escape(separator) + ("" if tabs or spaced else "(?! )"))  # `, ` is prose
 
     def take() -> Iterator[str]:
         while line := (returned.popleft() if returned else next(lines, "")):
             taken.append(line)
             yield line
 
+    def all_look_like_rows() -> bool:
+        return all(len(boundary.findall(line)) + 1 >= width for line in taken if line.strip())
+
     while True:
         taken.clear()
+        fault = ""
         try:
-            cells = next(csv.reader(take(), delimiter="\t", strict=True), None)
-            if cells is None:
-                return
-            fits = len(cells) == width or taken[0].count("\t") + 1 != width
-        except csv.Error:
-            if taken[0].count("\t") + 1 != width:
-                raise
-            cells, fits = [], False
-        if not fits:
-            cells = taken[0].rstrip("\r\n").split("\t")
+            cells = next(csv.reader(take(), delimiter=separator, skipinitialspace=spaced, strict=True))
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cells, fault = [], f": a quote is not closed where its cell ends ({error}); {_QUOTING}"
+        if not fault and len(taken) > 1 and width > 1 and all_look_like_rows():
+            fault = (
+                f": a quote opens here and joins {len(taken):,} lines that each look like a row; "
+                f"{_QUOTING}. If they are one cell, use .xlsx or JSON Lines"
+            )
+        plain = taken[0].rstrip("\r\n").split(separator)
+        # Spreadsheets quote the cells of a TSV. In SNLI and GLUE, `"` is a character like any other.
+        unquoted = tabs and len(plain) == width and (fault or len(cells) != width)
+        if fault or unquoted:
             returned.extendleft(reversed(taken[1:]))
-        elif any("\t" in cell and ("\n" in cell or "\r" in cell) for cell in cells):
-            raise csv.Error("it runs over both tabs and lines, so it may hold other rows")
-        yield cells
+            cells, fault = plain, "" if unquoted else fault
+        # A trailing separator is harmless, unless an unquoted comma in the text pushed a cell there.
+        shifted = not (tabs or spaced) and any(cell.startswith(" ") for cell in cells[1:width])
+        if not fault and len(cells) > width and (shifted or not is_blank(cells[width:])):
+            fault = (
+                f" has {len(cells)} cells, but the header has {width}; "
+                "name every column, and put quotes around text that holds the separator"
+            )
+        yield cells, fault

@@ -83,7 +83,7 @@ def read_trees(path: Path, *, encoding: str | None = None) -> list[Tree]:
 def read_sentences_by_id(path: Path, *, encoding: str | None = None) -> dict[str, str]:
     with open_text(path, encoding) as file:
         try:
-            entries = json.loads(file.read())
+            entries = json.loads("".join(file))
         except json.JSONDecodeError as error:
             raise InputError(f"{name_of(path)}, line {error.lineno} is not valid JSON: {error.msg}") from None
     if not isinstance(entries, dict):

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from explicans.text.errors import InputError, quoted, warn
+from explicans.text.errors import ExplicansError, InputError, quoted, warn
+from explicans.text.limits import MAX_LINE
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _SAMPLE_BYTES = 8 << 20  # what the encoding is judged from, so that memory does not grow with the file
@@ -40,23 +41,40 @@ def open_bytes(path: str | Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def open_text(path: str | Path, encoding: str | None = None) -> Iterator[TextIO]:
-    """The text of a file or of standard input ("-"), with no byte-order mark and its own line endings."""
+def parsing(path: str | Path, kind: str) -> Iterator[None]:
+    """A damaged file makes pyarrow and openpyxl raise errors of a dozen unrelated types."""
+    try:
+        yield
+    except ExplicansError:
+        raise
+    except Exception as error:
+        raise InputError(f"{name_of(path)} is damaged or is not {kind} ({quoted(error, 120)})") from None
+
+
+@contextmanager
+def open_text(path: str | Path, encoding: str | None = None) -> Iterator[Iterator[str]]:
+    """The lines of a file or of standard input ("-"), with no byte-order mark and their own endings."""
     with open_bytes(path) as stream:
         # A pipe cannot be sampled and then read again.
         encoding = encoding or (_encoding_of(stream, path) if stream.seekable() else "utf-8")
         try:
-            codec = codecs.lookup(encoding).name
-            text = io.TextIOWrapper(stream, "utf-8-sig" if codec == "utf-8" else codec, newline="")
+            text = io.TextIOWrapper(stream, codec := codecs.lookup(encoding).name, newline="")
         except LookupError:
             raise InputError(f"--encoding {quoted(encoding)} is unknown; try utf-8 or cp1252") from None
         try:
-            yield text
+            yield _lines(text, name_of(path))
         except UnicodeError:
             raise InputError(f"{name_of(path)} is not valid {codec} text; {_NAME_THE_ENCODING}") from None
         finally:
             if not stream.closed:
                 text.detach()  # leaves standard input open
+
+
+def _lines(text: TextIO, name: str) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE + 1), ""), 1):
+        if len(line) > MAX_LINE:
+            raise InputError(f"{name}, line {number} is too long; the limit is {MAX_LINE:,} characters")
+        yield line.removeprefix("\ufeff")  # files joined with `cat` have one each
 
 
 def _encoding_of(stream: BinaryIO, path: str | Path) -> str:

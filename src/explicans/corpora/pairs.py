@@ -9,13 +9,13 @@ from typing import Any, Literal
 
 from explicans.corpora.columns import is_empty
 from explicans.corpora.opening import name_of
-from explicans.corpora.tables import TABLE_ENDINGS, Column, Row, read_table
+from explicans.corpora.tables import TABLE_ENDINGS, BadRow, Column, Row, RowReader, converted, read_table
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
 from explicans.text.limits import checked_text
 from explicans.text.records import Pair
 
-PAIR_COLUMNS = (Column("premise", ("sentence1",)), Column("hypothesis", ("sentence2",)))
+PAIR_COLUMNS = (Column("premise", ("sentence1",), fallback="context"), Column("hypothesis", ("sentence2",)))
 _LABEL = Column("label", ("gold_label",))
 _EXPLANATIONS = ("explanation", "explanation_1", "explanation_2", "explanation_3")
 _NO_LABEL = ("-", "-1", "-1.0", "nan")  # SNLI's mark, Hugging Face's, and a gap in a column of numbers
@@ -24,20 +24,23 @@ _SPLIT_WORDS = {"train": {"train"}, "dev": {"dev", "validation", "val"}, "test":
 
 @dataclass(frozen=True)
 class LabelledPairs:
-    """Pairs with a label and an explanation, and how many rows were left out for each reason that arose."""
+    """Labelled pairs, and how many rows were left out for each reason that arose."""
 
     pairs: list[Pair]
     skipped: dict[str, int]
 
 
-def read_pairs(path: str | Path, *, encoding: str | None = None) -> Iterator[tuple[Row, Pair]]:
+@RowReader
+def read_pairs(path: str | Path, encoding: str | None) -> Iterator[tuple[Row, Pair] | BadRow]:
     """Each row with its premise and hypothesis. Labels and explanations are not looked at."""
-    for row, values in read_table(path, PAIR_COLUMNS, encoding=encoding):
-        yield row, Pair(*pair_texts(row, values), place=row.place)
+    rows = read_table(path, PAIR_COLUMNS, encoding=encoding, keep_going=True)
+    return converted(rows, lambda row, values: (row, Pair(*pair_texts(row, values), place=row.place)))
 
 
-def read_labelled(paths: Sequence[Path], *, encoding: str | None = None) -> LabelledPairs:
-    """The rows of all the files that can train or score an explainer."""
+def read_labelled(
+    paths: Sequence[Path], *, encoding: str | None = None, for_scoring: bool = False
+) -> LabelledPairs:
+    """Rows with a label and an explanation. `for_scoring` needs only the label, which may be two-way."""
     columns = (*PAIR_COLUMNS, _LABEL, *(Column(name, required=False) for name in _EXPLANATIONS))
     pairs: list[Pair] = []
     skipped: Counter[str] = Counter()
@@ -45,9 +48,13 @@ def read_labelled(paths: Sequence[Path], *, encoding: str | None = None) -> Labe
         for row, values in read_table(path, columns, encoding=encoding):
             texts = pair_texts(row, values)
             unlabelled = is_empty(values["label"]) or str(values["label"]).strip() in _NO_LABEL
-            label = None if unlabelled else parse_label(values["label"], f"{row.place}: the label")
+            label = (
+                None
+                if unlabelled
+                else parse_label(values["label"], f"{row.place}: the label", two_way=for_scoring)
+            )
             given = [name for name in _EXPLANATIONS if not is_empty(values[name])]
-            if label and given:
+            if label and (given or for_scoring):
                 explanations = tuple(checked_text(values[name], f"{row.place}: {name}") for name in given)
                 pairs.append(Pair(*texts, label, explanations, row.place))
             else:
@@ -56,10 +63,8 @@ def read_labelled(paths: Sequence[Path], *, encoding: str | None = None) -> Labe
         raise InputError("no file of labelled pairs was given")
     if not pairs:
         counts = ", ".join(f"{count:,} with {reason}" for reason, count in skipped.items())
-        raise InputError(
-            f"no row of {', '.join(map(name_of, paths))} has both a label and an explanation ({counts}); "
-            f"explanations are read from the columns {', '.join(_EXPLANATIONS)}"
-        )
+        wanted = "a label" if for_scoring else f"a label and an explanation ({' or '.join(_EXPLANATIONS)})"
+        raise InputError(f"no row of {', '.join(map(name_of, paths))} has {wanted} ({counts})")
     return LabelledPairs(pairs, skipped)
 
 

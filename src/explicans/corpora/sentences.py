@@ -4,16 +4,26 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from explicans.corpora.catalog import locate
+from explicans.corpora.columns import MissingColumn, missing_column
 from explicans.corpora.entailmentbank import SENTENCE_FILE, read_sentences_by_id, read_trees
-from explicans.corpora.opening import first_line, name_of
+from explicans.corpora.opening import first_line, name_of, open_text
 from explicans.corpora.propbank import read_propbank
-from explicans.corpora.tables import Column, Row, open_text, read_table
+from explicans.corpora.tables import (
+    OTHER_FORMATS,
+    BadRow,
+    Column,
+    Row,
+    RowReader,
+    converted,
+    nonempty,
+    read_table,
+)
 from explicans.corpora.worldtree import read_rows, tables_in
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.limits import checked_text
@@ -24,6 +34,7 @@ from explicans.text.words import join_words
 _SENTENCE = Column("sentence", ("sentences", "text", "explanation", "explanation_1"))
 _SPLIT_FILES = ("train.jsonl", "dev.jsonl", "test.jsonl")
 _GRIDS = (".csv", ".tsv", ".xlsx", ".xlsm")  # a first row that may or may not be a header
+_RECORDS = (".json", ".jsonl", ".ndjson", ".parquet")
 _ROLE = re.compile(r"O|(?:[CR]-)?(?:V|ARG\S+)")
 
 
@@ -37,25 +48,25 @@ class Entry:
     sentence: Sentence | None = None
 
 
-def read_sentences(path: str | Path, *, encoding: str | None = None) -> Iterator[Entry]:
+_Entries = Iterator[Entry | BadRow]
+
+
+@RowReader
+def read_sentences(path: str | Path, encoding: str | None) -> _Entries:
     """Each sentence of a file, a folder, a named corpus or standard input ("-"), in order, with repeats."""
     if str(path) == "-":
         entries = _line_entries("-", encoding)
     else:
         found = locate(path)
         entries = _folder_entries(found, encoding) if found.is_dir() else _file_entries(found, encoding)
-    first = next(entries, None)
-    if first is None:
-        raise InputError(f"{name_of(path)} holds no sentences")
-    yield first
-    yield from entries
+    return nonempty(entries, f"{name_of(path)} holds no sentences")
 
 
 def is_entailmentbank(folder: Path) -> bool:
     return all("proof" in _first_record(folder / name) for name in ("dev.jsonl", "test.jsonl"))
 
 
-def _folder_entries(folder: Path, encoding: str | None) -> Iterator[Entry]:
+def _folder_entries(folder: Path, encoding: str | None) -> _Entries:
     if files := [folder / name for name in (SENTENCE_FILE, *_SPLIT_FILES) if (folder / name).is_file()]:
         for file in files:
             yield from _file_entries(file, encoding)
@@ -71,7 +82,7 @@ def _folder_entries(folder: Path, encoding: str | None) -> Iterator[Entry]:
         )
 
 
-def _file_entries(path: Path, encoding: str | None) -> Iterator[Entry]:
+def _file_entries(path: Path, encoding: str | None) -> _Entries:
     name, ending = name_of(path), path.suffix.lower()
     keys = _first_record(path, encoding).keys() if ending in (".json", ".jsonl") else set[str]()
     if keys >= {"context", "proof", "hypothesis"}:
@@ -89,61 +100,49 @@ def _file_entries(path: Path, encoding: str | None) -> Iterator[Entry]:
         yield from (Entry(text, place, {}) for text, place in read_rows(path, encoding=encoding))
     elif path.name.startswith("esnli_") and ending == ".csv":
         yield from _esnli_entries(path, encoding)
-    elif ending in (*_GRIDS, ".json", ".jsonl", ".ndjson", ".parquet", ".xls", ".ods", ".zip", ".gz"):
+    elif ending in (*_GRIDS, *_RECORDS, *OTHER_FORMATS):
         yield from _table_entries(path, encoding)
     else:
         yield from _line_entries(path, encoding)
 
 
-def _esnli_entries(path: Path, encoding: str | None) -> Iterator[Entry]:
+def _esnli_entries(path: Path, encoding: str | None) -> _Entries:
     """Each pair's first explanation. The published training files leave some empty."""
     empty = 0
     for row, values in read_table(path, [_SENTENCE], encoding=encoding):
         if values["sentence"].strip():
-            yield _row_entry(row)
+            yield _row_entry(row, values)
         else:
             empty += 1
     if empty:
         warn(f"{name_of(path)}: rows with no explanation are skipped: {empty:,}")
 
 
-def _table_entries(path: Path, encoding: str | None) -> Iterator[Entry]:
+def _table_entries(path: Path, encoding: str | None) -> _Entries:
+    """A table can do without a sentence column if it has a single column, or words and roles."""
+    name, is_grid = name_of(path), path.suffix.lower() not in _RECORDS
+    rows = read_table(path, [replace(_SENTENCE, required=is_grid)], encoding=encoding, keep_going=True)
     try:
-        rows = _started(path, [_SENTENCE], encoding)
-    except InputError as refusal:
-        rows = _rows_with_no_sentence_column(path, encoding, refusal)
-    return map(_row_entry, rows)
+        return converted(chain([next(rows)], rows), _row_entry)
+    except MissingColumn:
+        rows = read_table(path, [], encoding=encoding, keep_going=True)
+        first = next(rows)
+        if isinstance(first, BadRow) or (len(first[0].cells) > 1 and not _tagged_row(first[0])):
+            raise
+    rows, (top, *others) = chain([first], rows), first[0].cells
+    if not others:
+        is_sentence = len(top.split()) > 1
+        kind = "a sentence" if is_sentence else "a header"
+        warn(
+            f"{name}: the first row, {quoted(top)}, is read as {kind}; head the column 'sentence' to be sure"
+        )
+        if is_sentence:
+            rows = chain([(Row({top: top}, f"{name}, first row"), {})], rows)
+            return converted(rows, lambda row, _: _row_entry(Row({"sentence": row.cells[top]}, row.place)))
+    return converted(rows, _row_entry)
 
 
-def _started(path: Path, columns: list[Column], encoding: str | None) -> Iterator[Row]:
-    """A table's rows, with the first read already, so that a fault in the header is raised here."""
-    rows = (row for row, _ in read_table(path, columns, encoding=encoding))
-    return chain([next(rows)], rows)
-
-
-def _rows_with_no_sentence_column(path: Path, encoding: str | None, refusal: InputError) -> Iterator[Row]:
-    """A table can do without one if it has a single column, or words and roles."""
-    try:
-        rows = _started(path, [], encoding)
-    except InputError:
-        raise refusal from None
-    first = next(rows)
-    rows, header = chain([first], rows), list(first.cells)
-    if _SENTENCE.positions(header) or (len(header) > 1 and not _tagged_row(first)):
-        raise refusal
-    if len(header) > 1 or path.suffix.lower() not in _GRIDS:
-        return rows
-    name, top = name_of(path), header[0]
-    is_sentence = len(top.split()) > 1
-    kind = "a sentence" if is_sentence else "a header"
-    warn(f"{name}: the first row, {quoted(top)}, is read as {kind}; head the column 'sentence' to be sure")
-    if not is_sentence:
-        return rows
-    rows = chain([Row({top: top}, f"{name}, first row")], rows)
-    return (Row({"sentence": row.cells[top]}, row.place) for row in rows)
-
-
-def _row_entry(row: Row) -> Entry:
+def _row_entry(row: Row, _: object = None) -> Entry:
     sentence, values = _tagged_row(row), list(row.cells.values())
     if positions := _SENTENCE.positions(list(row.cells)):
         text = values[positions[0]]
@@ -152,7 +151,7 @@ def _row_entry(row: Row) -> Entry:
     elif len(values) == 1:
         text = values[0]
     else:
-        raise InputError(f"{row.place} has no sentence column ({' or '.join(_SENTENCE.accepted)})")
+        raise missing_column(list(row.cells), [_SENTENCE], row.place)
     return Entry(checked_text(text, f"{row.place}: the sentence"), row.place, row.cells, sentence)
 
 
@@ -173,7 +172,7 @@ def _tagged(words: list[Any], roles: list[Any], place: str) -> Sentence:
         raise InputError(f"{place}: {error}") from None
 
 
-def _line_entries(path: str | Path, encoding: str | None) -> Iterator[Entry]:
+def _line_entries(path: str | Path, encoding: str | None) -> _Entries:
     name = name_of(path)
     with open_text(path, encoding) as stream:
         lines = ((number, line.strip()) for number, line in enumerate(stream, 1) if line.strip())
@@ -187,10 +186,11 @@ def _line_entries(path: str | Path, encoding: str | None) -> Iterator[Entry]:
                     )
                 yield from _table_entries(Path(path), encoding)
                 return
-            yield _line_entry(line, f"{name}, line {number}")
+            yield from converted([(Row({"sentence": line}, f"{name}, line {number}"), line)], _line_entry)
 
 
-def _line_entry(line: str, place: str) -> Entry:
+def _line_entry(row: Row, line: str) -> Entry:
+    place = row.place
     if isinstance(cells := _from_json(line), dict):  # piped from a command run with --json
         return _row_entry(Row(cells, place))
     left, _, right = line.rpartition("&")

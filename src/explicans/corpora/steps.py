@@ -11,7 +11,7 @@ from explicans.corpora.entailmentbank import read_trees
 from explicans.corpora.opening import first_line
 from explicans.corpora.pairs import pair_files
 from explicans.corpora.sentences import is_entailmentbank
-from explicans.corpora.tables import Column, Row, read_table
+from explicans.corpora.tables import BadRow, Column, Row, RowReader, converted, read_table
 from explicans.text.conclusions import Chain, checked_chain, checked_step
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_PREMISES, checked_text
@@ -21,16 +21,18 @@ _PREMISES = [Column(f"premise_{number}", required=number <= 2) for number in ran
 _NUMBERED = re.compile(r"premise[\s_]*\d+", re.IGNORECASE)
 
 
-def read_steps(path: str | Path, *, encoding: str | None = None) -> Iterator[tuple[dict[str, Any], Step]]:
+@RowReader
+def read_steps(path: str | Path, encoding: str | None) -> Iterator[tuple[dict[str, Any], Step] | BadRow]:
     """Each row's cells with its premises. A conclusion is not looked at."""
-    for row, values in read_table(path, _PREMISES, encoding=encoding):
-        step = _step(row, values)
-        for number, premise in enumerate(step.premises, 1):
-            if re.fullmatch(r"@\S+", premise):
-                raise InputError(
-                    f"{row.place}: premise {number}, {quoted(premise)}, names a step; add --chain"
-                )
-        yield row.cells, step
+    return converted(read_table(path, _PREMISES, encoding=encoding, keep_going=True), _lone_step)
+
+
+def _lone_step(row: Row, values: dict[str, Any]) -> tuple[dict[str, Any], Step]:
+    step = _step(row, values)
+    for number, premise in enumerate(step.premises, 1):
+        if re.fullmatch(r"@\S+", premise):
+            raise InputError(f"{row.place}: premise {number}, {quoted(premise)}, names a step; add --chain")
+    return row.cells, step
 
 
 def read_solved(path: Path, *, encoding: str | None = None) -> list[Step]:

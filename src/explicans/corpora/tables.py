@@ -1,34 +1,24 @@
 """The one table reader: CSV, TSV, JSON Lines, Parquet and Excel, a row at a time."""
 
 import json
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar, TypeVarTuple, overload
 
-from explicans.corpora.columns import (
-    HEADER_ROWS,
-    Column,
-    distinct_names,
-    is_blank,
-    is_empty,
-    is_header,
-    likeness,
-    missing_column,
-)
-from explicans.corpora.delimited import delimited_rows
-from explicans.corpora.opening import name_of, open_bytes, open_text
-from explicans.text.errors import ExplicansError, InputError, quoted
-
-__all__ = ["TABLE_ENDINGS", "Column", "Row", "open_text", "read_table"]
+from explicans.corpora.columns import Column as Column
+from explicans.corpora.columns import Grid, distinct_names, is_blank, missing_column, trimmed
+from explicans.corpora.delimited import delimited_grid
+from explicans.corpora.opening import name_of, open_bytes, open_text, parsing
+from explicans.corpora.workbooks import excel_grid
+from explicans.text.errors import InputError, quoted
 
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".parquet", ".xlsx")
-_OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz", ".bz2", ".xz")
+OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz", ".bz2", ".xz")
 
-_Grid = Iterator[tuple[int, Sequence[Any]]]  # numbered rows, the header first
+T = TypeVar("T")
+Source = TypeVarTuple("Source")
 
 
 @dataclass(frozen=True)
@@ -39,25 +29,73 @@ class Row:
     place: str
 
 
-_Rows = Iterator[tuple[Row, dict[str, Any]]]
+@dataclass(frozen=True)
+class BadRow:
+    """What could be read of a row that cannot be used. `error` names the file and the row."""
+
+    cells: dict[str, Any]
+    error: InputError
 
 
-def read_table(path: str | Path, columns: Sequence[Column], *, encoding: str | None = None) -> _Rows:
+_Rows = Iterator[tuple[Row, dict[str, Any]] | BadRow]
+
+
+class RowReader(Generic[T, *Source]):
+    """Decorates a reader that yields its bad rows, so that the first is raised unless `keep_going` is set.
+
+    A fault of the whole file, such as a missing column, is always raised.
+    """
+
+    def __init__(self, rows: Callable[[*Source, str | None], Iterator[T | BadRow]]) -> None:
+        self._rows = rows
+
+    @overload
+    def __call__(self, *source: *Source, encoding: str | None = None) -> Iterator[T]: ...
+    @overload
+    def __call__(
+        self, *source: *Source, encoding: str | None = None, keep_going: bool
+    ) -> Iterator[T | BadRow]: ...
+    def __call__(self, *source: *Source, encoding: str | None = None, keep_going: bool = False) -> Any:
+        for item in self._rows(*source, encoding):
+            if isinstance(item, BadRow) and not keep_going:
+                raise item.error
+            yield item
+
+
+def converted(
+    rows: Iterable[tuple[Row, Any] | BadRow], convert: Callable[[Row, Any], T]
+) -> Iterator[T | BadRow]:
+    """`convert(row, values)` of each row. One that it refuses becomes a `BadRow`."""
+    for item in rows:
+        if isinstance(item, BadRow):
+            yield item
+            continue
+        try:
+            yield convert(*item)
+        except InputError as error:
+            yield BadRow(item[0].cells, error)
+
+
+def nonempty(items: Iterator[T], message: str) -> Iterator[T]:
+    """The items, with the first read already, so that a fault of the whole file is raised here."""
+    for first in items:
+        return chain([first], items)
+    raise InputError(message)
+
+
+@RowReader
+def read_table(path: str | Path, columns: Sequence[Column], encoding: str | None) -> _Rows:
     """Each row, with its values under the names of `columns`. An optional column that is absent is None."""
     name, ending = name_of(path), Path(path).suffix.lower()
-    if ending in _OTHER_FORMATS:
+    if ending in OTHER_FORMATS:
         raise InputError(f"{name}: {ending} files are not read; use CSV, TSV, JSON Lines, Parquet or .xlsx")
     if ending == ".parquet":
         rows = _grid_rows(_parquet_grid(path), columns, name)
     elif ending in (".xlsx", ".xlsm"):
-        rows = _grid_rows(_excel_grid(path, columns), columns, name)
+        rows = _grid_rows(excel_grid(path, columns), columns, name)
     else:
         rows = _text_rows(path, columns, encoding)
-    first = next(rows, None)
-    if first is None:
-        raise InputError(f"{name} has a header but no rows")
-    yield first
-    yield from rows
+    return nonempty(rows, f"{name} has a header but no rows")
 
 
 def _text_rows(path: str | Path, columns: Sequence[Column], encoding: str | None) -> _Rows:
@@ -72,25 +110,22 @@ def _text_rows(path: str | Path, columns: Sequence[Column], encoding: str | None
             raise InputError(f"{name} is empty")
         lines = chain(head, stream)
         if ending in (".jsonl", ".ndjson", ".json") or (ending != ".csv" and line.lstrip().startswith("{")):
-            yield from _json_rows(lines, columns, name)
+            yield from converted(_json_rows(lines, name), lambda row, _: _json_values(row, columns))
         else:
-            yield from _grid_rows(delimited_rows(lines, columns, name), columns, name)
+            yield from _grid_rows(delimited_grid(lines, columns, name), columns, name)
 
 
-def _json_rows(lines: Iterable[str], columns: Sequence[Column], name: str) -> _Rows:
+def _json_rows(lines: Iterable[str], name: str) -> Iterator[tuple[Row, None] | BadRow]:
     for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        place, form = f"{name}, line {number}", "JSON Lines has one {...} object on each line"
+        place, fault = f"{name}, line {number}", "is not an object"
         try:
-            cells = json.loads(line, object_pairs_hook=_json_object)
+            cells = json.loads(line.strip() or "{}", object_pairs_hook=_json_object)
         except (ValueError, RecursionError) as error:
-            raise InputError(f"{place} is not valid JSON ({getattr(error, 'msg', error)}); {form}") from None
+            cells, fault = None, f"is not valid JSON ({getattr(error, 'msg', error)})"
         if not isinstance(cells, dict):
-            raise InputError(f"{place} is not an object; {form}")
-        if cells:
-            row = Row(cells, place)
-            yield row, _values(row, _claims(list(cells), list(cells), columns, place))
+            yield BadRow({}, InputError(f"{place} {fault}; JSON Lines has one {{...}} object on each line"))
+        elif cells:
+            yield Row(cells, place), None
 
 
 def _json_object(items: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -101,21 +136,26 @@ def _json_object(items: list[tuple[str, Any]]) -> dict[str, Any]:
     return cells
 
 
-def _grid_rows(grid: _Grid, columns: Sequence[Column], name: str) -> _Rows:
-    _, header = next(grid)
-    names = distinct_names(header)
+def _json_values(row: Row, columns: Sequence[Column]) -> tuple[Row, dict[str, Any]]:
+    return _with_values(row, _claims(list(row.cells), list(row.cells), columns, row.place))
+
+
+def _grid_rows(grid: Grid, columns: Sequence[Column], name: str) -> _Rows:
+    header = trimmed(next(grid)[1])
+    names, spelt = distinct_names(header), [str(cell).strip().lower() for cell in header]
     claims = _claims(header, names, columns, name)
-    for number, cells in grid:
-        if is_blank(cells):
-            continue
-        place = f"{name}, row {number}"
-        if len(cells) > len(names):
-            raise InputError(
-                f"{place} has {len(cells)} cells, but the header has {len(names)}; "
-                "name every column, and put quotes around text that holds the separator"
-            )
-        row = Row(dict(zip_longest(names, cells, fillvalue="")), place)
-        yield row, _values(row, claims)
+
+    def rows() -> Iterator[tuple[Row, Any] | BadRow]:
+        for number, cells, fault in grid:
+            place, filled = f"{name}, row {number}", trimmed(cells)
+            # With no column asked for, the first row may be no header, and a row like it is data.
+            if is_blank(filled) or (columns and [str(cell).strip().lower() for cell in filled] == spelt):
+                continue
+            own = names if len(filled) <= len(names) else distinct_names(header, len(filled))
+            row = Row(dict(zip_longest(own, cells[: len(own)], fillvalue="")), place)
+            yield BadRow(row.cells, InputError(place + fault)) if fault else (row, claims)
+
+    yield from converted(rows(), _with_values)
 
 
 def _claims(
@@ -128,7 +168,7 @@ def _claims(
     return claims
 
 
-def _values(row: Row, claims: dict[str, list[str]]) -> dict[str, Any]:
+def _with_values(row: Row, claims: dict[str, list[str]]) -> tuple[Row, dict[str, Any]]:
     values = {}
     for name, own in claims.items():
         values[name] = row.cells[own[0]] if own else None
@@ -139,58 +179,27 @@ def _values(row: Row, claims: dict[str, list[str]]) -> dict[str, Any]:
                     f"{row.place}: the columns {quoted(own[0])} and {quoted(twin)} both give the {name}, "
                     "and they differ; rename or remove one"
                 )
-    return values
+    return row, values
 
 
-@contextmanager
-def _parsing(path: str | Path, kind: str) -> Iterator[None]:
-    """A damaged file makes pyarrow and openpyxl raise errors of a dozen unrelated types."""
-    try:
-        yield
-    except ExplicansError:
-        raise
-    except Exception as error:
-        raise InputError(f"{name_of(path)} is damaged or is not {kind} ({quoted(error, 120)})") from None
-
-
-def _parquet_grid(path: str | Path) -> _Grid:
+def _parquet_grid(path: str | Path) -> Grid:
     import pyarrow.parquet as pq
 
-    with open_bytes(path) as stream, _parsing(path, "a Parquet file"):
+    with open_bytes(path) as stream, parsing(path, "a Parquet file"):
         file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-        yield 0, file.schema_arrow.names
-        batches = ([column.to_pylist() for column in batch.columns] for batch in file.iter_batches(1024))
-        yield from enumerate((cells for batch in batches for cells in zip(*batch, strict=True)), 1)
+        header = file.schema_arrow.names
+        yield 0, header, ""
+        stored = json.loads((file.schema_arrow.metadata or {}).get(b"huggingface", "{}"))
+        features = [(stored.get("info", {}).get("features") or {}).get(name) for name in header]
+        batches = (map(_named, batch.columns, features) for batch in file.iter_batches(1024))
+        for number, cells in enumerate((cells for batch in batches for cells in zip(*batch, strict=True)), 1):
+            yield number, cells, ""
 
 
-def _excel_grid(path: str | Path, columns: Sequence[Column]) -> _Grid:
-    import openpyxl
-
-    name = name_of(path)
-    with open_bytes(path) as stream, _parsing(path, "an Excel workbook"):
-        with warnings.catch_warnings(action="ignore"):  # about styles and drawings, which are not read
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        with closing(book):
-            tops = {sheet.title: list(islice(_sheet_rows(sheet), HEADER_ROWS)) for sheet in book.worksheets}
-            titles = [title for title, top in tops.items() if any(is_header(row, columns) for row in top)]
-            if len(titles) > 1:
-                sheets = ", ".join(map(quoted, titles))
-                raise InputError(f"{name} has several sheets that could be the table ({sheets}); keep one")
-            if not titles:
-                seen = [row for top in tops.values() for row in [row for row in top if row][:3]]
-                if not seen:
-                    raise InputError(f"{name} is empty")
-                raise missing_column(max(seen, key=lambda row: likeness(row, columns)), columns, name)
-            start = next(index for index, row in enumerate(tops[titles[0]]) if is_header(row, columns))
-            yield from islice(enumerate(_sheet_rows(book[titles[0]]), 1), start, None)
-
-
-def _sheet_rows(sheet: Any) -> Iterator[list[Any]]:
-    from openpyxl.utils.escape import unescape
-
-    sheet.reset_dimensions()  # some programs state too small a size, and rows past it would be dropped
-    for row in sheet.iter_rows(values_only=True):
-        cells = [unescape(cell) if isinstance(cell, str) else "" if cell is None else cell for cell in row]
-        while cells and is_empty(cells[-1]):
-            cells.pop()
-        yield cells
+def _named(column: Any, feature: Any) -> list[Any]:
+    """`datasets` stores a ClassLabel as numbers, in an order that only its metadata gives. -1 is no class."""
+    cells: list[Any] = column.to_pylist()
+    if not (isinstance(feature, dict) and feature.get("_type") == "ClassLabel"):
+        return cells
+    names = {-1: None, **dict(enumerate(feature["names"]))}
+    return [names.get(cell, f"class {cell}") if isinstance(cell, int) else cell for cell in cells]

@@ -12,7 +12,7 @@ from numpy.lib.format import open_memmap, write_array_header_1_0
 from numpy.typing import NDArray
 
 from explicans.corpora.opening import name_of, open_bytes
-from explicans.corpora.tables import Column, Row, read_table
+from explicans.corpora.tables import BadRow, Column, Row, RowReader, converted, read_table
 from explicans.corpora.writing import check_output
 from explicans.text.errors import InputError, quoted
 
@@ -25,16 +25,18 @@ def is_npy(path: str | Path) -> bool:
     return Path(path).suffix.lower() == ".npy"
 
 
-def read_vectors(path: str | Path, *, encoding: str | None = None) -> Iterator[tuple[Row, Vector]]:
+@RowReader
+def read_vectors(path: str | Path, encoding: str | None) -> Iterator[tuple[Row, Vector] | BadRow]:
     """Each vector with its row's other columns."""
-    if is_npy(path):
-        for number, values in enumerate(_mapped(path), 1):
-            row = Row({}, f"{name_of(path)}, vector {number}")
-            yield row, _checked(values, row.place)
-        return
-    for row, found in read_table(path, [_Z], encoding=encoding):
-        others = {name: value for name, value in row.cells.items() if not _Z.positions([name])}
-        yield Row(others, row.place), _checked(found["z"], row.place)
+    if not is_npy(path):
+        return converted(read_table(path, [_Z], encoding=encoding, keep_going=True), _with_vector)
+    rows = enumerate(_mapped(path), 1)
+    return converted(((Row({}, f"{name_of(path)}, vector {n}"), {"z": z}) for n, z in rows), _with_vector)
+
+
+def _with_vector(row: Row, values: dict[str, Any]) -> tuple[Row, Vector]:
+    others = {name: value for name, value in row.cells.items() if not _Z.positions([name])}
+    return Row(others, row.place), _checked(values["z"], row.place)
 
 
 def _mapped(path: str | Path) -> NDArray[Any]:

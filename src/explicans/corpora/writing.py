@@ -53,6 +53,17 @@ def write_table(
     return count
 
 
+def refuse_overwrite(output: str | Path | None, *inputs: str | Path | None) -> None:
+    """Refuse an existing `output` that is one of `inputs`, under any name, or that lies in one."""
+    if output is None or not os.path.exists(output):  # noqa: PTH110 - Path.exists raises on a long name
+        return
+    for given in filter(os.path.exists, filter(None, inputs)):
+        if Path(output).samefile(given):
+            raise InputError(f"the output {output} is the input file; choose another name")
+        if Path(output).resolve().is_relative_to(Path(given).resolve()):
+            raise InputError(f"the output {output} is part of the input {given}; choose another name")
+
+
 def check_output(path: Path, endings: Collection[str], source: str | Path | None) -> None:
     with _reporting(path):
         if path.is_dir():
@@ -61,8 +72,7 @@ def check_output(path: Path, endings: Collection[str], source: str | Path | None
             raise InputError(f"the output {path} must end in one of {', '.join(endings)}")
         if not path.parent.is_dir():
             raise InputError(f"the output's folder {path.parent} does not exist")
-        if source is not None and path.exists() and Path(source).exists() and path.samefile(source):
-            raise InputError(f"the output {path} is the input file; choose another name")
+        refuse_overwrite(path, source)
         if not os.access(path if path.exists() else path.parent, os.W_OK):
             raise InputError(f"{path} cannot be written: permission denied")
 

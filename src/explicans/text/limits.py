@@ -3,6 +3,7 @@
 from explicans.text.errors import InputError, quoted
 
 MAX_CHARACTERS = 2_000  # one premise, hypothesis, explanation or sentence
+MAX_LINE = 4_000_000  # characters in one line of a file, or in one quoted cell
 MAX_TOKENS = 512  # subwords in one input to a pretrained backbone
 MAX_WORDS = 250  # in a sentence to tag, punctuation included
 MAX_SENTENCE_TOKENS = 128  # subwords in a sentence for a VAE
