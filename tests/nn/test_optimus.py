@@ -1,7 +1,7 @@
 import torch
 import torch.nn.functional as F
 
-from explicans.nn.backbones import Backbone
+from explicans.backbones.pretrained import Backbone
 from explicans.nn.optimus import PretrainedDecoder, PretrainedEncoder
 from explicans.nn.spelling import MARKS
 from explicans.nn.tokens import pad

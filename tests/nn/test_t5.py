@@ -2,8 +2,8 @@ import pytest
 import torch
 from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
+from explicans.backbones.pretrained import Backbone
 from explicans.nn import decoding, t5
-from explicans.nn.backbones import Backbone
 from explicans.nn.decoding import Search, decode
 from explicans.nn.t5 import T5Writer
 from explicans.nn.tokens import pad

@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-from explicans.nn.backbones import Backbone, merge_adapters
+from explicans.backbones.pretrained import Backbone, merge_adapters
 from explicans.nn.decoding import Search, decode
 from explicans.nn.t5 import T5Writer
 from explicans.nn.tokens import pad

@@ -1,11 +1,10 @@
 import hashlib
 
-import huggingface_hub
 import pytest
 import torch
 
 from explicans import ModelError
-from explicans.training.folder import Contents, DataFile, Manifest, find_folder, read_folder, write_folder
+from explicans.training.folder import Contents, DataFile, Manifest, read_folder, write_folder
 
 
 def contents(value):
@@ -55,21 +54,6 @@ def test_a_first_save_that_was_killed_can_be_repeated(tmp_path):
     write_folder(tmp_path, contents(2.0))
     assert read_folder(tmp_path).weights["weight"].tolist() == [2, 2, 2]
     assert len(list(tmp_path.iterdir())) == 3
-
-
-def test_a_hub_id_fetches_only_the_models_files(tmp_path, monkeypatch):
-    def snapshot(name, allow_patterns):
-        if name != "someone/judge":
-            raise OSError("not found")
-        assert all(any(path.match(pattern) for pattern in allow_patterns) for path in tmp_path.iterdir())
-        assert not any((tmp_path / "model.py").match(pattern) for pattern in allow_patterns)
-        return str(tmp_path)
-
-    write_folder(tmp_path, contents(1.0))
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot)
-    assert find_folder("someone/judge") == tmp_path
-    with pytest.raises(ModelError, match=r"there is no model 'someone/else'.*did not supply it"):
-        find_folder("someone/else")
 
 
 def test_checksums_of_data(tmp_path):

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from transformers import AutoModel
 
+from explicans.backbones.pretrained import Backbone, load_backbone
+from explicans.backbones.subwords import Subwords
 from explicans.models.holdout import read_pair_data
 from explicans.models.model import Course, Model, Sources
-from explicans.nn.backbones import Backbone, Subwords, load_backbone
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import Tokens, in_batches, masked_mean, pad
 from explicans.text.inputs import as_texts

@@ -9,7 +9,8 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import torch
 from torch import nn
 
-from explicans.nn.backbones import check_backbones, merge_adapters
+from explicans.backbones.hub import pinned
+from explicans.backbones.pretrained import merge_adapters
 from explicans.nn.devices import choose_device
 from explicans.text.errors import InputError, ModelError
 from explicans.training.batches import Examples
@@ -66,9 +67,11 @@ class Model(ABC, Generic[R, N]):
             recipe = check_recipe(cls._schema, contents.manifest.recipe)
         except InputError as error:
             raise ModelError(f"{name} is damaged, or needs a newer explicans: {error}") from None
-        with torch.random.fork_rng(devices=[]):  # loading must not move the caller's generator
-            network = cls._build(recipe, contents.manifest.vocabulary)
-        check_backbones(network, contents.manifest.backbone_fingerprints, name)
+        manifest = contents.manifest
+        # Loading must not move the caller's generator.
+        with torch.random.fork_rng(devices=[]), pinned(manifest.backbone_revisions):
+            network = cls._build(recipe, manifest.vocabulary)
+            manifest.check_backbones(network, manifest.backbones, name)
         restore(network, contents.weights, folder)
         merge_adapters(network)
         return cls(recipe, network.to(target).eval(), contents.manifest, contents.card)

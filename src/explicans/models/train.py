@@ -5,9 +5,9 @@ from pathlib import Path
 
 import torch
 
+from explicans.backbones.hub import pinned
 from explicans.models.kinds import model_class
 from explicans.models.model import Sources
-from explicans.nn.backbones import backbone_fingerprints, check_backbones
 from explicans.nn.devices import choose_device, describe
 from explicans.text.errors import InputError, ModelError, warn
 from explicans.training import folder as folders
@@ -42,7 +42,7 @@ def train(
         raise ModelError(
             f"{folder} holds a finished model; train into a new folder, with --init to start from it"
         )
-    with folders.sole_run(folder):
+    with folders.sole_run(folder), pinned(start.manifest.backbone_revisions if start else {}):
         _run(recipe, sources, folder, device, steps, init, start)
         return folders.read_manifest(folder)
 
@@ -58,16 +58,16 @@ def _run(
 ) -> None:
     torch.manual_seed(recipe.training.seed)
     course = model_class(recipe.kind)._course(recipe, sources)
+    manifest = folders.describe_recipe(recipe.model_dump(mode="json"))
     if start:
         if not course.shortlist and start.manifest.vocabulary != course.vocabulary:
             raise ModelError(f"{init} has another vocabulary than this data gives, so its weights do not fit")
-        check_backbones(course.network, start.manifest.backbone_fingerprints, init)
+        start.manifest.check_backbones(course.network, manifest.backbones, init)
         restore(course.network, start.weights, init)
     skipped = {reason: count for reason, count in course.skipped.items() if count}
     if skipped:
         warn("rows skipped: " + ", ".join(f"{count:,} ({reason})" for reason, count in skipped.items()))
-    manifest = folders.describe_recipe(recipe.model_dump(mode="json"))
-    manifest.backbone_fingerprints = backbone_fingerprints(course.network)
+    manifest.record_backbones(course.network)
     manifest.data = [folders.DataFile.of(path) for path in course.files]
     manifest.rows = {"train": len(course.train.items), "dev": len(course.dev.items), **skipped}
     earlier = start.manifest.vocabulary if start else []

@@ -9,7 +9,7 @@ from pydantic import Field
 from torch import Tensor, nn
 from transformers import AutoModel
 
-from explicans.nn.backbones import Backbone, load_backbone
+from explicans.backbones.pretrained import Backbone, load_backbone
 from explicans.nn.decoding import Stepper
 from explicans.nn.sentence import SentenceDecoder, SentenceEncoder, Shortlist
 from explicans.nn.spelling import MARKS, START, Spelling, embed

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModelForCausalLM
 
-from explicans.nn.backbones import Backbone, Subwords, load_backbone
+from explicans.backbones.pretrained import Backbone, load_backbone
+from explicans.backbones.subwords import Subwords
 from explicans.nn.sentence import surprisal
 from explicans.nn.tokens import Tokens, in_batches, pad
 

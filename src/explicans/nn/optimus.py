@@ -11,7 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from transformers import AutoModel, AutoModelForCausalLM, DynamicCache
 
-from explicans.nn.backbones import Backbone, load_backbone
+from explicans.backbones.pretrained import Backbone, load_backbone
 from explicans.nn.decoding import Stepper
 from explicans.nn.sentence import SentenceDecoder, SentenceEncoder, Shortlist
 from explicans.nn.spelling import MARKS, START, Spelling, embed

@@ -6,7 +6,7 @@ from functools import lru_cache
 import torch
 from torch import Tensor, nn
 
-from explicans.nn.backbones import Subwords
+from explicans.backbones.subwords import Subwords
 from explicans.text.roles import ROLES
 from explicans.text.words import join_words
 

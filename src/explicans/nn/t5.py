@@ -16,7 +16,8 @@ from torch import Tensor, nn
 from transformers import AutoModelForSeq2SeqLM
 from transformers.activations import NewGELUActivation
 
-from explicans.nn.backbones import Backbone, Subwords, adapted_weight, load_backbone
+from explicans.backbones.pretrained import Backbone, adapted_weight, load_backbone
+from explicans.backbones.subwords import Subwords
 from explicans.nn.cache import KeyValues
 from explicans.nn.decoding import Stepper, likeliest
 from explicans.nn.tokens import Tokens, pad

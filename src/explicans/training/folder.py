@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
@@ -13,8 +13,11 @@ from typing import Any
 import safetensors.torch
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
-from torch import Tensor
+from torch import Tensor, nn
 
+from explicans.backbones.hub import is_hub_id, revision_of, snapshot
+from explicans.backbones.pretrained import backbone_fingerprints
+from explicans.backbones.subwords import Subwords
 from explicans.text.errors import ModelError, quoted
 from explicans.training.recipe import flatten
 from explicans.training.weights import replacing
@@ -47,6 +50,8 @@ class Manifest(BaseModel):
     recipe: dict[str, Any]
     backbones: list[str] = []
     backbone_fingerprints: dict[str, str] = {}  # by name; a backbone that has none is not checked
+    tokenizer_fingerprints: dict[str, str] = {}  # likewise
+    backbone_revisions: dict[str, str] = {}  # commits on the Hugging Face Hub
     data: list[DataFile] = []
     rows: dict[str, int] = {}  # used for "train" and "dev", and skipped, by reason
     run: dict[str, Any] = {}  # the step of these weights, their dev figures, the device
@@ -57,6 +62,24 @@ class Manifest(BaseModel):
     @property
     def weights_file(self) -> str:
         return f"weights-{self.weights_sha256[:12]}.safetensors"
+
+    def record_backbones(self, network: nn.Module) -> None:
+        self.backbone_fingerprints = backbone_fingerprints(network)
+        self.tokenizer_fingerprints = {name: Subwords(name).fingerprint for name in self.backbones}
+        self.backbone_revisions = {name: commit for name in self.backbones if (commit := revision_of(name))}
+
+    def check_backbones(self, network: nn.Module, names: Sequence[str], origin: object) -> None:
+        """That those of the backbones `names` which this model was trained on are as they were then."""
+        tokenizers = {name: Subwords(name).fingerprint for name in names}
+        for part, stored, found in (
+            ("weights", self.backbone_fingerprints, backbone_fingerprints(network)),
+            ("tokenizer's files", self.tokenizer_fingerprints, tokenizers),
+        ):
+            if changed := [name for name in found if stored.get(name, found[name]) != found[name]]:
+                raise ModelError(
+                    f"the {part} of the backbone {quoted(changed[0], 200)} have changed since {origin} was "
+                    "trained on it; restore the earlier backbone, or train again"
+                )
 
 
 @dataclass(frozen=True)
@@ -83,15 +106,11 @@ def find_folder(name: str | Path) -> Path:
     path = Path(name).expanduser()
     if path.exists():
         return path
-    missing = f"there is no model {quoted(name, 200)}: it is not a folder, nor one of {', '.join(bundled)}"
-    if isinstance(name, Path) or name.count("/") != 1 or name[0] in "./~" or path.parent.is_dir():
-        raise ModelError(missing)
-    from huggingface_hub import snapshot_download
-
-    try:
-        return Path(snapshot_download(name, allow_patterns=[MANIFEST, CARD, _WEIGHTS]))
-    except Exception as error:  # the hub's clients share no base class for their faults
-        raise ModelError(f"{missing}, and huggingface.co did not supply it") from error
+    if is_hub_id(name):
+        return snapshot(str(name), [MANIFEST, CARD, _WEIGHTS], [MANIFEST])
+    raise ModelError(
+        f"there is no model {quoted(name, 200)}: it is not a folder, nor one of {', '.join(bundled)}"
+    )
 
 
 def read_manifest(folder: Path) -> Manifest:

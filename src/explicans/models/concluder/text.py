@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from torch import nn
 
-from explicans.nn.backbones import Backbone
+from explicans.backbones.pretrained import Backbone
 from explicans.nn.objective import Loss
 from explicans.nn.t5 import T5Writer
 from explicans.nn.tokens import Tokens, pad

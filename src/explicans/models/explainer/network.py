@@ -9,8 +9,8 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from explicans.backbones.nli import NLIClassifier
 from explicans.models.explainer.recipe import ExplainerRecipe
-from explicans.nn.classifier import PairClassifier
 from explicans.nn.decoding import Prefixed, Search, Stepper
 from explicans.nn.gaussian import Gaussian, Mixture
 from explicans.nn.objective import Loss, negative_elbo
@@ -98,7 +98,7 @@ class ExplainerNetwork(nn.Module):
             self.writer = T5Writer(recipe.writer, width, vocabulary)
         elif recipe.transformer:
             self.writer = WordWriter(recipe.transformer, vocabulary, width)
-        self.classifier = PairClassifier(recipe.classifier.name) if recipe.classifier else None
+        self.classifier = NLIClassifier(recipe.classifier.name) if recipe.classifier else None
         features = self.writer.width + (self.classifier.width if self.classifier else 0)
         if width:
             components = len(LABELS) if recipe.latent.mixture else 1

@@ -2,8 +2,8 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from explicans.nn.backbones import Backbone
-from explicans.nn.classifier import Frozen
+from explicans.backbones.nli import Frozen
+from explicans.backbones.pretrained import Backbone
 from explicans.nn.config import Config
 from explicans.nn.decoding import Search
 from explicans.nn.objective import KLSchedule

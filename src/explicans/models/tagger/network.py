@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import AutoModel
 
-from explicans.nn.backbones import Backbone, Subwords, load_backbone
+from explicans.backbones.pretrained import Backbone, load_backbone
+from explicans.backbones.subwords import Subwords
 from explicans.nn.config import Config
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import Tokens, pad

@@ -2,7 +2,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from explicans.nn.backbones import Backbone
+from explicans.backbones.pretrained import Backbone
 from explicans.nn.compact import Compact
 from explicans.nn.config import Config
 from explicans.nn.decoding import Search

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from explicans.backbones.embedder import MODULES, Embedder
+from explicans.backbones.hub import is_hub_id, snapshot
 from explicans.corpora.vectors import is_npy, read_vectors
 from explicans.metrics.latent.screening import Codes
 from explicans.models.explainer import Explainer
 from explicans.models.kinds import load_any
 from explicans.probes.protocols import Codec, blocks_of
 from explicans.studies.analysis.dataset import Dataset
-from explicans.studies.analysis.embedder import MODULES, SETTINGS, Embedder
 from explicans.studies.evaluation import Progress
 from explicans.text.errors import InputError, ModelError, quoted
 from explicans.training.folder import MANIFEST
@@ -40,7 +41,7 @@ def load_encoder(given: Any, device: str | None = None) -> Any:
         return np.array([vector for _, vector in read_vectors(given)])
     folder = _settings_folder(given)
     if folder and (folder / MODULES).exists():
-        return Embedder(str(folder if folder == Path(given).expanduser() else given), folder, device)
+        return Embedder(str(given), device)
     if folder and not (folder / MANIFEST).exists():
         raise ModelError(
             f"{quoted(given, 200)} is neither an Explicans model nor a sentence-transformers one: "
@@ -110,14 +111,7 @@ def _checked(name: str, vectors: Any, count: int, source: str) -> Codes:
 
 def _settings_folder(name: str | Path) -> Path | None:
     """The small files that say what kind of model a folder or a Hugging Face id is."""
+    if is_hub_id(name):
+        return snapshot(str(name), [MANIFEST, MODULES], [MODULES])
     path = Path(name).expanduser()
-    if isinstance(name, Path) or name.count("/") != 1 or name[0] in "./~" or path.parent.is_dir():
-        return path if (path / MODULES).exists() else None
-    from huggingface_hub import snapshot_download
-
-    try:
-        return Path(snapshot_download(name, allow_patterns=[MANIFEST, *SETTINGS]))
-    except Exception as error:  # the hub's clients share no base class for their faults
-        raise ModelError(
-            f"there is no model {quoted(name, 200)}: it is not a folder, and huggingface.co did not supply it"
-        ) from error
+    return path if (path / MODULES).exists() else None

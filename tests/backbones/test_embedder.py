@@ -1,4 +1,4 @@
-"""sentence-transformers models, run from their own files."""
+"""sentence-transformers models."""
 
 import json
 import shutil
@@ -19,10 +19,15 @@ def saved(tiny_bert, tmp_path):
     def folder(pooling, modules=("Transformer", "Pooling"), **files):
         shutil.copytree(tiny_bert, tmp_path, dirs_exist_ok=True)
         listed = [
-            {"type": f"sentence_transformers.models.{kind}", "path": f"{at}_{kind}" if at else ""}
+            {
+                "name": str(at),
+                "type": f"sentence_transformers.models.{kind}",
+                "path": f"{at}_{kind}" if at else "",
+            }
             for at, kind in enumerate(modules)
         ]
         (tmp_path / "1_Pooling").mkdir()
+        pooling = {"word_embedding_dimension": 32, **pooling}
         for name, content in {"modules": listed, "1_Pooling/config": pooling, **files}.items():
             (tmp_path / f"{name}.json").write_text(json.dumps(content))
         return tmp_path
@@ -42,8 +47,6 @@ def states(tiny_bert):
     ("pooling", "pool"),
     [
         ({"pooling_mode_mean_tokens": True, "pooling_mode_cls_token": False}, lambda s: s.mean(0)),
-        ({"pooling_mode_max_tokens": True, "pooling_mode_cls_token": True}, lambda s: np.r_[s[0], s.max(0)]),
-        ({"pooling_mode": "mean_sqrt_len_tokens"}, lambda s: s.sum(0) / len(s) ** 0.5),
         ({"pooling_mode": ["lasttoken", "cls"]}, lambda s: np.r_[s[-1], s[0]]),
     ],
 )
@@ -53,19 +56,11 @@ def test_pooling_is_the_models_own(saved, states, pooling, pool):
     )
 
 
-@pytest.mark.parametrize(
-    ("given", "message"),
-    [
-        ({"modules": ("Transformer", "Pooling", "Dense")}, "modules Transformer, Pooling, Dense"),
-        ({"pooling": {"pooling_mode_weightedmean_tokens": True}}, "weightedmean_tokens pooling"),
-        ({"config_sentence_transformers": {"default_prompt_name": "query"}}, "default_prompt_name"),
-        ({"sentence_bert_config": {"transformer_task": "fill-mask"}}, "transformer_task"),
-        ({"pooling": []}, "cannot be read"),
-    ],
-)
-def test_what_would_not_be_reproduced_is_refused(saved, given, message):
-    with pytest.raises(ModelError, match=message):
-        load_encoder(saved(**{"pooling": {}} | given))
+def test_settings_that_are_cut_off_are_named(saved):
+    folder = saved({})
+    (folder / "1_Pooling/config.json").write_text('{"pooling')
+    with pytest.raises(ModelError, match=r"1_Pooling/config.json in .* is cut off"):
+        load_encoder(folder)
 
 
 def test_a_sentence_that_the_model_would_cut_is_refused(saved):

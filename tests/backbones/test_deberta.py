@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers import AutoTokenizer, DebertaV2Config, DebertaV2ForSequenceClassification
 
-from explicans.nn.classifier import PairClassifier
+from explicans.backbones.nli import NLIClassifier
 from explicans.nn.tokens import pad
 
 V3 = {
@@ -27,7 +27,7 @@ def test_the_classifier_gives_what_transformers_gives(tmp_path, tiny_bert, chang
     stock = DebertaV2ForSequenceClassification(config).eval()
     stock.save_pretrained(tmp_path)
     AutoTokenizer.from_pretrained(tiny_bert).save_pretrained(tmp_path)
-    classifier = PairClassifier(str(tmp_path))
+    classifier = NLIClassifier(str(tmp_path))
     assert bool(classifier.deberta) == (not change)
     for lengths in ([1], [3, 5], [7, 12, 2], [40, 9]):  # within the buckets, and past the last of them
         tokens = pad([torch.randint(1, 50, (length,)).tolist() for length in lengths])

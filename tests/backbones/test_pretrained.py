@@ -7,14 +7,13 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModel
 
 from explicans import InputError, ModelError
-from explicans.nn import backbones
-from explicans.nn.backbones import Backbone, Subwords, backbone_fingerprints, load_backbone, merge_adapters
-from explicans.nn.classifier import PairClassifier
+from explicans.backbones import pretrained
+from explicans.backbones.pretrained import Backbone, backbone_fingerprints, load_backbone, merge_adapters
+from explicans.backbones.subwords import Subwords
 from explicans.nn.devices import choose_device
-from explicans.nn.tokens import pad
 from explicans.training.weights import own_state
 
 WORD = st.one_of(
@@ -96,38 +95,13 @@ def test_the_fingerprint_is_what_saved_manifests_hold():
     values = [value for end in (25, 50, 75, 100) for value in range(end - 16, end)]
     expected = hashlib.sha256(struct.pack("<64f", *values)).hexdigest()[:16]
     twice = torch.nn.ParameterList([torch.arange(100.0).view(10, 10) for _ in range(2)])
-    assert backbones._fingerprint(twice, ()) == expected
+    assert pretrained._fingerprint(twice, ()) == expected
 
 
-def test_a_backbone_that_cannot_be_downloaded_is_named():
-    class Offline:
-        @staticmethod
-        def from_pretrained(name, **options):
-            raise OSError("no connection\nand much more")
-
-    with pytest.raises(ModelError, match=r"'some/encoder' cannot be downloaded.*\(no connection\)$"):
-        load_backbone(Offline, Backbone(name="some/encoder"))
-
-
-def test_a_cut_off_backbone_is_named(tiny_bert, tmp_path):
-    weights = shutil.copytree(tiny_bert, tmp_path / "cut") / "model.safetensors"
-    weights.write_bytes(weights.read_bytes()[:-50])
-    with pytest.raises(ModelError, match="cut' cannot be downloaded or loaded"):
-        loaded(tmp_path / "cut")
-
-
-def test_the_classifier_is_transformers_own_in_our_order_of_labels(tiny_nli):
-    premises, hypotheses = ["a dog runs", "the girl sleeps outside"], ["an animal moves outside", "ice"]
-    classifier = PairClassifier(str(tiny_nli)).train()
-    logits, _ = classifier(pad(classifier.ids(premises, hypotheses)))
-    inputs = AutoTokenizer.from_pretrained(tiny_nli)(premises, hypotheses, padding=True, return_tensors="pt")
-    expected = AutoModelForSequenceClassification.from_pretrained(tiny_nli)(**inputs).logits
-    torch.testing.assert_close(logits, expected[:, [1, 2, 0]])
-
-
-def test_a_classifier_with_other_labels_is_refused(tiny_bert):
-    with pytest.raises(ModelError, match="not NLI's three"):
-        PairClassifier(str(tiny_bert))
+def test_weights_that_would_stay_random_are_refused(tiny_bert, tmp_path):
+    folder = altered(tiny_bert, tmp_path / "part", lambda old: {k: old[k] for k in old if "query" not in k})
+    with pytest.raises(ModelError, match=r"has no weights for encoder.layer.0.attention.self.query.bias"):
+        loaded(folder)
 
 
 @pytest.mark.parametrize(("name", "message"), [("gpu", "is unknown"), ("cuda:99", "has no device")])
