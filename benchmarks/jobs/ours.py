@@ -14,8 +14,8 @@ from measuring import measured, serve
 from torch.utils.flop_counter import FlopCounterMode
 
 from explicans import Explainer, ExplicansWarning, RoleTagger, SentenceVAE
+from explicans.batch.streaming import CHUNK, chunks
 from explicans.cli.allocator import collect_less_often, reuse_freed_memory
-from explicans.cli.streaming import stream
 from explicans.metrics.bleu import bleu
 from explicans.models.explainer.drafting import Case
 from explicans.models.model import Sources
@@ -39,7 +39,7 @@ def matrix_flops() -> float:
 def scaled(run: Callable[[Sequence], Sequence], items: Sequence, sizes: list[int]) -> list[dict]:
     run(items[:2])
     return [
-        measured(lambda size=size: deque(stream(islice(cycle(items), size), run, True), 0), size)
+        measured(lambda size=size: deque(map(run, chunks(islice(cycle(items), size), CHUNK)), 0), size)
         for size in sizes
     ]
 

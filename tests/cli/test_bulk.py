@@ -15,6 +15,7 @@ from explicans import Explainer, RoleTagger, SentenceVAE
 from explicans.cli import coding, explain, tag
 from explicans.corpora.tables import read_table
 
+TOO_LONG = "z" * 90 + " zq" * 220  # within the limits on characters and words, but not on subwords
 WORK = {"explain": (Explainer, "sample"), "tag": (RoleTagger, "tag"), "encode": (SentenceVAE, "encode")}
 
 
@@ -110,19 +111,24 @@ def test_two_processes_give_what_one_gives(cli, jobs, toy_recipes, toy_propbank,
     # Each process draws its own dropout. Batches of three are shared unevenly, and some shares have no verb.
     train = ["train", toy_recipes["tagger"], "--data", toy_propbank, "--steps", 12]
     train += ["--set", "encoder.dropout=0", "--set", "training.batch_size=3"]
+    sentences = tmp_path / "sentences.txt"  # each process is dealt one that the model refuses
+    sentences.write_text("\n".join(["the dog runs", TOO_LONG, TOO_LONG, "a " * 300, *["ice melts"] * 9]))
     commands = [
         [*train, "-o", "model"],
         [*jobs["explain"], "-o", "explained.jsonl"],
         [*jobs["tag"], "-o", "tagged.jsonl"],
         [*jobs["encode"], "-o", "z.npy"],
         [*jobs["explain"], "-i", faulty, "-o", "faulty.jsonl"],
+        [*jobs["explain"], "-i", faulty, "-o", "marked.jsonl", "--keep-going"],
+        [*jobs["encode"], "-i", sentences, "-o", "gaps.npy", "--keep-going"],
     ]
     commands = [[*map(str, words), "--device", "cpu"] for words in commands]
     one, two = tmp_path / "one", tmp_path / "two"
     for folder in (one, two):
         folder.mkdir()
     monkeypatch.chdir(one)
-    assert [cli(*words).status for words in commands] == [0, 0, 0, 0, 1]
+    statuses = [0, 0, 0, 0, 1, 1, 1]
+    assert [cli(*words).status for words in commands] == statuses
 
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -143,14 +149,16 @@ def test_two_processes_give_what_one_gives(cli, jobs, toy_recipes, toy_propbank,
         text=True,
     )
     assert launch.returncode == 0, launch.stderr
-    assert [json.loads((two / f"statuses{rank}").read_text()) for rank in "01"] == [[0, 0, 0, 0, 1], [0] * 5]
+    assert [json.loads((two / f"statuses{rank}").read_text()) for rank in "01"] == [statuses, [0] * 7]
     assert launch.stderr.count("error: faulty.csv, row 5") == 1
 
     expected, found = (load_file(folder / "model" / "checkpoint.safetensors") for folder in (one, two))
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-3)
     assert contents(two / "tagged.jsonl") == contents(one / "tagged.jsonl")
-    np.testing.assert_allclose(np.load(two / "z.npy"), np.load(one / "z.npy"), atol=1e-5)
-    for name, count in (("explained.jsonl", 54), ("faulty.jsonl", 3)):
+    for name in ("z.npy", "gaps.npy"):
+        np.testing.assert_allclose(np.load(two / name), np.load(one / name), atol=1e-5)
+    assert np.isnan(np.load(two / "gaps.npy")).all(1).nonzero()[0].tolist() == [1, 2, 3]
+    for name, count in (("explained.jsonl", 54), ("faulty.jsonl", 3), ("marked.jsonl", 5)):
         rows = contents(one / name)
         assert len(rows) == count
         assert contents(two / name) == [

@@ -4,9 +4,7 @@ from importlib.metadata import version
 
 import pytest
 
-from explicans import InputError
 from explicans.cli.printing import plain
-from explicans.cli.streaming import stream
 
 
 def test_help_imports_no_torch():
@@ -22,21 +20,6 @@ def test_version(cli):
 
 def test_markup_and_escape_codes_stay_text():
     assert plain("[bold]a\x1b[2J").plain == "[bold]a\\x1b[2J"
-
-
-@pytest.mark.parametrize("bad", range(7))
-@pytest.mark.parametrize("finder", ["reader", "model"])
-def test_all_before_a_bad_item_comes_out_in_order(bad, finder):
-    def checked(item, stage):
-        if (item, stage) == (bad, finder):
-            raise InputError(f"item {item}")
-        return item
-
-    items, results = (checked(item, "reader") for item in range(7)), []
-    with pytest.raises(InputError, match=f"item {bad}"):
-        for result in stream(items, lambda chunk: [-checked(item, "model") for item in chunk], True, size=4):
-            results.append(result)
-    assert results == [(item, -item) for item in range(bad)]
 
 
 @pytest.mark.parametrize(

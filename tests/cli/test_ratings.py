@@ -60,7 +60,7 @@ def test_people_are_averaged_whatever_their_order_and_notation(cli, tmp_path):
     )
     assert "hold different rows" in cli("ratings", "score", first, sheet(tmp_path / "c.csv", [1, 1])).stderr
     assert "named twice" in cli("ratings", "score", first, first).stderr
-    assert "is one of the sheets" in cli("ratings", "score", first, second, "-o", second).stderr
+    assert "is the input file" in cli("ratings", "score", first, second, "-o", second).stderr
 
 
 @pytest.mark.parametrize("rating", [5, -1, "good", "nan", "1/0", "02-Jan"])

@@ -135,6 +135,24 @@ def test_nearest_uses_the_built_in_corpus_by_default(run):
     assert "causes" in rows(run("nearest", A, "--block", "V", "--json"))[0]["text"]
 
 
+def test_nearest_goes_on_past_a_sentence_whose_block_is_empty(run):
+    words = (
+        "nearest",
+        "-i",
+        "-",
+        "--corpus",
+        "facts.txt",
+        "-n",
+        1,
+        "--block",
+        "ARG1",
+        "--keep-going",
+        "--json",
+    )
+    lacking, having = map(json.loads, run(*words, stdin=f"heat causes\n{A}\n").stdout.splitlines())
+    assert "line 1: the sentence has no ARG1" in lacking["error"] and having["error"] is None
+
+
 def test_steer_shows_a_short_path(run):
     lines = run(*STEER, A, "--corpus", "facts.txt").stdout.splitlines()
     assert [line.split("  ")[-1].strip() for line in lines[:-1]] == [A, A, "heat [means] rust"]
@@ -185,7 +203,7 @@ def test_topics_are_numbered_by_size(run):
         (["edit", A, "--set", "OBJ=frost"], "'OBJ' is unknown"),
         (["edit", A, "--set", "V=means", "--set", "v=needs"], "V twice"),
         (["nearest", A, "--corpus", "missing.txt"], "not a file"),
-        (["nearest", A, "--corpus", "facts.txt", "-o", "facts.txt"], "part of the corpus"),
+        (["nearest", A, "--corpus", "facts.txt", "-o", "facts.txt"], "is the input file"),
         (["steer", A, "--from", "cause", "--to", "V=mean"], "ROLE=LEMMA"),
         (["steer", A, "--from", "V=cause", "--to", "V=eat", "--corpus", "facts.txt"], "cause (36)"),
     ],

@@ -2,76 +2,78 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from typer import Argument, Option
+from typer import Option
 
+import explicans
+from explicans.batch.items import Item, Row, items_of
+from explicans.batch.streaming import CHUNK, Job
 from explicans.cli import options
-from explicans.cli.latent import Space, entries_of, given, written
-from explicans.cli.printing import Row, emit, show, tell
-from explicans.cli.streaming import CHUNK, bulk, stream
+from explicans.cli.latent import OneSentence, Space, sentences_of, written
+from explicans.cli.printing import emit, show, tell
+from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora import tables
-from explicans.corpora.sentences import Entry
+from explicans.corpora.tables import BadRow
 from explicans.corpora.vectors import Vector, is_npy, read_vectors, write_npy
-from explicans.corpora.writing import merged
+from explicans.probes.protocols import Given
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_DRAWS
 
+_VECTORS = "Write a .npy array, or a table with a column z."
+_CODES = "A .npy array or a table with a column z; - is standard input."
 
-def encode(
-    sentence: Annotated[str | None, Argument(metavar="SENTENCE")] = None,
-    source: options.Input = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="Write a .npy array, or a table with a column z."),
-    ] = None,
-    as_json: options.Json = False,
-    encoding: options.Encoding = None,
-    model: options.Model = None,
-    device: options.Device = "auto",
-) -> None:
-    """Turn sentences into vectors: the mean of each one's posterior."""
-    space = Space(model, device)
 
-    def run(chunk: Sequence[Entry]) -> list[str]:
-        sentences = list(map(given, chunk))
+@dataclass(frozen=True, kw_only=True)
+class _ToVectors(RowOptions):
+    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_VECTORS)] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _FromVectors(RowOptions):
+    source: Annotated[str, Option("--input", "-i", metavar="FILE", help=_CODES)] = field()
+
+
+@row_command
+def encode(asked: _ToVectors, sentence: OneSentence = None) -> None:
+    """Turn sentences into vectors: the mean of each one's posterior.
+
+    A .npy array has no column for an error, so there --keep-going writes a bad row as a vector of NaN.
+    """
+    space, items = Space(asked), sentences_of(sentence, asked)
+
+    def run(sentences: Sequence[Given]) -> list[str]:
         return [b64encode(z.astype("<f4").tobytes()).decode() for z in space.vae.encode(sentences)]
 
-    entries = entries_of(sentence, source, encoding)
-    with bulk(entries, run, output, lambda: space.vae._manifest, CHUNK) as packed:
-        results = ((one, np.frombuffer(b64decode(z), "<f4")) for one, z in packed)
-        if output and is_npy(output):
-            count = write_npy(output, (z for _, z in results), source=source)
-            tell(f"wrote {count:,} {'vector' if count == 1 else 'vectors'} to {output}")
-            return
-        # Through text, so that a float32 takes its own few digits and not a double's seventeen.
-        rows = (
-            merged(one.cells, {"sentence": one.text, "z": z.astype(str).astype(float).tolist()})
-            for one, z in results
-        )
-        emit(rows, lambda row: print(*row["z"]), output, as_json, source)
+    def vector(one: tuple[object, str] | BadRow) -> Vector:
+        return np.full(space.vae.width, np.nan, "<f4") if isinstance(one, BadRow) else _unpacked(one[1])
+
+    job = Job(run, CHUNK, lambda: space.vae._manifest)
+    if asked.output and is_npy(asked.output):
+        with streamed(asked, items, job, "written as vectors of NaN, to keep the rest in place") as results:
+            count = write_npy(asked.output, map(vector, results), source=asked.source)
+            tell(f"wrote {count:,} {'vector' if count == 1 else 'vectors'} to {asked.output}")
+    else:
+        with streamed(asked, items, job) as results:
+            deliver(asked, results, lambda z: [{"z": _numbers(z)}], lambda _, z: print(*_numbers(z)))
 
 
-def decode(
-    source: Annotated[
-        str,
-        Option(
-            "--input",
-            "-i",
-            metavar="FILE",
-            help="A .npy array or a table with a column z; - is standard input.",
-        ),
-    ],
-    output: options.Output = None,
-    as_json: options.Json = False,
-    encoding: options.Encoding = None,
-    model: options.Model = None,
-    device: options.Device = "auto",
-) -> None:
+def _unpacked(z: str) -> Vector:
+    return np.frombuffer(b64decode(z), "<f4")
+
+
+def _numbers(z: str) -> list[float]:
+    """Through text, so that a float32 takes its own few digits and not a double's seventeen."""
+    return list(map(float, _unpacked(z).astype(str)))
+
+
+@row_command
+def decode(asked: _FromVectors) -> None:
     """Turn vectors into sentences."""
-    space = Space(model, device)
+    space, rows = Space(asked), read_vectors(asked.source, encoding=asked.encoding, keep_going=True)
 
     def run(chunk: Sequence[tuple[tables.Row, Vector]]) -> list[str]:
         for row, z in chunk:
@@ -82,8 +84,9 @@ def decode(
                 )
         return space.vae.decode([z for _, z in chunk])
 
-    results = stream(read_vectors(source, encoding=encoding), run, bool(output))
-    emit((merged(row.cells, {"text": text}) for (row, _), text in results), _display, output, as_json, source)
+    items = items_of(rows, lambda read: Item(read, {}, read[0].cells, read[0].place))
+    with streamed(asked, items, Job(run, CHUNK)) as results:
+        deliver(asked, results, lambda text: [{"text": text}], lambda _, text: show(written(text)))
 
 
 def sample(
@@ -97,10 +100,7 @@ def sample(
     """Write new sentences, from vectors drawn from the model's prior."""
 
     def rows() -> Iterator[Row]:
-        yield from ({"text": text} for text in Space(model, device).vae.sample(count, seed=seed))
+        vae = explicans.SentenceVAE.load(model, device=device)
+        yield from ({"text": text} for text in vae.sample(count, seed=seed))
 
-    emit(rows(), _display, output, as_json)
-
-
-def _display(row: Row) -> None:
-    show(written(row["text"]))
+    emit(rows(), lambda row: show(written(row["text"])), output, as_json)

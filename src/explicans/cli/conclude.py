@@ -1,17 +1,20 @@
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from rich.text import Text
 from typer import Argument, Option
 
-from explicans.cli import options
-from explicans.cli.printing import Row, emit, plain, show
+import explicans
+from explicans.batch.items import Item, Row, items_of
+from explicans.batch.streaming import Job
+from explicans.cli.printing import plain, show
 from explicans.cli.role_options import role_texts
-from explicans.cli.streaming import require_one, stream
+from explicans.cli.rows import RowOptions, deliver, row_command, streamed
+from explicans.corpora.opening import name_of
 from explicans.corpora.steps import holds_trees, read_chains, read_steps
 from explicans.corpora.writing import merged
 from explicans.text.conclusions import Chain, Conclusion, checked_step
@@ -19,14 +22,13 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_PREMISES
 from explicans.text.records import Step
 
-if TYPE_CHECKING:
-    from explicans import Concluder
-
 _CHUNK = 256
 _DEEPEST = 16  # levels of a printed tree; a deeper branch is printed after it
 
 
+@row_command
 def conclude(
+    asked: RowOptions,
     premises: Annotated[
         list[str] | None, Argument(metavar="PREMISE", help="Two to five, each in quotes.")
     ] = None,
@@ -41,19 +43,14 @@ def conclude(
     tree: Annotated[
         str | None, Option(metavar="ID", help="Of a file of EntailmentBank's trees, take only this one.")
     ] = None,
-    source: options.Input = None,
-    output: options.Output = None,
-    as_json: options.Json = False,
-    encoding: options.Encoding = None,
-    model: options.Model = None,
-    device: options.Device = "auto",
 ) -> None:
     """Draw a conclusion from two to five premises, and check that they entail it.
 
     A file has the columns premise_1, premise_2 and so on, or holds EntailmentBank's trees. The model named
     latent also shows where each part came from, and is the default with --set.
     """
-    require_one(premises, source, "two or more premises")
+    asked.require_one(premises, "two or more premises")
+    source, encoding = asked.source, asked.encoding
     fixed, trees = role_texts(settings or []), bool(source) and holds_trees(Path(str(source)), encoding)
     if tree is not None and not trees:
         raise InputError("--tree needs a file of EntailmentBank's trees, given with -i")
@@ -61,42 +58,40 @@ def conclude(
         raise InputError("--chain needs a file of steps, given with -i")
     if fixed and (chained or trees):
         raise InputError("--set fixes a role of one conclusion, so it cannot be used in a chain")
-
-    @cache
-    def concluder() -> "Concluder":  # loaded once the first rows have proved readable
-        from explicans import Concluder
-
-        return Concluder.load(model or ("latent" if fixed else None), device=device)
+    if asked.keep_going and chained and not trees:
+        raise InputError("--keep-going cannot go past a step of a chain, since later steps build on it")
+    name = asked.model or ("latent" if fixed else None)
+    concluder = cache(lambda: explicans.Concluder.load(name, device=asked.device))
 
     if source and (chained or trees):
         chains = [one for one in read_chains(source, encoding=encoding) if tree in (None, one.id)]
         if not chains:
             raise InputError(f"{source} has no tree with the id {quoted(tree)}")
-        drawn = stream(chains, lambda chunk: concluder()._chains(chunk), bool(output), _CHUNK // 4)
-        if output or as_json:
-            emit((row for one in drawn for row in _chain_rows(*one)), _display, output, as_json, source)
-        else:
-            for number, one in enumerate(drawn):
-                _display_chain(*one, first=not number)
+
+        def draw(chunk: Sequence[Chain]) -> list[tuple[Chain, list[Conclusion]]]:
+            return list(zip(chunk, concluder()._chains(chunk), strict=True))
+
+        whole = [
+            Item(one, {"tree": one.id}, {}, name_of(source)) if trees else Item(one, {}, {}) for one in chains
+        ]
+        with streamed(asked, whole, Job(draw, _CHUNK // 4)) as drawn:
+            deliver(asked, drawn, lambda one: _chain_rows(*one), lambda _, one: _show_chain(*one), apart=True)
         return
 
-    items: Iterable[tuple[Row, Step]]
     if source:
-        items = read_steps(source, encoding=encoding)
+        rows = read_steps(source, encoding=encoding, keep_going=True)
+        items = items_of(rows, lambda read: Item(read[1], {}, read[0], read[1].place))
     else:
         step = checked_step(premises, "the step")
-        items = [({f"premise_{number}": text for number, text in enumerate(step.premises, 1)}, step)]
-    results = stream(
-        items, lambda chunk: concluder().derive([s for _, s in chunk], fixed), bool(output), _CHUNK
-    )
-    if output or as_json:
-        emit((merged(cells, _result(one)) for (cells, _), one in results), _display, output, as_json, source)
-        return
-    for number, (_, conclusion) in enumerate(results):
-        if source:
-            for at, premise in enumerate(conclusion.premises, 1):
-                show("\n" * (number > 0 and at == 1), plain(f"premise {at}   ", "dim"), premise)
+        items = [Item(step, {f"premise_{at}": text for at, text in enumerate(step.premises, 1)}, {})]
+
+    def display(_: Item[Step], conclusion: Conclusion) -> None:
+        for at, premise in enumerate(conclusion.premises if source else (), 1):
+            show(plain(f"premise {at}   ", "dim"), premise)
         _display(_result(conclusion))
+
+    with streamed(asked, items, Job(lambda steps: concluder().derive(steps, fixed), _CHUNK)) as results:
+        deliver(asked, results, lambda one: [_result(one)], display, apart=True)
 
 
 def _result(conclusion: Conclusion) -> Row:
@@ -122,7 +117,7 @@ def _chain_rows(chain: Chain, conclusions: Sequence[Conclusion]) -> Iterator[Row
             **_result(conclusion),
         }
         if chain.references:
-            yield {"tree": chain.id, **row, "reference": chain.references[number]}
+            yield {**row, "reference": chain.references[number]}
         else:
             yield merged(chain.cells[number], row)
 
@@ -152,7 +147,7 @@ def _display(row: Row) -> None:
             show(plain(f"  {name:<9} ", "cyan"), f"{part['text']:<{width}}  ", plain(origin, "dim"))
 
 
-def _display_chain(chain: Chain, conclusions: Sequence[Conclusion], first: bool) -> None:
+def _show_chain(chain: Chain, conclusions: Sequence[Conclusion]) -> None:
     """Each conclusion above its premises. One that is used twice is opened only the first time."""
     found = dict(zip(chain.steps, conclusions, strict=True))
     references = dict(zip(chain.steps, chain.references, strict=False))
@@ -184,8 +179,8 @@ def _display_chain(chain: Chain, conclusions: Sequence[Conclusion], first: bool)
                 fork, trunk = ("└─ ", "   ") if last else ("├─ ", "│  ")
                 branch(premise, indent + fork, indent + trunk, depth + 1)
 
-    if chain.id or not first:
-        show("\n" * (not first), plain(chain.id, "underline"))
+    if chain.id:
+        show(plain(chain.id, "underline"))
     for root in roots:
         if root not in opened:
             branch(root, "", "", 0)

@@ -1,27 +1,28 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
+import explicans
+from explicans.batch.items import Item, Row, items_of
+from explicans.batch.streaming import CHUNK, Job
 from explicans.cli import options
-from explicans.cli.printing import Row, emit, plain, show
-from explicans.cli.streaming import CHUNK, bulk, require_one
+from explicans.cli.printing import plain, show
+from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.pairs import read_pairs
-from explicans.corpora.writing import merged
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
 from explicans.text.limits import MAX_SAMPLES, checked_text
 from explicans.text.records import Explanation, Pair
 
-if TYPE_CHECKING:
-    from explicans import Explainer
-
 _COLOURS = {"entailment": "blue", "neutral": "yellow", "contradiction": "magenta"}
 
 
+@row_command
 def explain(
+    asked: RowOptions,
     premise: Annotated[str | None, Argument(metavar="PREMISE", help="What is given, in quotes.")] = None,
     hypothesis: Annotated[
         str | None, Argument(metavar="HYPOTHESIS", help="The claim to test, in quotes.")
@@ -34,12 +35,7 @@ def explain(
     highlights: Annotated[
         bool, Option("--highlights", help="Weigh each word by how much it mattered to the label.")
     ] = False,
-    source: options.Input = None,
-    output: options.Output = None,
-    as_json: options.Json = False,
-    encoding: options.Encoding = None,
-    model: options.Model = None,
-    device: options.Device = "auto",
+    *,
     seed: options.Seed = 0,
 ) -> None:
     """Say how a premise and a hypothesis relate, and why.
@@ -47,61 +43,50 @@ def explain(
     A file is a table with the columns premise and hypothesis, or sentence1 and sentence2. Its other columns
     are kept in the output.
     """
-    require_one(premise is not None, source, "a premise and a hypothesis")
-    asked = None if label is None else parse_label(label)
-    items: Iterable[tuple[Row, Pair]]
-    if source:
-        items = ((row.cells, pair) for row, pair in read_pairs(source, encoding=encoding))
+    asked.require_one(premise is not None, "a premise and a hypothesis")
+    label = None if label is None else parse_label(label)
+    if asked.source:
+        rows = read_pairs(asked.source, encoding=asked.encoding, keep_going=True)
+        items = items_of(rows, lambda read: _item(read[1], read[0].cells))
     elif hypothesis is None:
         raise InputError("the hypothesis is missing; give two texts, each in quotes, or a file with -i")
     else:
-        items = [({}, Pair(checked_text(premise, "the premise"), checked_text(hypothesis, "the hypothesis")))]
-
-    @cache
-    def explainer() -> "Explainer":  # loaded once the first rows have proved readable
-        from explicans import Explainer
-
-        return Explainer.load(model, device=device)
+        pair = Pair(checked_text(premise, "the premise"), checked_text(hypothesis, "the hypothesis"))
+        items = [_item(pair, {})]
+    explainer = cache(lambda: explicans.Explainer.load(asked.model, device=asked.device))
 
     def said(one: Explanation) -> Row:
         words = {"highlights": list(map(asdict, one.highlights or ()))} if highlights else {}
         return {"label": one.label, "probabilities": one.probabilities, "explanation": one.text, **words}
 
-    def run(chunk: Sequence[tuple[Row, Pair]]) -> list[list[Row]]:
-        pairs = [pair for _, pair in chunk]
-        found = explainer().sample(pairs, samples, asked, seed=seed, highlights=highlights)
+    def run(pairs: Sequence[Pair]) -> list[list[Row]]:
+        found = explainer().sample(pairs, samples, label, seed=seed, highlights=highlights)
         return [list(map(said, explanations)) for explanations in found]
 
-    def settings() -> object:
-        return explainer()._manifest, samples, asked, seed, highlights
-
-    shown = 0
-
-    def display(row: Row) -> None:
-        nonlocal shown
-        if shown % samples == 0:
-            if source:
-                show("\n" * bool(shown), plain("premise     ", "dim"), row["premise"])
-                show(plain("hypothesis  ", "dim"), row["hypothesis"])
-            beliefs = ", ".join(f"{name} {value:.1%}" for name, value in row["probabilities"].items())
-            verdict = plain(row["label"], f"bold {_COLOURS[row['label']]}")
-            show(
-                plain("case for    " if asked else "label       ", "dim"),
-                verdict,
-                plain(f"  ({beliefs})", "dim"),
-            )
-            if highlights:
-                show(plain("mattered    ", "dim"), _weightiest(row["highlights"]))
-        show(plain("because     ", "dim"), row["explanation"])
-        shown += 1
-
-    with bulk(items, run, output, settings, max(CHUNK // samples, 1)) as results:
-        rows = (
-            merged(cells, {"premise": pair.premise, "hypothesis": pair.hypothesis, **one})
-            for (cells, pair), explanations in results
-            for one in explanations
+    def display(item: Item[Pair], rows: list[Row]) -> None:
+        if asked.source:
+            for name, text in item.texts.items():
+                show(plain(f"{name:<12}", "dim"), text)
+        first = rows[0]
+        beliefs = ", ".join(f"{name} {value:.1%}" for name, value in first["probabilities"].items())
+        verdict = plain(first["label"], f"bold {_COLOURS[first['label']]}")
+        show(
+            plain("case for    " if label else "label       ", "dim"), verdict, plain(f"  ({beliefs})", "dim")
         )
-        emit(rows, display, output, as_json, source)
+        if highlights:
+            show(plain("mattered    ", "dim"), _weightiest(first["highlights"]))
+        for row in rows:
+            show(plain("because     ", "dim"), row["explanation"])
+
+    job = Job(
+        run, max(CHUNK // samples, 1), lambda: (explainer()._manifest, samples, label, seed, highlights)
+    )
+    with streamed(asked, items, job) as results:
+        deliver(asked, results, iter, display, apart=True)
+
+
+def _item(pair: Pair, cells: Row) -> Item[Pair]:
+    return Item(pair, {"premise": pair.premise, "hypothesis": pair.hypothesis}, cells, pair.place)
 
 
 def _weightiest(words: Sequence[Row]) -> str:

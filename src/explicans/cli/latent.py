@@ -1,29 +1,31 @@
 """What the commands on the latent space share: their model, their corpus, their input and their marks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 from rich.text import Text
-from typer import Option
+from typer import Argument, Option
 
+import explicans
 from explicans import probes
-from explicans.cli.printing import Row, plain, progress
-from explicans.cli.streaming import CHUNK, require_one
+from explicans.batch.items import Item, Items, Row, items_of
+from explicans.batch.streaming import CHUNK
+from explicans.cli.printing import plain, progress
+from explicans.cli.rows import RowOptions
 from explicans.corpora.catalog import locate
 from explicans.corpora.sentences import Entry, read_sentences
-from explicans.corpora.tables import Column, read_table
+from explicans.corpora.tables import BadRow, Column, converted, read_table
+from explicans.corpora.writing import refuse_overwrite
+from explicans.probes.protocols import Given
 from explicans.text.errors import InputError
 from explicans.text.inputs import checked_sentence
 from explicans.text.limits import checked_text
-from explicans.text.records import Sentence
-
-if TYPE_CHECKING:
-    from explicans import SentenceVAE
 
 BUILT_IN = "science-facts"
+SOUND = "a plant needs water"  # for `Job.sound`
+OneSentence = Annotated[str | None, Argument(metavar="SENTENCE", help="One sentence, in quotes.")]
 Corpus = Annotated[str, Option("--corpus", metavar="FILE", help="A file, folder or corpus name.")]
 
 _COLUMNS = (
@@ -36,21 +38,18 @@ _COLUMNS = (
 class Space:
     """A model and a corpus, each loaded on first use, so that bad input is refused before any waiting."""
 
-    def __init__(
-        self, model: str | None, device: str, corpus: str = BUILT_IN, encoding: str | None = None
-    ) -> None:
-        self._model, self._device, self._corpus = model, device, corpus
-        self._encoding = None if corpus == BUILT_IN else encoding
+    def __init__(self, asked: RowOptions, corpus: str = BUILT_IN) -> None:
+        if asked.output and asked.output.exists():  # otherwise the corpus need not be found yet
+            refuse_overwrite(asked.output, locate(corpus))
+        self._asked, self._corpus = asked, corpus
 
     @cached_property
-    def vae(self) -> "SentenceVAE":
-        from explicans import SentenceVAE
-
-        return SentenceVAE.load(self._model, device=self._device)
+    def vae(self) -> "explicans.SentenceVAE":
+        return explicans.SentenceVAE.load(self._asked.model, device=self._asked.device)
 
     @cached_property
-    def sentences(self) -> list[str | Sentence]:
-        return list(map(given, read_sentences(self._corpus, encoding=self._encoding)))
+    def sentences(self) -> list[Given]:
+        return list(read_corpus(self._corpus, self._asked.encoding))
 
     @cached_property
     def corpus(self) -> probes.EncodedCorpus:
@@ -63,11 +62,7 @@ class Space:
         sentences = [sentence for part in parts for sentence in part.sentences]
         return probes.EncodedCorpus(sentences, np.concatenate([part.codes for part in parts]))
 
-    def protect(self, output: Path | None) -> None:
-        if output and output.exists() and output.resolve().is_relative_to(locate(self._corpus).resolve()):
-            raise InputError(f"the output {output} is part of the corpus; choose another name")
-
-    def _chunks(self) -> Iterator[list[str | Sentence]]:
+    def _chunks(self) -> Iterator[list[Given]]:
         sentences = self.sentences
         with progress() as report:
             for start in range(0, len(sentences), CHUNK):
@@ -75,44 +70,55 @@ class Space:
                 yield sentences[start : start + CHUNK]
 
 
-def given(entry: Entry) -> str | Sentence:
+def read_corpus(corpus: str, encoding: str | None) -> Iterator[Given]:
+    return map(given, read_sentences(corpus, encoding=None if corpus == BUILT_IN else encoding))
+
+
+def given(entry: Entry) -> Given:
     """With the file's own roles if it has them. Checked here, where a message can name the row."""
     checked_sentence(entry.sentence or entry.text, entry.place)
     return entry.sentence or entry.text
 
 
-def entries_of(sentence: str | None, source: str | None, encoding: str | None) -> Iterable[Entry]:
-    require_one(sentence is not None, source, "a sentence")
-    if source:
-        return read_sentences(source, encoding=encoding)
-    return [Entry(checked_text(sentence, "the sentence"), "the sentence", {})]
+def sentences_of(sentence: str | None, asked: RowOptions) -> Items[Given]:
+    """The command's sentence, or those of its file."""
+    asked.require_one(sentence is not None, "a sentence")
+    if asked.source:
+        return items_of(read_sentences(asked.source, encoding=asked.encoding, keep_going=True), _sentence)
+    checked_sentence(text := checked_text(sentence, "the sentence"), "the sentence")
+    return [Item(text, {"sentence": text}, {})]
 
 
-class Operands(NamedTuple):
-    cells: Row
-    texts: dict[str, str]  # "first", "second" and perhaps "third"
+def _sentence(entry: Entry) -> Item[Given] | BadRow:
+    item = Item(entry.sentence or entry.text, {"sentence": entry.text}, entry.cells, entry.place)
+    try:
+        checked_sentence(item.value, item.place)
+    except InputError as error:
+        return item.refused(error)
+    return item
 
 
-def operands_of(
-    arguments: Sequence[str | None], source: str | None, encoding: str | None
-) -> Iterable[Operands]:
+def operands_of(arguments: Sequence[str | None], asked: RowOptions) -> Items[Sequence[str]]:
     """The command's two or three sentences, or those of each row of a table."""
     columns = _COLUMNS[: len(arguments)]
-    require_one(arguments[0] is not None, source, f"{len(arguments)} sentences")
-    if source:
-        rows = read_table(source, columns, encoding=encoding)
-        return (_operands(row.cells, values, f"{row.place}: ") for row, values in rows)
+    asked.require_one(arguments[0] is not None, f"{len(arguments)} sentences")
+    if asked.source:
+        rows = read_table(asked.source, columns, encoding=asked.encoding, keep_going=True)
+        return converted(rows, lambda row, values: _operands(values, row.cells, row.place))
     if arguments[-1] is None:
         raise InputError(f"a sentence is missing; give {len(arguments)}, each in quotes")
-    return [_operands({}, {column.name: text for column, text in zip(columns, arguments, strict=True)}, "")]
+    return [_operands({column.name: text for column, text in zip(columns, arguments, strict=True)}, {}, "")]
 
 
-def _operands(cells: Row, values: Row, place: str) -> Operands:
-    texts = {name: checked_text(text, f"{place}the {name} sentence") for name, text in values.items()}
-    for name, text in texts.items():
-        checked_sentence(text, f"{place}the {name} sentence")
+def _operands(values: Row, cells: Row, place: str) -> Item[Sequence[str]]:
+    texts = {}
+    for name, text in values.items():
+        called = f"{place}: " * bool(place) + f"the {name} sentence"
+        texts[name] = checked_text(text, called)
+        checked_sentence(text, called)
     # A column that only repeats a result is dropped here, or `merged` would keep it as `input_first`.
-    return Operands({name: value for name, value in cells.items() if name not in texts}, texts)
+    own = {name: value for name, value in cells.items() if name not in texts}
+    return Item(list(texts.values()), texts, own, place)
 
 
 def marked(before: str, after: str) -> Text:

@@ -1,18 +1,16 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
+from explicans.batch.items import Row as Row
 from explicans.corpora.writing import write_table
-
-Row = Mapping[str, Any]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -40,10 +38,14 @@ def emit(
     source: str | None = None,
 ) -> None:
     """Rows into a file, as JSON Lines, or for a person to read."""
-    if output is None and not as_json:
+    if output or as_json:
+        write(rows, output, source)
+    else:
         for row in rows:
             display(row)
-        return
+
+
+def write(rows: Iterable[Row], output: Path | None, source: str | None = None) -> None:
     count = write_table(output, rows, source=source)
     if output and str(output) != "-":
         tell(f"wrote {count:,} {'row' if count == 1 else 'rows'} to {output}")

@@ -7,11 +7,11 @@ from typer import Argument, Option, Typer
 
 from explicans.cli import options
 from explicans.cli.evaluate import display_score
-from explicans.cli.printing import Row, emit, tell
+from explicans.cli.printing import Row, emit, tell, write
 from explicans.corpora.catalog import locate
 from explicans.corpora.outputs import matching, read_outputs
 from explicans.corpora.sheets import blank_row
-from explicans.corpora.writing import write_table
+from explicans.corpora.writing import refuse_overwrite
 from explicans.text.errors import InputError
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="ExplCorrect@100: a score by people.")
@@ -57,8 +57,7 @@ def export(
         for number, (pair, answer) in enumerate(zip(pairs, answers, strict=True), 1):
             yield blank_row(number, pair, *answer)
 
-    count = write_table(output, sheet())
-    tell(f"wrote {count:,} rows to {output}")
+    write(sheet(), output)
     tell(
         "Rate each explanation: 1 if it gives the right relation for the right reasons, 0 if not, and k of n "
         "if it gives k of the n reasons needed. Then run: explicans ratings score FILE"
@@ -76,7 +75,6 @@ def score(
     """Score sheets that people have rated."""
     from explicans.studies.ratings import score_ratings
 
-    if output and output.resolve() in [sheet.resolve() for sheet in sheets]:
-        raise InputError(f"the output {output} is one of the sheets; choose another name")
+    refuse_overwrite(output, *sheets)
     scores = score_ratings(sheets, encoding, seed)
     emit(({"name": name, **asdict(one)} for name, one in scores.items()), display_score, output, as_json)

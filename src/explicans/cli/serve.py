@@ -7,9 +7,8 @@ from typing import Annotated
 from typer import Option
 
 from explicans.cli import options
-from explicans.cli.latent import BUILT_IN, Corpus, given
+from explicans.cli.latent import BUILT_IN, Corpus, read_corpus
 from explicans.cli.printing import show, tell
-from explicans.corpora.sentences import read_sentences
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_MAPPED
 
@@ -35,8 +34,7 @@ def serve(
     from explicans.explorer.models import ServedModels, names_by_kind
     from explicans.explorer.server import address_of, build_server, listen
 
-    entries = read_sentences(corpus, encoding=None if corpus == BUILT_IN else encoding)
-    sentences = list(map(given, islice(entries, MAX_MAPPED + 1)))
+    sentences = list(islice(read_corpus(corpus, encoding), MAX_MAPPED + 1))
     if len(sentences) > MAX_MAPPED:
         raise InputError(f"{corpus} has more than {MAX_MAPPED:,} sentences, which is the explorer's limit")
     served = ServedModels(names_by_kind(models or []), sentences, corpus, device)

@@ -3,62 +3,43 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
 from rich.text import Text
-from typer import Argument
 
-from explicans.cli import options
-from explicans.cli.latent import entries_of
-from explicans.cli.printing import Row, emit, plain, show
-from explicans.cli.streaming import CHUNK, bulk
-from explicans.corpora.sentences import Entry
-from explicans.corpora.writing import merged
+import explicans
+from explicans.batch.items import Row
+from explicans.batch.streaming import CHUNK, Job
+from explicans.cli.latent import OneSentence, sentences_of
+from explicans.cli.printing import plain, show
+from explicans.cli.rows import RowOptions, deliver, row_command, streamed
+from explicans.probes.protocols import Given
 from explicans.text.errors import InputError
-from explicans.text.inputs import checked_sentence
 from explicans.text.records import Span
 from explicans.text.roles import runs_of
-
-if TYPE_CHECKING:
-    from explicans import RoleTagger
 
 _COLOURS = {"V": "bold red", "ARG0": "blue", "ARG1": "yellow", "ARG2": "cyan"}
 
 
-def tag(
-    sentence: Annotated[str | None, Argument(metavar="SENTENCE", help="One sentence, in quotes.")] = None,
-    source: options.Input = None,
-    output: options.Output = None,
-    as_json: options.Json = False,
-    encoding: options.Encoding = None,
-    model: options.Model = None,
-    device: options.Device = "auto",
-) -> None:
+@row_command
+def tag(asked: RowOptions, sentence: OneSentence = None) -> None:
     """Label each verb's arguments with semantic roles. The main clause's frame comes first.
 
     A file holds a sentence a line, or is a table with the column sentence or text.
     """
-    entries = entries_of(sentence, source, encoding)
+    items = sentences_of(sentence, asked)
     # Path.is_file raises on a sentence that is longer than a file's name can be.
     if sentence and Path(sentence).suffix and os.path.isfile(sentence):  # noqa: PTH113
         raise InputError(f"{sentence} is a file; read it with -i")
+    tagger = cache(lambda: explicans.RoleTagger.load(asked.model, device=asked.device))
 
-    @cache
-    def tagger() -> "RoleTagger":
-        from explicans import RoleTagger
-
-        return RoleTagger.load(model, device=device)
-
-    def run(chunk: Sequence[Entry]) -> list[Row]:
-        sentences = [checked_sentence(entry.sentence or entry.text, entry.place) for entry in chunk]
+    def run(sentences: Sequence[Given]) -> list[Row]:
         return list(map(asdict, tagger().tag(sentences)))
 
-    with bulk(entries, run, output, lambda: tagger()._manifest, CHUNK) as results:
-        rows = (merged(entry.cells, {"sentence": entry.text, **tagged}) for entry, tagged in results)
-        emit(rows, _display, output, as_json, source)
+    with streamed(asked, items, Job(run, CHUNK, lambda: tagger()._manifest)) as results:
+        deliver(asked, results, lambda row: [row], _display)
 
 
-def _display(row: Row) -> None:
+def _display(_: object, row: Row) -> None:
     words, roles = row["words"], row["roles"]
     show(_bracketed(words, runs_of(roles)), plain("" if row["frames"] else "  (no verb)", "dim"))
     for frame in row["frames"]:

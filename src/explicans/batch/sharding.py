@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, TypeVar
 
-import typer
-
 from explicans.text.errors import ExplicansError
 
 T = TypeVar("T")
@@ -62,7 +60,7 @@ def sharded(run: Callable[[Sequence[T]], Sequence[U]]) -> Iterator[Callable[[Seq
     if not first:
         while (share := deal(None)) is not None:
             collect(share)
-        raise typer.Exit
+        raise SystemExit(0)
     try:
         yield together
     except (ExplicansError, OSError):  # between two chunks; after any other fault torchrun stops the rest

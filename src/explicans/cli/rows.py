@@ -1,0 +1,96 @@
+"""What the commands that take rows share: their options, and the way from the input to the output."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from typing import Annotated, Any, TypeVar
+
+from typer import Option
+
+from explicans.batch.items import Item, Items, Results, Row, output_rows
+from explicans.batch.streaming import Job, stream
+from explicans.cli import options
+from explicans.cli.printing import progress, show, tell, write
+from explicans.corpora.tables import BadRow
+from explicans.text.errors import InputError
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+_KEEP_GOING = "Write a bad row with its fault in the column error, go on, and exit with status 1."
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowOptions:
+    source: options.Input = None
+    output: options.Output = None
+    as_json: options.Json = False
+    keep_going: Annotated[bool, Option("--keep-going", help=_KEEP_GOING)] = False
+    encoding: options.Encoding = None
+    model: options.Model = None
+    device: options.Device = "auto"
+
+    def require_one(self, arguments: object, what: str) -> None:
+        if bool(arguments) == bool(self.source):
+            raise InputError(f"give {what}, or a file with -i" + (", but not both" if self.source else ""))
+
+
+def row_command(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows Typer the fields of the command's first parameter, a `RowOptions`, as options of the command."""
+    first, *own = inspect.signature(command).parameters.values()
+    fields = inspect.signature(first.annotation).parameters
+
+    @wraps(command)
+    def spread(**given: Any) -> None:
+        command(first.annotation(**{name: given.pop(name) for name in fields}), **given)
+
+    parameters = sorted([*fields.values(), *own], key=lambda one: one.kind)  # the keyword-only ones last
+    spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    spread.__annotations__ = {one.name: one.annotation for one in parameters}
+    return spread
+
+
+@contextmanager
+def streamed(asked: RowOptions, items: Items[T], job: Job[T, U], fate: str = "") -> Iterator[Results[T, U]]:
+    """`stream`, with progress shown and bad rows counted. `fate` is theirs where no column can tell of it."""
+    fate = fate or ("" if asked.output or asked.as_json else "left out")
+    done = bad = 0
+
+    def counted(results: Results[T, U]) -> Results[T, U]:
+        nonlocal done, bad
+        with progress(shown=bool(asked.output) or not sys.stdout.isatty()) as report:
+            report("rows", 0, None)
+            for done, one in enumerate(results, 1):
+                bad += isinstance(one, BadRow)
+                if isinstance(one, BadRow) and (fate or bad == 1):
+                    tell(f"{'bad' if fate else 'first bad'} row: {one.error}", "yellow")
+                report("rows", done, None)
+                yield one
+
+    def resuming(folder: object) -> None:
+        tell(f"resuming with the results kept in {folder}")
+
+    with stream(items, job, asked.output, asked.keep_going, resuming) as results:
+        yield counted(results)
+    if bad:
+        raise InputError(f"bad rows: {bad:,} of {done:,}, {fate or 'with the faults in the column error'}")
+
+
+def deliver(
+    asked: RowOptions,
+    results: Results[T, U],
+    rows: Callable[[U], Iterable[Row]],
+    display: Callable[[Item[T], U], None],
+    apart: bool = False,
+) -> None:
+    """A file gets each result's `rows`. A person is shown it whole, and if `apart`, after an empty line."""
+    if asked.output or asked.as_json:
+        write(output_rows(results, rows, asked.keep_going), asked.output, asked.source)
+        return
+    for number, (item, result) in enumerate(one for one in results if not isinstance(one, BadRow)):
+        if number and apart:
+            show()
+        display(item, result)
