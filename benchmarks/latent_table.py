@@ -28,6 +28,7 @@ from explicans.studies.analysis.dataset import Dataset, read_dataset
 from explicans.studies.analysis.records import Family, Judged, Measured
 from explicans.studies.analysis.run import arithmetic
 from explicans.studies.analysis.spaces import LatentSpace, from_model, load_encoder
+from explicans.studies.controls import untrained
 
 MODELS = ("slots", "unsupervised", "supervised", "conditional", "sentence-transformers/all-MiniLM-L6-v2")
 SEEDS = (0, 1, 2)
@@ -144,7 +145,8 @@ def print_hypotheses(models: list[Measured]) -> None:
             )
     note = (
         "Each test with (chance); bold is distinguishable from it. A hypothesis holds if every test is at "
-        "least half of the way from chance to 1, and in part if some are. Arithmetic needs a decoder."
+        "least half of the way from chance to 1 and none is skipped, and in part if some are. "
+        "Arithmetic needs a decoder."
     )
     table("The four hypotheses", note, ["", *(model.name for model in models)], rows)
 
@@ -197,11 +199,13 @@ def print_steering(spaces: list[LatentSpace], corpora: list[EncodedCorpus], tagg
     )
 
 
-def main(source: str, names: Sequence[str], size: int) -> None:
+def main(source: str, names: Sequence[str], size: int, control: bool) -> None:
     def stage(name: str) -> None:
         print(f"{time.process_time():4.0f} CPU s  {name}", file=sys.stderr)
 
     models = {Path(name).name: load_encoder(name, "cpu") for name in names}
+    if control:
+        models = {f"{name}, untrained": untrained(model) for name, model in models.items()}
     path, tagger = locate(source), RoleTagger.load(device="cpu")
     whole = read_dataset(path / SENTENCE_FILE if (path / SENTENCE_FILE).exists() else path)
     topics = probes.topics(whole.texts)
@@ -241,6 +245,7 @@ if __name__ == "__main__":
     parser.add_argument("corpus", help="entailmentbank, its folder, or a file of sentences")
     parser.add_argument("--model", action="append", help="in place of the five; may be repeated")
     parser.add_argument("--rows", type=int, default=2_000, help="the sentences that the metrics score")
+    parser.add_argument("--untrained", action="store_true", help="each --model as it is before training")
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", ".* sentences reached search.max_tokens", ExplicansWarning)
-    main(arguments.corpus, arguments.model or MODELS, arguments.rows)
+    main(arguments.corpus, arguments.model or MODELS, arguments.rows, arguments.untrained)

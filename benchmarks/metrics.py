@@ -34,7 +34,7 @@ def run(case: str) -> str:
     audit = audit_latent(codes, given)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    shape = f"{rows:,} x {width:,}, {len(audit.factors)} factors"
+    shape = f"{rows:,} x {width:,}, {len(audit.recalls)} factors"
     return f"{case:15}{shape:28}{wall:6.1f} s {cpu:6.1f} CPU s {peak:5.0f} MB"
 
 

@@ -30,16 +30,26 @@ def signature(function):
     return re.sub(r"<function .*? at 0x\w+>", "...", str(inspect.Signature(bare)))
 
 
+def positional(cls):
+    return [one for one in fields(cls) if not one.kw_only]
+
+
+def keyword_lines(name, cls):
+    """A field that is added to a released record is keyword-only, and has a line of its own."""
+    return [f"{name}.{one.name}?" for one in fields(cls) if one.kw_only] if is_dataclass(cls) else []
+
+
 def class_lines(name, cls):
     if issubclass(cls, BaseException):
         yield f"{name} is {', '.join(base.__name__ for base in cls.__bases__)}"
         return
     if is_dataclass(cls):
         needed = (MISSING, MISSING)
-        columns = [one.name + "?" * ((one.default, one.default_factory) != needed) for one in fields(cls)]
+        columns = [one.name + "?" * ((one.default, one.default_factory) != needed) for one in positional(cls)]
     else:
         columns = [one + "?" * (one in cls._field_defaults) for one in getattr(cls, "_fields", ())]
     yield f"{name}({', '.join(columns)})" if columns else name
+    yield from keyword_lines(name, cls)
     for member, value in inspect.getmembers(cls):
         if member.startswith("_"):
             continue
@@ -104,7 +114,8 @@ def http_lines():
 def results_lines():
     yield f"results.json format {records.FORMAT}"
     for name, cls in inspect.getmembers(records, is_dataclass):
-        yield f"results.json {name}: {', '.join(one.name for one in fields(cls))}"
+        yield f"results.json {name}: {', '.join(one.name for one in positional(cls))}"
+        yield from keyword_lines(f"results.json {name}", cls)
 
 
 def test_the_public_surface_is_the_pinned_one():

@@ -18,6 +18,7 @@ def test_wide_columns_stay_apart(capsys):
         "n": 5,
         "chance": 0.5,
         "signature": "s",
+        "control_name": None,
     }
     display_score(row)
     assert capsys.readouterr().out.split() == [
@@ -37,7 +38,7 @@ def test_the_output_never_replaces_the_data(cli, trained, toy_pairs, tmp_path):
     test = folder / "test.csv"
     for data in ([folder], [folder / "dev.csv", test]):
         outcome = cli("evaluate", trained("judge"), *(f"--data={path}" for path in data), "-o", test)
-        assert "is part of the data" in outcome.stderr
+        assert "the input" in outcome.stderr and outcome.status == 1
     assert test.read_text() == (toy_pairs / "test.csv").read_text()
 
 

@@ -40,10 +40,10 @@ def roles(data):
 def test_noise_scores_its_chance_on_real_roles(roles, seed):
     audit = audit_latent(np.random.default_rng(seed).normal(size=(3_440, 32)), roles, seed)
     assert tuple(audit.scores) == METRICS
-    assert len(audit.factors) == 9
+    assert len(audit.recalls) == 9
     for name, score in audit.scores.items():
         assert score.value == pytest.approx(score.chance, abs=0.05), name
-        assert not audit.distinguishable(name), name
+        assert score not in audit.above_chance, name
 
 
 @pytest.mark.parametrize("spare", [0, 19])
@@ -52,7 +52,7 @@ def test_a_perfect_code_of_real_roles_scores_its_best(roles, spare):
     audit = audit_latent(codes, roles)
     for name, score in audit.scores.items():
         assert shortfall(score) < 0.1, name
-        assert audit.distinguishable(name), name
+        assert score in audit.above_chance, name
 
 
 def test_noise_scores_its_chance_on_lemmas_with_gaps():
@@ -141,7 +141,7 @@ def test_constant_dimensions_and_repeated_sentences_are_listed_and_earn_nothing(
     plain = audit_latent(codes, factors)
     padded = np.tile(np.c_[codes, np.ones(600), 1e-4 * numbers(factors)], (3, 1))
     audit = audit_latent(padded, {name: np.tile(values, 3) for name, values in factors.items()})
-    assert audit.pruned == (8, 9, 10, 11)
+    assert audit.omissions[1].values == (8, 9, 10, 11)
     assert [(len(omission.values), omission.reason) for omission in audit.omissions] == [
         (1_200, "rows that repeat an earlier code"),
         (4, "constant or collapsed dimensions"),

@@ -39,7 +39,7 @@ def test_the_judge_is_scored_on_every_gold_explanation(settings):
     evaluation = evaluate(Judge.load(settings.judge), settings)
     (score,) = evaluation.scores.values()
     assert (score.value, score.n) == (pytest.approx(5 / 6), 5)
-    assert evaluation.notes == ["1 rows with no label were skipped"]
+    assert evaluation.notes[0] == "1 rows with no label were skipped"
 
 
 def test_each_figure_is_what_the_public_interface_gives(settings, pairs, trained):
@@ -89,3 +89,32 @@ def test_a_subset_is_seeded_and_keeps_the_order():
     one, again, other = (Settings([], seed=seed).subset(range(100), 10) for seed in (0, 0, 1))
     assert one == again == sorted(set(one)) != other
     assert Settings([]).subset("abc", 10) == Settings([]).subset("abc", None) == list("abc")
+
+
+def scored_on(path, text, trained):
+    path.write_text(text)
+    explainer = Explainer.load(trained("words", "training.steps=120"))
+    return evaluate(explainer, Settings([path], judge=str(trained("judge"))))
+
+
+def test_labels_without_explanations_give_the_scores_that_can_be_had(settings, tmp_path, trained):
+    bare = "\n".join(",".join(line.split(",")[:3]) for line in ROWS.splitlines())
+    found, whole = (scored_on(tmp_path / "rows.csv", text, trained) for text in (bare, ROWS))
+    lacking = {"bleu", "judge_accuracy_on_gold", "kl", "active_units"}
+    lacking |= {"perplexity_elbo", "perplexity_importance_weighted"}
+    assert found.scores == {name: score for name, score in whole.scores.items() if name not in lacking}
+    assert "5 rows have no gold explanation, and are left out of BLEU" in found.notes
+    (tmp_path / "test.csv").write_text(bare)
+    with pytest.raises(InputError, match="a judge is scored on gold explanations"):
+        evaluate(Judge.load(settings.judge), settings)
+
+
+def test_two_way_labels_are_scored_two_way(tmp_path, trained):
+    # The model says entailment, neutral, contradiction and entailment.
+    rows = """premise,hypothesis,label
+    the dog runs,an animal runs,entailment
+    the cat sings,the cat is tired,not_entailment
+    the boy swims,the boy sleeps,not_entailment
+    the bird runs,an animal runs,not_entailment"""
+    score = scored_on(tmp_path / "rte.csv", rows, trained).scores["label_accuracy_from_z"]
+    assert (score.value, score.chance, "|two-way" in score.signature) == (3 / 4, 3 / 4, True)

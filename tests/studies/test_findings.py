@@ -6,8 +6,24 @@ from explicans.metrics import Score
 from explicans.probes import Path
 from explicans.studies.analysis.contrasts import steering_scores
 from explicans.studies.analysis.dataset import pair_factors
-from explicans.studies.analysis.findings import decoder_caveats, findings, grade, overall
-from explicans.studies.analysis.records import Factor, Family, Judged, Measured, Tree, judged
+from explicans.studies.analysis.findings import (
+    HYPOTHESES,
+    decoder_caveats,
+    findings,
+    grade,
+    hypotheses,
+    overall,
+)
+from explicans.studies.analysis.records import (
+    Arithmetic,
+    Contrast,
+    Factor,
+    Family,
+    Judged,
+    Measured,
+    Tree,
+    judged,
+)
 from explicans.text.records import Pair
 
 
@@ -95,3 +111,19 @@ def test_the_cues_of_a_pair():
     assert factors["word overlap"] == ["high", "middle", "low"]
     assert factors["negated hypothesis"] == [False, True, True]
     assert factors["hypothesis length"] == ["middle", "low", "high"]
+
+
+def test_no_hypothesis_holds_while_one_of_its_tests_is_skipped():
+    names = ("semantic_separability", "structural_separability", "structural_consistency")
+    perfect = dict.fromkeys((*names, "semantic_consistency", "V topic_kept"), score(1))
+    sums = Arithmetic(dict.fromkeys(("add", "subtract", "product"), perfect), [], {}, [])
+    trees = [Contrast(kind, ("a", "b"), (9, 9), {"separability": score(1)}) for kind in ("lemmas", "roles")]
+
+    def grades(**parts):
+        return [one.grade for one in hypotheses(Measured("model", 2, {}, [], **parts)).values()]
+
+    assert grades(contrasts=trees, consistency=sums, topic_consistency=sums) == ["strong"] * 4
+    assert grades(contrasts=trees[:1], consistency=sums) == ["strong", "partial", "strong", "partial"]
+    assert grades(contrasts=trees) == ["partial", "partial", "untested", "untested"]
+    second = hypotheses(Measured("model", 2, {}, [], consistency=sums))[HYPOTHESES[1]]
+    assert second.skipped == ["tree, one lemma in two roles"]

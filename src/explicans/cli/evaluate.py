@@ -8,6 +8,7 @@ from typer import Argument, Option
 from explicans.cli import options
 from explicans.cli.printing import Row, emit, plain, progress, show, tell
 from explicans.corpora.catalog import locate
+from explicans.corpora.writing import refuse_overwrite
 from explicans.text.errors import InputError
 
 _FEW_ROWS = 30  # the usual rule of thumb, below which a percentile bootstrap covers well under 95%
@@ -46,16 +47,12 @@ def evaluate(
     device: options.Device = "auto",
     seed: options.Seed = 0,
 ) -> None:
-    """Score a model. Each figure has its 95% interval and the signature of its settings."""
+    """Score a model. Each figure has its 95% interval and its settings, and each headline one its control."""
     is_table = Path(model).is_file()
     if not data and not is_table:
         raise InputError(f"--data is needed to score a model, and there is no table of explanations {model}")
-    if is_table and output and output.exists() and output.samefile(model):
-        raise InputError(f"the output {output} is the input file; choose another name")
     paths = [locate(name) for name in data or []]
-    for path in paths:
-        if output and output.exists() and output.resolve().is_relative_to(path.resolve()):
-            raise InputError(f"the output {output} is part of the data; choose another name")
+    refuse_overwrite(output, model if is_table else None, *paths)
 
     def scored() -> Iterator[Row]:  # lazily, so that an output that cannot be written is refused first
         from explicans.models.kinds import load_any
@@ -99,10 +96,11 @@ def evaluate(
 def display_score(row: Row) -> None:
     low, high = row["interval"]
     chance = "" if row["chance"] is None else f"chance {row['chance']:.3g}  "
+    control = f"control {row['control']:.4g} ({row['control_name']})  " if row["control_name"] else ""
     interval = f"[{low:.4g}, {high:.4g}]"
     show(
         f"{row['name']:<33} ",
         plain(f"{row['value']:<8.4g} ", "bold"),
-        f"{interval:<20} n={row['n']:<7,} {chance}",
+        f"{interval:<20} n={row['n']:<7,} {control}{chance}",
         plain(row["signature"], "dim"),
     )

@@ -34,6 +34,15 @@ def sentence_bleu1(outputs: Sequence[str], references: Sequence[Sequence[str]], 
     return mean(scores, "higher", "sentence-bleu1|lower|tok:13a", seed=seed)
 
 
+def bleu_scores(outputs: Sequence[str], targets: Sequence[str], seed: int) -> dict[str, Score]:
+    """Both kinds, against one reference each."""
+    references = [[text] for text in targets]
+    return {
+        "bleu4": bleu(outputs, references, seed=seed),
+        "bleu1": sentence_bleu1(outputs, references, seed=seed),
+    }
+
+
 def _corpus_bleu(
     outputs: Sequence[str], references: Sequence[Sequence[str]], tokenize: str, signature: str, seed: int
 ) -> Score:

@@ -1,7 +1,7 @@
 """A figure with what a reader needs to trust it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -19,8 +19,9 @@ RESAMPLES = 1_000
 class Score:
     """`interval` is at 95%, `n` counts the items scored, and `direction` says which way is better.
 
-    `chance` is the same figure with no signal in the input, where that is defined. Two scores compare only
-    if their `signature`, which lists the settings, is the same.
+    `chance` is the same figure with no signal in the input, where that is defined. `control` is what the
+    method in `control_name` scores: the model untrained, or a trivial one. Two scores compare only if their
+    `signature`, which lists the settings, is the same.
     """
 
     value: float
@@ -29,6 +30,15 @@ class Score:
     direction: Direction
     signature: str
     chance: float | None = None
+    _: KW_ONLY
+    control: float | None = None
+    control_name: str | None = None
+
+
+def clearly_better(score: Score, other: Score) -> bool:
+    """Whether it leads by more than the doubt in the two, taken from the facing halves of their intervals."""
+    high, low = (score, other) if score.direction == "higher" else (other, score)
+    return bool(high.value - low.value > np.hypot(high.value - high.interval[0], low.interval[1] - low.value))
 
 
 def bootstrap(
@@ -74,18 +84,16 @@ def mean(
     return replace(score, interval=(reach, 1.0) if score.value else (0.0, 1 - reach))
 
 
+def ratio(rows: ArrayLike, signature: str, seed: int) -> Score:
+    """The share of hits in all tries, from each item's (hits, tries). Items are resampled whole."""
+    return bootstrap(rows, lambda sums: sums[0] / max(sums[1], 1), "higher", signature, seed=seed)
+
+
 def median_ratio(values: ArrayLike, references: ArrayLike, signature: str, *, seed: int = 0) -> Score:
     """The median of `values` over that of `references`. Each set is resampled on its own."""
-    sets, random = (
-        [np.asarray(one, dtype=np.float64) for one in (values, references)],
-        np.random.default_rng(seed),
-    )
-    above, below = (
-        np.array([np.median(random.choice(one, len(one))) for _ in range(RESAMPLES)]) for one in sets
-    )
-    low, high = np.percentile(above / below, [2.5, 97.5])
-    ratio, signature = (
-        np.median(sets[0]) / np.median(sets[1]),
-        f"{signature}|bootstrap:{RESAMPLES}|seed:{seed}",
-    )
-    return Score(float(ratio), (float(low), float(high)), len(sets[0]), "lower", signature)
+    random = np.random.default_rng(seed)
+    sets = [np.asarray(one, dtype=np.float64) for one in (values, references)]
+    above, below = ([np.median(random.choice(one, len(one))) for _ in range(RESAMPLES)] for one in sets)
+    low, high = np.percentile(np.divide(above, below), [2.5, 97.5]).tolist()
+    value = float(np.median(sets[0]) / np.median(sets[1]))
+    return Score(value, (low, high), len(sets[0]), "lower", f"{signature}|bootstrap:{RESAMPLES}|seed:{seed}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explicans.metrics.score import Score, bootstrap
+from explicans.metrics.score import Score, ratio
 from explicans.text.records import Frame
 from explicans.text.roles import spans_of
 
@@ -24,13 +24,9 @@ def span_scores(
 def matches(rows: Sequence[tuple[int, int, int]], signature: str, seed: int) -> dict[str, Score]:
     """From each sentence's counts of items that were right, found, and in the gold."""
     return {
-        "f1": bootstrap(
-            rows, lambda n: 2 * n[0] / max(n[1] + n[2], 1), "higher", f"f1|{signature}", seed=seed
-        ),
-        "precision": bootstrap(
-            rows, lambda n: n[0] / max(n[1], 1), "higher", f"precision|{signature}", seed=seed
-        ),
-        "recall": bootstrap(rows, lambda n: n[0] / max(n[2], 1), "higher", f"recall|{signature}", seed=seed),
+        "f1": ratio([(2 * right, found + gold) for right, found, gold in rows], f"f1|{signature}", seed),
+        "precision": ratio([(right, found) for right, found, _ in rows], f"precision|{signature}", seed),
+        "recall": ratio([(right, gold) for right, _, gold in rows], f"recall|{signature}", seed),
     }
 
 

@@ -84,10 +84,10 @@ def heads_of(corpus: EncodedCorpus, role: str) -> dict[int, str]:
     return {row: head for row, head in found if head}
 
 
-def check_width(corpus: EncodedCorpus, codes: Codes) -> None:
-    if codes.shape[-1] != corpus.codes.shape[1]:
+def check_width(corpus: Codes, codes: Codes) -> None:
+    if codes.shape[-1] != corpus.shape[1]:
         raise InputError(
-            f"the corpus's vectors have {corpus.codes.shape[1]:,} dimensions and the sentence's "
+            f"the corpus's vectors have {corpus.shape[1]:,} dimensions and the sentence's "
             f"{codes.shape[-1]:,}; encode both with one model"
         )
 

@@ -32,7 +32,7 @@ def nearest(
         lack = "the vector is zero" if block is None else f"the sentence has no {block}: that block is zero"
         raise InputError(f"{lack}, so no sentence is nearer to it than another")
     known = as_corpus(model, corpus)
-    check_width(known, code)
+    check_width(known.codes, code)
     codes, code = known.codes[:, inside], code[inside]
     lengths = np.sqrt(np.einsum("nd,nd->n", codes, codes) * (code @ code))
     cosines = np.clip(codes @ code / np.where(lengths > 0, lengths, 1), -1, 1)

@@ -7,7 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from explicans.metrics.latent.screening import Codes, Integers, block_members
+from explicans.metrics.latent.screening import Codes, Integers, block_members, checked_table
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import SentenceLike, checked_sentence, listed
 from explicans.text.limits import checked_text
@@ -68,17 +68,9 @@ def text_of(sentence: Given) -> str:
 
 
 def checked_vectors(vectors: ArrayLike, count: int, name: str) -> Codes:
-    try:
-        with np.errstate(over="ignore"):
-            codes = np.asarray(vectors, dtype=np.float32)
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"{name} must be an array of numbers ({quoted(error)})") from None
-    if codes.ndim != 2 or not codes.shape[1]:
-        raise InputError(f"{name} must have the shape [N, D], not {list(codes.shape)}")
+    codes = checked_table(vectors, name, np.float32)
     if len(codes) != count:
         raise InputError(f"{name} number {len(codes):,}, for {count:,} sentences")
-    if len(bad := np.flatnonzero(~np.isfinite(codes).all(1))):
-        raise InputError(f"{name} hold NaN or infinity, first at index {bad[0]}")
     return codes
 
 

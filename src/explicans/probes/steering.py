@@ -8,7 +8,7 @@ import numpy as np
 
 from explicans.metrics.latent.screening import Codes, Integers
 from explicans.probes.clusters import TOPIC, Cluster, ClusterLike, parse_clusters
-from explicans.probes.corpus import CorpusLike
+from explicans.probes.corpus import CorpusLike, check_width
 from explicans.probes.moves import FurtherTrees, Move, TreeWalk
 from explicans.probes.protocols import (
     Codec,
@@ -24,7 +24,7 @@ from explicans.probes.protocols import (
 from explicans.probes.separation import grow_tree, sample_of
 from explicans.probes.tagging import HeadTagger, tagged
 from explicans.probes.topic_model import Topics
-from explicans.text.errors import InputError, quoted, warn
+from explicans.text.errors import quoted, warn
 from explicans.text.inputs import SentenceLike, checked_seed
 
 _CANDIDATES = 8  # target sentences tried as a goal
@@ -99,8 +99,7 @@ def steer(
     sample = sample_of(model, corpus, (origin, goal), tagger, topics, checked_seed(seed))
     inputs, head_tagger = tagged(tagger, given), HeadTagger(tagger)
     codes = encoded(model, inputs if getattr(model, "sees_roles", False) else given).copy()
-    if codes.shape[1] != sample.codes.shape[1]:
-        raise InputError("the corpus's vectors are not as wide as the model's; encode it with this model")
+    check_width(sample.codes, codes)
 
     def within(
         cluster: Cluster, texts: Sequence[str], heads: list[dict[str, str]] | None = None

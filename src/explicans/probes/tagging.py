@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from explicans.probes.protocols import Given, Tagger, text_of
-from explicans.text.limits import MAX_CHARACTERS, MAX_WORDS
+from explicans.text.errors import InputError
+from explicans.text.inputs import checked_sentence
 from explicans.text.records import Sentence
-from explicans.text.words import plain_sentence, split_words
+from explicans.text.words import plain_sentence
 
 
 def is_tagged(sentence: Given) -> bool:
@@ -26,11 +27,9 @@ def tagged(tagger: Tagger, sentences: Sequence[Given]) -> list[Sentence]:
     def completed(sentence: Given) -> Sentence:
         if isinstance(sentence, str):
             return found[plain[sentence]]
-        return (
-            sentence
-            if is_tagged(sentence)
-            else replace(sentence, heads=found[plain[text_of(sentence)]].heads)
-        )
+        if is_tagged(sentence):
+            return sentence
+        return replace(sentence, heads=found[plain[text_of(sentence)]].heads)
 
     return list(map(completed, sentences))
 
@@ -44,12 +43,13 @@ class HeadTagger:
 
     def heads(self, texts: Sequence[str]) -> list[dict[str, str]]:
         """An empty or runaway text has no roles."""
-        new = [
-            text
-            for text in dict.fromkeys(texts)
-            if text not in self._heads
-            and len(text) <= MAX_CHARACTERS
-            and 0 < len(split_words(text)) <= MAX_WORDS
-        ]
+        new = [text for text in dict.fromkeys(texts) if text not in self._heads and _can_be_tagged(text)]
         self._heads.update(zip(new, (one.heads for one in tagged(self._tagger, new)), strict=True))
         return [self._heads.get(text, {}) for text in texts]
+
+
+def _can_be_tagged(text: str) -> bool:
+    try:
+        return bool(checked_sentence(text, "") and plain_sentence(text))
+    except InputError:
+        return False

@@ -87,7 +87,7 @@ def traverse(
         parts = {block: blocks[block]}
     parts = parts or {None: np.arange(len(code))}
     known = as_corpus(model, corpus)
-    check_width(known, code)
+    check_width(known.codes, code)
     spread = known.codes.std(0)
     if not np.ptp(known.codes, axis=0).any():
         raise InputError("the corpus's vectors do not vary, so they give no scale; use a larger corpus")

@@ -40,16 +40,7 @@ def analyze(
     named, folder = _named(models), None if output is None else Path(output).expanduser()
     if folder:
         check_output(folder)
-    outcome = run_analysis(
-        named,
-        corpus,
-        clusters=clusters,
-        tagger=tagger,
-        encoding=encoding,
-        device=device,
-        seed=seed,
-        report=progress,
-    )
+    outcome = run_analysis(named, corpus, clusters, tagger, encoding, device, seed, progress)
     if folder:
         write_analysis(folder, outcome, figures, progress)
     return dict(json.loads(results_json(outcome.analysis)))

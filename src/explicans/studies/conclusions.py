@@ -1,33 +1,36 @@
 """A concluder's scores, beside two baselines that learn nothing about inference."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 from random import Random
 
 import numpy as np
 
 from explicans.corpora.steps import holds_trees, read_solved, step_files
-from explicans.metrics.bleu import bleu, sentence_bleu1
+from explicans.metrics.bleu import bleu_scores
 from explicans.metrics.likelihood import perplexity
-from explicans.metrics.score import Score, mean
+from explicans.metrics.score import Score
 from explicans.models.concluder import Concluder
 from explicans.models.concluder.course import check_lengths, plain
 from explicans.models.concluder.forms import content, linked
 from explicans.models.concluder.methods.latent import premise_codes
+from explicans.models.concluder.methods.pointer import PointerMethod
 from explicans.models.concluder.model import canonical
+from explicans.models.concluder.parts import Example
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.conclusions import copies
 from explicans.text.errors import InputError
 from explicans.text.records import Step
-from explicans.text.words import plain_quotes, split_words
+from explicans.text.words import join_words, plain_quotes, split_words
 
 _CHUNK = 256
 _UNRELATED = 200
+_COPYING = "copying the longest premise"
 
 
 def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
     """EntailmentBank is scored on its two-premise steps, and a table on all its steps."""
-    files = [file for path in settings.data for file in _files(path, settings)]
+    files = settings.files(step_files)
     steps = [step for file in files for step in read_solved(file, encoding=settings.encoding)]
     evaluation = Evaluation()
     if single := sum(len(step.premises) == 1 for step in steps):
@@ -40,32 +43,42 @@ def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
     main, more = settings.subset(two, settings.rows), settings.subset(more, settings.rows)
     check_lengths(list(map(plain, main)), concluder._vae._network.spelling)
 
-    averaged = settings.map("decoding mean codes", lambda own: _mean_decoded(concluder, own), main, _CHUNK)
-    drawn = settings.map("concluding", concluder.conclude, main, _CHUNK)
-    evaluation.scores |= _scores(concluder, main, drawn, settings, "")
-    evaluation.scores["perplexity"] = _perplexity(
-        concluder, settings.subset(main, settings.likelihood_rows), settings
-    )
-    evaluation.scores |= _scores(
-        concluder, main, list(map(longest_premise, main)), settings, "copy_baseline_"
-    )
-    evaluation.scores |= _scores(concluder, main, averaged, settings, "mean_baseline_")
-    gold = [canonical(step).conclusion or "" for step in main]
-    evaluation.scores |= _soundness(concluder, main, gold, settings, "reference_")
-    links = [linked(step.premises) for step in main]
-    evaluation.scores["linked"] = mean(links, "higher", "content-stems", seed=settings.seed)
+    evaluation.add(_beside_baselines(concluder, main, settings))
+    scores, gold = evaluation.scores, [canonical(step).conclusion or "" for step in main]
+    scores["perplexity"] = _perplexity(concluder, settings.subset(main, settings.likelihood_rows), settings)
+    scores |= _prefixed("reference_", _soundness(concluder, main, gold, settings))
+    scores["linked"] = settings.mean([linked(step.premises) for step in main], "higher", "content-stems")
     if len(main) > 1:
-        evaluation.scores |= _unrelated(concluder, main, settings)
+        scores |= _unrelated(concluder, main, settings)
     if more:
         evaluation.notes.append("the names that start more_premises_ are for steps of 3 to 5; the rest, of 2")
-        outputs = {
-            "": settings.map("concluding from more", concluder.conclude, more, _CHUNK),
-            "copy_baseline_": list(map(longest_premise, more)),
-        }
-        for name, texts in outputs.items():
-            evaluation.scores[f"more_premises_{name}bleu4"] = bleu(
-                texts, _references(more), seed=settings.seed
-            )
+        drawn = settings.map("concluding from more", concluder.conclude, more, _CHUNK)
+        scores["more_premises_bleu4"] = _bleu(more, drawn, settings)["bleu4"]
+        copied = _bleu(more, list(map(longest_premise, more)), settings)["bleu4"]
+        scores["more_premises_copy_baseline_bleu4"] = copied
+        evaluation.add_control(_COPYING, {"more_premises_bleu4": copied})
+    return evaluation
+
+
+def _beside_baselines(concluder: Concluder, steps: Sequence[Step], settings: Settings) -> Evaluation:
+    def scored(texts: Sequence[str]) -> dict[str, Score]:
+        return _bleu(steps, texts, settings) | _soundness(concluder, steps, texts, settings)
+
+    drawn = settings.map("concluding", concluder.conclude, steps, _CHUNK)
+    averaged = settings.map("decoding mean codes", partial(_mean_decoded, concluder), steps, _CHUNK)
+    evaluation = Evaluation(scored(drawn))
+    for prefix, method, texts in (
+        ("copy_baseline_", _COPYING, list(map(longest_premise, steps))),
+        ("mean_baseline_", "decoding the mean of the premises' codes", averaged),
+    ):
+        scores = scored(texts)
+        evaluation.add_control(method, {name: scores[name] for name in ("bleu4", "bleu1", "entailed")})
+        evaluation.scores |= _prefixed(prefix, scores)
+    if concluder.shows_parts:
+        direct = settings.map("bypassing the VAE", partial(_vae_bypassed, concluder), steps, _CHUNK)
+        evaluation.add_control("the same model with its VAE bypassed", _bleu(steps, direct, settings))
+        same = [split_words(one) == split_words(other) for one, other in zip(drawn, direct, strict=True)]
+        evaluation.scores["same_with_vae_bypassed"] = settings.mean(same, "neither", "exact|words")
     return evaluation
 
 
@@ -79,15 +92,18 @@ def within_one_premise(text: str, premises: Sequence[str]) -> bool:
     return any(content(text) <= content(premise) for premise in premises)
 
 
-def _files(path: Path, settings: Settings) -> list[Path]:
-    files = step_files(path, settings.split) if path.is_dir() else [path]
-    if not files:
-        raise InputError(f"{path} has no table with '{settings.split}' in its name; name the file itself")
-    return files
+def _prefixed(prefix: str, scores: dict[str, Score]) -> dict[str, Score]:
+    return {prefix + name: score for name, score in scores.items()}
 
 
-def _references(steps: Sequence[Step]) -> list[list[str]]:
-    return [[plain_quotes(step.conclusion or "")] for step in steps]
+def _vae_bypassed(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
+    """The pointer reads the premises' own words and roles, and its choices are written out as they are."""
+    method, steps = concluder._method, list(map(canonical, steps))
+    assert isinstance(method, PointerMethod)
+    words = [split_words(text) for step in steps for text in step.premises]
+    tagged = iter(concluder._vae._prepared(words, with_roles=True))
+    examples = [Example([next(tagged) for _ in step.premises]) for step in steps]
+    return [join_words([word.text for word in chosen]) for chosen, _ in method._choose(steps, examples)]
 
 
 def _mean_decoded(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
@@ -97,33 +113,23 @@ def _mean_decoded(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
     return concluder._vae.decode(np.stack([own.mean(0).numpy() for own in rows]))
 
 
-def _scores(
-    concluder: Concluder, steps: Sequence[Step], texts: Sequence[str], settings: Settings, prefix: str
-) -> dict[str, Score]:
-    return {
-        f"{prefix}bleu4": bleu(texts, _references(steps), seed=settings.seed),
-        f"{prefix}bleu1": sentence_bleu1(texts, _references(steps), seed=settings.seed),
-        **_soundness(concluder, steps, texts, settings, prefix),
-    }
+def _bleu(steps: Sequence[Step], texts: Sequence[str], settings: Settings) -> dict[str, Score]:
+    return bleu_scores(texts, [plain_quotes(step.conclusion or "") for step in steps], settings.seed)
 
 
 def _soundness(
-    concluder: Concluder, steps: Sequence[Step], texts: Sequence[str], settings: Settings, prefix: str
+    concluder: Concluder, steps: Sequence[Step], texts: Sequence[str], settings: Settings
 ) -> dict[str, Score]:
     pairs = list(zip(steps, texts, strict=True))
-
-    def check(chunk: Sequence[tuple[Step, str]]) -> list[float]:
-        return concluder._entailment([step for step, _ in chunk], [text for _, text in chunk])
-
-    entailed = (
-        np.array(settings.map(f"checking {prefix.replace('_', ' ')}".strip(), check, pairs, _CHUNK)) > 0.5
+    chances = settings.map(
+        "checking", lambda some: concluder._entailment(*zip(*some, strict=True)), pairs, _CHUNK
     )
     copied = [copies(text, step.premises) for step, text in pairs]
     within = [within_one_premise(text, step.premises) for step, text in pairs]
     return {
-        f"{prefix}copies": mean(copied, "lower", "letters-and-digits", seed=settings.seed),
-        f"{prefix}within_one_premise": mean(within, "lower", "content-stems", seed=settings.seed),
-        f"{prefix}entailed": mean(entailed, "higher", _check(concluder), seed=settings.seed),
+        "copies": settings.mean(copied, "lower", "letters-and-digits"),
+        "within_one_premise": settings.mean(within, "lower", "content-stems"),
+        "entailed": settings.mean(np.array(chances) > 0.5, "higher", _check(concluder)),
     }
 
 
@@ -137,7 +143,7 @@ def _unrelated(concluder: Concluder, steps: Sequence[Step], settings: Settings) 
         "unrelated_entailed": [one.entailment > 0.5 for one in drawn],
         "unrelated_unflagged": [one.entailment > 0.5 and one.linked for one in drawn],
     }
-    return {name: mean(own, "lower", _check(concluder), seed=settings.seed) for name, own in passed.items()}
+    return {name: settings.mean(own, "lower", _check(concluder)) for name, own in passed.items()}
 
 
 def _check(concluder: Concluder) -> str:

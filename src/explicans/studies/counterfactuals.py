@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
 from lemminflect import getAllLemmas
 
-from explicans.metrics.score import bootstrap, mean
+from explicans.metrics.score import mean, ratio
 from explicans.studies.evaluation import Evaluation
 from explicans.text.records import Pair
 
@@ -76,18 +77,13 @@ def counterfactual_test(
     said = [[edit.word in _vocabulary(next(texts)) for edit in own] for own in flips]
 
     scores, signature = evaluation.scores, f"insert:random|edits:{EDITS}"
-    scores["counterfactual_flipped"] = mean([bool(own) for own in said], "neither", signature, seed=seed)
-    scores["counterfactual_unfaithful_overall"] = mean(
-        [not all(own) for own in said], "lower", signature, seed=seed
-    )
-    if flipped := [own for own in said if own]:
-        scores["counterfactual_unfaithful"] = mean(
-            [not all(own) for own in flipped], "lower", signature, seed=seed
-        )
-        counts = [(sum(own), len(own)) for own in flipped]
-        scores["counterfactual_mentioned"] = bootstrap(
-            counts, lambda sums: sums[0] / sums[1], "higher", signature, seed=seed
-        )
+    flipped, unfaithful = np.array([(bool(own), not all(own)) for own in said]).T
+    scores["counterfactual_flipped"] = mean(flipped, "neither", signature, seed=seed)
+    scores["counterfactual_unfaithful_overall"] = mean(unfaithful, "lower", signature, seed=seed)
+    if flipped.any():
+        scores["counterfactual_unfaithful"] = mean(unfaithful[flipped], "lower", signature, seed=seed)
+        counts = [(sum(own), len(own)) for own in said if own]
+        scores["counterfactual_mentioned"] = ratio(counts, signature, seed)
     else:
         evaluation.notes.append("no inserted word changed a label, so the counterfactual test shows nothing")
     return evaluation

@@ -2,118 +2,106 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from explicans.corpora.pairs import pair_files, read_labelled
-from explicans.metrics.bleu import esnli_bleu
+from explicans.metrics.latent.screening import Integers
 from explicans.metrics.likelihood import active_units, perplexity
-from explicans.metrics.score import Floats, Score, bootstrap, mean
+from explicans.metrics.score import Floats, Score
 from explicans.models.explainer import Explainer
 from explicans.models.explainer.network import collate
 from explicans.models.judge import Judge
 from explicans.nn.likelihood import bounds
+from explicans.studies import answers
+from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
-from explicans.studies.faithfulness import perturbed, simulated
+from explicans.studies.faithfulness import perturbed
 from explicans.text.errors import InputError
 from explicans.text.labels import LABELS
 from explicans.text.records import Pair
-from explicans.text.vacuity import is_vacuous, quotes_both
+from explicans.text.vacuity import is_vacuous
 
 
 def evaluate_judge(judge: Judge, settings: Settings) -> Evaluation:
-    pairs, evaluation = labelled_pairs(settings)
-    evaluation.scores["judge_accuracy_on_gold"] = _on_gold(judge, pairs, settings)
+    pairs, evaluation = labelled_pairs(settings, for_scoring=True)
+    explained = [pair for pair in pairs if pair.explanations]
+    if not explained:
+        raise InputError("a judge is scored on gold explanations, and no row of the data has one")
+    if len(explained) < len(pairs):
+        evaluation.notes.append(f"{len(pairs) - len(explained):,} rows with no explanation were skipped")
+    evaluation.add(beside_untrained(judge, answers.judge_scores, explained, settings, control_rows=1_000))
     return evaluation
 
 
 def evaluate_explainer(explainer: Explainer, settings: Settings) -> Evaluation:
-    pairs, evaluation = labelled_pairs(settings)
+    pairs, evaluation = labelled_pairs(settings, for_scoring=True)
     judge = Judge.load(settings.judge, device=str(explainer._device))
     explainer._judge = judge  # an explain-then-predict model has no label but a judge's
-    scores, share = evaluation.scores, partial(mean, seed=settings.seed)
     asked = LABELS if explainer._takes_label else (None,)
     cases = settings.map("explaining", lambda chunk: explainer._argue(chunk, asked, 1, settings.seed), pairs)
-    beliefs = np.array([list(row[0].explanations[0].probabilities.values()) for row in cases])
-    predicted, gold = beliefs.argmax(1), np.array([LABELS.index(pair.label or "") for pair in pairs])
-    own = np.arange(len(pairs)), predicted * explainer._takes_label  # the case for the model's own label
-    chosen = [cases[row][column] for row, column in zip(*own, strict=True)]
-    written = [case.explanations[0].text for row in cases for case in row]
-    read = np.array(settings.map("judging", judge._probabilities, written)).argmax(1).reshape(len(pairs), -1)
-    judged = f"judge:{judge._manifest.weights_sha256[:8]}"
+    predicted = np.array([list(row[0].explanations[0].probabilities.values()) for row in cases]).argmax(1)
+    chosen = [row[index * explainer._takes_label] for row, index in zip(cases, predicted, strict=True)]
+    labels, texts = [LABELS[index] for index in predicted], [case.explanations[0].text for case in chosen]
 
-    majority = np.bincount(gold).max() / len(gold)
-    if explainer._predicts_label:
-        scores["label_accuracy_from_z"] = share(
-            predicted == gold, "higher", "accuracy|prior", chance=majority
-        )
-        scores["agreement"] = share(read[own] == predicted, "higher", f"agreement|{judged}")
-    scores["label_accuracy_from_explanation"] = share(
-        read[own] == gold, "higher", f"accuracy|{judged}", chance=majority
-    )
-    scores["judge_accuracy_on_gold"] = _on_gold(judge, pairs, settings)
+    own_labels = labels if explainer._predicts_label else None
+    if own_labels:
+        evaluation.add(_label_accuracy(explainer, own_labels, pairs, settings))
+    evaluation.add(answers.score_answers(own_labels, texts, pairs, judge, settings))
+    evaluation.scores |= answers.judge_scores(judge, pairs, settings)
     if explainer._takes_label:
-        kept, contrary = read == np.arange(len(LABELS)), predicted[:, None] != np.arange(len(LABELS))
-        scores["asked_label_read_back"] = share(kept.mean(1), "higher", f"all-labels|{judged}", chance=1 / 3)
-        scores["contrary_label_read_back"] = share(
-            (kept & contrary).sum(1) / 2, "higher", f"other-labels|{judged}"
-        )
-    texts = [case.explanations[0].text for case in chosen]
-    scores |= text_scores(texts, pairs, settings.seed)
-    first = [
-        is_vacuous(case.first_draft, p.premise, p.hypothesis) for case, p in zip(chosen, pairs, strict=True)
-    ]
-    scores["vacuous_first_draft"] = share(first, "lower", "vacuous")
-    scores |= _likelihood(explainer, settings.subset(pairs, settings.likelihood_rows), settings)
+        written = [case.explanations[0].text for row in cases for case in row]
+        evaluation.scores |= _asked_labels(judge, written, predicted, settings)
+        templates = [answers.TEMPLATES[label] for label in LABELS] * len(pairs)
+        evaluation.add_control(answers.TEMPLATE, _asked_labels(judge, templates, predicted, settings))
+    first = [is_vacuous(c.first_draft, p.premise, p.hypothesis) for c, p in zip(chosen, pairs, strict=True)]
+    evaluation.scores["vacuous_first_draft"] = settings.mean(first, "lower", "vacuous")
+    explained = settings.subset([pair for pair in pairs if pair.explanations], settings.likelihood_rows)
+    if explained and all(pair.label in LABELS for pair in pairs):
+        evaluation.add(beside_untrained(explainer, _likelihood, explained, settings))
+    else:
+        evaluation.notes.append("perplexity needs gold explanations with three-way labels")
     if settings.faithfulness_rows:
-        evaluation.add(simulated(pairs, texts, [LABELS[index] for index in predicted], settings.seed))
-        some = settings.subset(pairs, settings.faithfulness_rows)
-        evaluation.add(perturbed(explainer, some, _files(settings), settings))
+        evaluation.add(answers.simulated(pairs, texts, labels, settings.seed))
+        evaluation.add(perturbed(explainer, settings.subset(pairs, settings.faithfulness_rows), settings))
     return evaluation
 
 
-def _files(settings: Settings) -> list[Path]:
-    files = [
-        file
-        for path in settings.data
-        for file in (pair_files(path, settings.split) if path.is_dir() else [path])
-    ]
-    if not files:
-        raise InputError(
-            f"{settings.data[0]} has no table with '{settings.split}' in its name; name the file itself"
-        )
-    return files
-
-
-def labelled_pairs(settings: Settings) -> tuple[list[Pair], Evaluation]:
-    found = read_labelled(_files(settings), encoding=settings.encoding)
+def labelled_pairs(settings: Settings, *, for_scoring: bool = False) -> tuple[list[Pair], Evaluation]:
+    """`for_scoring` takes in rows with no explanation, and two-way labels."""
+    found = read_labelled(settings.files(pair_files), encoding=settings.encoding, for_scoring=for_scoring)
     notes = [f"{count:,} rows with {reason} were skipped" for reason, count in found.skipped.items()]
     return settings.subset(found.pairs, settings.rows), Evaluation(notes=notes)
 
 
-def text_scores(texts: Sequence[str], pairs: Sequence[Pair], seed: int) -> dict[str, Score]:
-    scores = {"bleu": esnli_bleu(texts, [pair.explanations[:2] for pair in pairs], seed=seed)}
-    if any(len(pair.explanations) > 2 for pair in pairs):
-        scores["bleu_three_references"] = esnli_bleu(texts, [pair.explanations for pair in pairs], seed=seed)
-    for name, test in {"vacuous": is_vacuous, "quotes_both_inputs": quotes_both}.items():
-        found = [test(text, pair.premise, pair.hypothesis) for text, pair in zip(texts, pairs, strict=True)]
-        scores[name] = mean(found, "lower", name, seed=seed)
-    return scores
+def _label_accuracy(
+    explainer: Explainer, labels: list[str], pairs: list[Pair], settings: Settings
+) -> Evaluation:
+    name, gold = "label_accuracy_from_z", [pair.label for pair in pairs]
+    evaluation = Evaluation({name: answers.accuracy(labels, gold, "accuracy|prior", settings)})
+    answers.add_majority_control(evaluation, name, gold, settings)
+    if classifier := explainer._network.classifier:
+        alone = [LABELS[row.argmax()] for row in settings.map("classifying", classifier.probabilities, pairs)]
+        evaluation.add_control(
+            "its frozen classifier alone", {name: answers.accuracy(alone, gold, "", settings)}
+        )
+    return evaluation
 
 
-def _on_gold(judge: Judge, pairs: Sequence[Pair], settings: Settings) -> Score:
-    """Over every gold explanation. A pair's explanations are not independent, so pairs are resampled."""
-    read = iter(
-        settings.map("judging gold", judge.read, [text for pair in pairs for text in pair.explanations])
-    )
-    rows = [
-        (sum(next(read) == pair.label for _ in pair.explanations), len(pair.explanations)) for pair in pairs
-    ]
-    signature = f"accuracy|all-explanations|judge:{judge._manifest.weights_sha256[:8]}"
-    return bootstrap(rows, lambda sums: sums[0] / sums[1], "higher", signature, seed=settings.seed)
+def _asked_labels(
+    judge: Judge, texts: list[str], predicted: Integers, settings: Settings
+) -> dict[str, Score]:
+    """`texts` has each pair's case for each label in turn."""
+    kept = np.reshape(answers.read_labels(judge, texts, settings), (-1, len(LABELS))) == LABELS
+    contrary, judged = predicted[:, None] != np.arange(len(LABELS)), answers.judge_signature(judge)
+    return {
+        "asked_label_read_back": settings.mean(kept.mean(1), "higher", f"all-labels|{judged}", chance=1 / 3),
+        "contrary_label_read_back": settings.mean(
+            (kept & contrary).sum(1) / 2, "higher", f"other-labels|{judged}"
+        ),
+    }
 
 
 class _Measured(NamedTuple):
@@ -121,9 +109,7 @@ class _Measured(NamedTuple):
     importance_weighted: float
     elbo: float
     kl: float = 0.0
-    shift: Floats | None = (
-        None  # of the posterior's mean from the prior's, in the prior's standard deviations
-    )
+    shift: Floats | None = None  # of the posterior's mean from the prior's, in the prior's deviations
 
 
 def _likelihood(explainer: Explainer, pairs: Sequence[Pair], settings: Settings) -> dict[str, Score]:
@@ -159,6 +145,6 @@ def _likelihood(explainer: Explainer, pairs: Sequence[Pair], settings: Settings)
     return {
         "perplexity_importance_weighted": perplexity(weighted, tokens, f"iw|{sampled}", seed=settings.seed),
         "perplexity_elbo": perplexity(elbo, tokens, f"elbo|{sampled}", seed=settings.seed),
-        "kl": mean(kl, "neither", "nats|posterior-from-prior-of-gold-label", seed=settings.seed),
+        "kl": settings.mean(kl, "neither", "nats|posterior-from-prior-of-gold-label"),
         "active_units": active_units(np.array(shifts), "posterior-shift-from-prior", seed=settings.seed),
     }

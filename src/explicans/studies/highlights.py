@@ -36,6 +36,8 @@ def score_highlights(
         rule = plausibility(new_words, marked, "baseline:words-not-in-premise", seed=seed)
         evaluation.scores |= {f"highlight_{name}": score for name, score in own.items()}
         evaluation.scores |= {f"new_words_{name}": score for name, score in rule.items()}
+        controls = {f"highlight_{name}": score for name, score in rule.items()}
+        evaluation.add_control("the words that the premise lacks", controls)
     return evaluation
 
 

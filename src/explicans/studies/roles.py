@@ -7,9 +7,10 @@ from pathlib import Path
 from explicans.corpora.opening import first_line
 from explicans.corpora.propbank import Annotated, read_propbank
 from explicans.corpora.sentences import read_sentences
-from explicans.metrics.score import Score, bootstrap, mean
+from explicans.metrics.score import Score, mean, ratio
 from explicans.metrics.spans import matches, span_scores
 from explicans.models.tagger import RoleTagger
+from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.inputs import checked_sentence
 from explicans.text.records import Sentence
@@ -19,15 +20,13 @@ def evaluate_tagger(tagger: RoleTagger, settings: Settings) -> Evaluation:
     files = [path / f"{settings.split}.jsonl" if path.is_dir() else path for path in settings.data]
     if all(_is_propbank(file, settings.encoding) for file in files):
         gold = [sentence for file in files for sentence in read_propbank(file, encoding=settings.encoding)]
-        return Evaluation(_against_spans(tagger, settings.subset(gold, settings.rows), settings))
+        return beside_untrained(tagger, _against_spans, settings.subset(gold, settings.rows), settings)
     entries = [entry for path in settings.data for entry in read_sentences(path, encoding=settings.encoding)]
-    entries = settings.subset(entries, settings.rows)
-    given = [checked_sentence(entry.sentence or entry.text, entry.place) for entry in entries]
-    tagged = settings.map("tagging", tagger.tag, given)
-    if all(isinstance(sentence, Sentence) for sentence in given):
-        return Evaluation(_agreement(tagged, [s for s in given if isinstance(s, Sentence)], settings.seed))
+    given = [checked_sentence(e.sentence or e.text, e.place) for e in settings.subset(entries, settings.rows)]
+    if len(with_roles := [one for one in given if isinstance(one, Sentence)]) == len(given):
+        return beside_untrained(tagger, _agreement, with_roles, settings)
     note = "the data has no roles to score against, so these are the shares of sentences with each role"
-    return Evaluation(_shares(tagged, settings.seed), [note])
+    return Evaluation(_shares(settings.map("tagging", tagger.tag, given), settings.seed), [note])
 
 
 def _is_propbank(file: Path, encoding: str | None) -> bool:
@@ -52,15 +51,15 @@ def _predicates(sentence: Sentence | Annotated) -> set[int]:
     return {frame.predicate for frame in sentence.frames}
 
 
-def _agreement(tagged: Sequence[Sentence], others: Sequence[Sentence], seed: int) -> dict[str, Score]:
+def _agreement(tagger: RoleTagger, others: Sequence[Sentence], settings: Settings) -> dict[str, Score]:
     def verb(sentence: Sentence) -> int | None:
         return sentence.roles.index("V") if "V" in sentence.roles else None
 
-    pairs = list(zip(tagged, others, strict=True))
+    pairs = list(zip(settings.map("tagging", tagger.tag, others), others, strict=True))
     words = [(sum(a == b for a, b in zip(x.roles, y.roles, strict=True)), len(x.roles)) for x, y in pairs]
     return {
-        "same_main_verb": mean([verb(x) == verb(y) for x, y in pairs], "higher", "main-verb", seed=seed),
-        "same_role": bootstrap(words, lambda n: n[0] / n[1], "higher", "words|main-frame", seed=seed),
+        "same_main_verb": settings.mean([verb(x) == verb(y) for x, y in pairs], "higher", "main-verb"),
+        "same_role": ratio(words, "words|main-frame", settings.seed),
     }
 
 

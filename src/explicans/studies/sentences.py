@@ -2,23 +2,26 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import compress
+from itertools import chain, starmap
+from pathlib import Path
 from random import Random
 
 import numpy as np
 import torch
 
 from explicans import probes
-from explicans.corpora.sentences import Entry, read_sentences
-from explicans.corpora.splits import split_corpus
-from explicans.metrics.bleu import bleu, sentence_bleu1
+from explicans.corpora.sentences import Entry, is_entailmentbank, read_sentences
+from explicans.corpora.splits import held_out_conclusions, split_corpus
+from explicans.metrics.bleu import bleu_scores
 from explicans.metrics.likelihood import active_units, perplexity
-from explicans.metrics.score import Score, mean, median_ratio
+from explicans.metrics.score import Score, median_ratio
 from explicans.models.vae.course import HELD_OUT
 from explicans.models.vae.model import SentenceVAE, with_spans
 from explicans.nn.fluency import Fluency
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.likelihood import bounds, information
+from explicans.probes.tagging import HeadTagger
+from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_SENTENCE_TOKENS
@@ -30,49 +33,34 @@ from explicans.training.weights import own_state
 
 _SAMPLES, _EDITS, _PATHS = 500, 300, 100  # at most; --rows lowers each
 _EDITED_ROLES = ("ARG0", "ARG1", "V")
+_MODELLED = {"slots": "words-and-roles", "conditional": "words-given-roles"}
 
 
 def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     entries, known, evaluation = _held_out(vae, settings)
-    sentences = settings.map(
-        "tagging", partial(vae._entries, with_roles=True), settings.subset(entries, settings.rows)
-    )
-    texts, scores, seed = (
-        [join_words(sentence.words) for sentence in sentences],
-        evaluation.scores,
-        settings.seed,
-    )
-    z = vae.encode(sentences)
-    written = settings.map("decoding", lambda rows: vae.decode(z[rows]), range(len(z)), size=256)
-    scores["exact_match"] = mean(list(map(_same, written, texts)), "higher", "exact|words|lower", seed=seed)
-    scores["bleu4"] = bleu(written, [[text] for text in texts], seed=seed)
-    scores["bleu1"] = sentence_bleu1(written, [[text] for text in texts], seed=seed)
+    entries, seed = settings.subset(entries, settings.rows), settings.seed
+    sentences = settings.map("tagging", partial(vae._entries, with_roles=True), entries)
+    evaluation.add(beside_untrained(vae, _reconstruction, sentences, settings))
+    scores = evaluation.scores
     scores |= _likelihood(vae, settings.subset(sentences, settings.likelihood_rows), settings)
-    scores["active_units"] = active_units(z, "posterior-mean", seed=seed)
-    scores |= _edits(vae, sentences, settings)
 
-    samples = settings.map(
-        "sampling", lambda n: vae.sample(len(n), seed), range(min(settings.rows or _SAMPLES, _SAMPLES))
-    )
-    scores |= _sample_scores(vae, samples, known, seed)
-    generated = {"sample": samples}
+    count = min(settings.rows or _SAMPLES, _SAMPLES)
+    generated = {"sample": settings.map("sampling", lambda n: vae.sample(len(n), seed), range(count))}
+    scores |= _sample_scores(vae, generated["sample"], known, settings)
     order = Random(seed).sample(sentences, len(sentences))
     pairs = list(zip(order[::2], order[1::2], strict=False))[:_PATHS]
     for route in ("roles", "straight")[not vae.blocks :] if pairs else ():
-        walk = partial(probes.interpolate, vae, route=route)
-        paths = [walk(*pair) for (pair,) in settings.chunks(f"interpolating ({route})", pairs, 1)]
-        scores |= {
-            f"{route}_path_{name}": s for name, s in probes.interpolation_scores(paths, seed=seed).items()
-        }
+        walk = partial(starmap, partial(probes.interpolate, vae, route=route))
+        paths: list[probes.Interpolation] = settings.map(f"interpolating ({route})", walk, pairs, 1)
+        scores |= {f"{route}_path_{n}": s for n, s in probes.interpolation_scores(paths, seed=seed).items()}
         generated[f"{route}_path"] = [text for path in paths for text in _inner(path)]
 
     if not settings.fluency:
         evaluation.notes.append("--fluency distilbert/distilgpt2 adds how well samples and paths read")
         return evaluation
-    rate = partial(
-        settings.map, "scoring fluency", Fluency(settings.fluency, vae._device).perplexities, size=128
-    )
-    real, signature = rate(settings.subset(texts, _SAMPLES)), f"median-over-real|lm:{settings.fluency}"
+    fluency, signature = Fluency(settings.fluency, vae._device), f"median-over-real|lm:{settings.fluency}"
+    rate = partial(settings.map, "scoring fluency", fluency.perplexities, size=128)
+    real = rate([join_words(sentence.words) for sentence in settings.subset(sentences, _SAMPLES)])
     for name, found in generated.items():
         if found:
             scores[f"{name}_perplexity_ratio"] = median_ratio(rate(found), real, signature, seed=seed)
@@ -85,19 +73,35 @@ def _held_out(vae: SentenceVAE, settings: Settings) -> tuple[list[Entry], set[st
     checksums = {file.sha256 for file in vae._manifest.data}
     trained_on = [path for path in settings.data if DataFile.of(path).sha256 in checksums]
     to_split = [path for path in settings.data if path.is_dir() or path in trained_on]
-    every = {path: list(read_sentences(path, encoding=settings.encoding)) for path in settings.data}
-    entries = split_corpus(to_split, encoding=settings.encoding)[settings.split]
+    splits = split_corpus(to_split, encoding=settings.encoding)
     if trained_on and settings.split != "train" and HELD_OUT not in vae._manifest.rows:
         raise InputError(
             "this model's corpus was too small to hold any out; use other data, or --split train"
         )
-    entries += [entry for path in settings.data if path not in to_split for entry in every[path]]
+    others = [path for path in settings.data if path not in to_split]
+    whole = [entry for path in others for entry in read_sentences(path, encoding=settings.encoding)]
+    entries = splits[settings.split] + whole
     if not entries:
         raise InputError(f"no sentence of the data falls in the {settings.split} split")
     size = sum(value.numel() for value in own_state(vae._network).values())
     notes = [f"z has {vae.width:,} dimensions, and the model {size:,} trained weights"]
     notes += [f"the {settings.split} split of {path.name} is scored" for path in to_split]
-    return entries, {fingerprint(e.text) for found in every.values() for e in found}, Evaluation(notes=notes)
+    known = {fingerprint(entry.text) for entry in chain(whole, *splits.values())}
+    banks = filter(
+        is_entailmentbank, filter(Path.is_dir, to_split)
+    )  # some of their sentences are in no split
+    return entries, known.union(*map(held_out_conclusions, banks)), Evaluation(notes=notes)
+
+
+def _reconstruction(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Settings) -> dict[str, Score]:
+    z, texts = vae.encode(sentences), [join_words(sentence.words) for sentence in sentences]
+    written = settings.map("decoding", lambda rows: vae.decode(z[rows]), range(len(z)), size=256)
+    return {
+        "exact_match": settings.mean(list(map(_same, written, texts)), "higher", "exact|words|lower"),
+        **bleu_scores(written, texts, settings.seed),
+        "active_units": active_units(z, "posterior-mean", seed=settings.seed),
+        **_edits(vae, sentences, settings),
+    }
 
 
 def _likelihood(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Settings) -> dict[str, Score]:
@@ -115,18 +119,13 @@ def _likelihood(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Setti
     weighted, _, kl = zip(*settings.map("likelihood", measure, sentences, size=16), strict=True)
     every = Gaussian(torch.cat([q.mean for q in posteriors]), torch.cat([q.log_variance for q in posteriors]))
     words = [len(sentence.words) + 1 for sentence in sentences]
-    modelled = {"slots": "words-and-roles", "conditional": "words-given-roles"}.get(
-        vae._recipe.objective, "words"
-    )
-    signature = f"iw|K:{settings.importance_samples}|{modelled}|per:word|with-end-token"
+    modelled, sampled = _MODELLED.get(vae._recipe.objective, "words"), f"K:{settings.importance_samples}"
+    signature, shared = f"iw|{sampled}|{modelled}|per:word|with-end-token", information(every, generator)
     return {
         "perplexity_importance_weighted": perplexity(weighted, words, signature, seed=settings.seed),
-        "kl": mean(kl, "neither", f"nats|sampled|K:{settings.importance_samples}", seed=settings.seed),
-        "mutual_information": mean(
-            information(every, generator).tolist(),
-            "higher",
-            f"nats|ceiling:{np.log(len(words)):.2f}",
-            seed=settings.seed,
+        "kl": settings.mean(kl, "neither", f"nats|sampled|{sampled}"),
+        "mutual_information": settings.mean(
+            shared.tolist(), "higher", f"nats|ceiling:{np.log(len(words)):.2f}"
         ),
     }
 
@@ -146,27 +145,29 @@ def _edits(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Settings) 
         z = vae._edited(*zip(*cases, strict=True))
         intended = [join_words(with_spans(*case).words) for case in cases]
         exact = list(map(_same, vae.decode(z), intended))
-        scores[f"edit_exact_{role}"] = mean(exact, "higher", f"exact|{role}-from-another", seed=settings.seed)
+        scores[f"edit_exact_{role}"] = settings.mean(exact, "higher", f"exact|{role}-from-another")
     return scores
 
 
-def _sample_scores(vae: SentenceVAE, samples: Sequence[str], known: set[str], seed: int) -> dict[str, Score]:
-    words = [split_words(text) for text in samples]
+def _sample_scores(
+    vae: SentenceVAE, samples: Sequence[str], known: set[str], settings: Settings
+) -> dict[str, Score]:
     # A sample that runs on past what the model itself would read is not valid.
-    readable = [0 < len(vae._network.spelling.ids(row)) <= MAX_SENTENCE_TOKENS for row in words]
-    tagged = iter(vae.tagger._tag(list(compress(words, readable))))
-    heads = [next(tagged).heads if kept else {} for kept in readable]
+    lengths = [len(vae._network.spelling.ids(split_words(text))) for text in samples]
+    heads = HeadTagger(vae.tagger).heads(samples)
+    valid = [
+        len(own) > 1 and length <= MAX_SENTENCE_TOKENS for own, length in zip(heads, lengths, strict=True)
+    ]
     keys = [fingerprint(text) for text in samples]
     first = [bool(key) and keys.index(key) == index for index, key in enumerate(keys)]
     novel = [bool(key) and key not in known for key in keys]
-    figures = {
-        "sample_validity": ([len(found) > 1 for found in heads], "has-verb-and-argument"),
-        "sample_novelty": (novel, "not-in-the-data"),
-        "sample_diversity": (first, "distinct"),
-        "sample_distinct_and_novel": (list(np.logical_and(first, novel)), "distinct|not-in-the-data"),
-    }
     return {
-        name: mean(values, "higher", signature, seed=seed) for name, (values, signature) in figures.items()
+        "sample_validity": settings.mean(valid, "higher", "has-verb-and-argument"),
+        "sample_novelty": settings.mean(novel, "higher", "not-in-the-data"),
+        "sample_diversity": settings.mean(first, "higher", "distinct"),
+        "sample_distinct_and_novel": settings.mean(
+            np.logical_and(first, novel), "higher", "distinct|not-in-the-data"
+        ),
     }
 
 

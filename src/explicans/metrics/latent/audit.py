@@ -42,18 +42,9 @@ class Audit:
     recalls: dict[str, Score]  # of each factor that was scored: how well a linear classifier reads it
     above_chance: frozenset[Score]  # those of both that are distinguishable from chance
     rotated: dict[str, float]  # disentanglement and completeness of the codes turned at random
-    entropy: Floats  # [K], in nats
-    mutual_information: Floats  # [D, K], in nats
+    information: Floats  # [D, K]: the share of a factor's entropy that a dimension holds
     importance: Floats  # [D, K]; a column sums to one
-    pruned: tuple[int, ...]
     omissions: tuple[Omission, ...]
-
-    @property
-    def factors(self) -> tuple[str, ...]:
-        return tuple(self.recalls)
-
-    def distinguishable(self, metric: str) -> bool:
-        return self.scores[metric] in self.above_chance
 
 
 def disentanglement(
@@ -73,8 +64,10 @@ def disentanglement(
 def audit_latent(codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: Blocks | None = None) -> Audit:
     """`disentanglement` with the evidence behind it. Omissions are listed and not warned of."""
     random = np.random.default_rng(checked_seed(seed))
-    table = screening.checked_codes(codes)
+    table = screening.checked_table(codes, "the codes")
     count, width = table.shape
+    if count < screening.MIN_ROWS:
+        raise InputError(f"there are {count} codes; scoring needs at least {screening.MIN_ROWS}")
     columns = screening.checked_factors(factors, count)
     members = screening.block_members(blocks, width)
 
@@ -127,21 +120,10 @@ def audit_latent(codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: B
         if name in values
     }
     recalls = {name: scored(k, f"recall|of:{name}|{settings}", used[k]) for k, name in enumerate(names)}
-    matrices = np.zeros((2, width, len(names)))
-    matrices[:, live] = information.mutual, importance
-    entropy = np.diag(information.overlap)
+    shares, weights = np.zeros((2, width, len(names)))
+    shares[live], weights[live] = information.mutual / np.diag(information.overlap), importance
     rotated = scorer.rotated(draw(labels, random), random)
-    return Audit(
-        scores,
-        recalls,
-        frozenset(above_chance),
-        rotated,
-        entropy,
-        matrices[0],
-        matrices[1],
-        pruned,
-        tuple(omissions),
-    )
+    return Audit(scores, recalls, frozenset(above_chance), rotated, shares, weights, tuple(omissions))
 
 
 def _usable(factors: dict[str, list[Hashable]]) -> tuple[tuple[str, ...], Integers, list[Omission]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import listed
@@ -40,17 +40,19 @@ class Omission:
         return f"{quoted(self.factor)}{f' = {shown}' if shown else ''}: {self.reason}"
 
 
-def checked_codes(codes: ArrayLike) -> NDArray[Any]:
+def checked_table(vectors: ArrayLike, name: str, dtype: DTypeLike | None = None) -> NDArray[Any]:
+    """Finite numbers [N, D], as `dtype` if one is given. `name` is a plural, such as "the codes"."""
     try:
-        table = np.asarray(codes)
+        table = np.asarray(vectors)
+        table = table.astype(np.float64) if table.dtype == object else table
     except (TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"the codes must be an array of numbers [N, D] ({quoted(error)})") from None
-    if table.ndim != 2 or table.dtype.kind not in "biuf":
-        raise InputError(f"the codes must be numbers of shape [N, D], not {table.dtype} {list(table.shape)}")
-    if len(table) < MIN_ROWS:
-        raise InputError(f"there are {len(table)} codes; scoring needs at least {MIN_ROWS}")
+        raise InputError(f"{name} must be an array of numbers [N, D] ({quoted(error, 200)})") from None
+    if table.ndim != 2 or table.dtype.kind not in "biuf" or not table.shape[1]:
+        raise InputError(f"{name} must be numbers of shape [N, D], not {table.dtype} {list(table.shape)}")
+    with np.errstate(over="ignore"):
+        table = table.astype(dtype or table.dtype, copy=False)
     if len(bad := np.flatnonzero(~np.isfinite(table).all(1))):
-        raise InputError(f"{len(bad):,} of the codes hold NaN or infinity, the first at index {bad[0]}")
+        raise InputError(f"{len(bad):,} of {name} hold NaN or infinity, the first at index {bad[0]}")
     return table
 
 

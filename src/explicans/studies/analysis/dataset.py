@@ -16,7 +16,7 @@ from explicans.metrics.latent import content_factors, structure_factors
 from explicans.metrics.latent.screening import MIN_ROWS
 from explicans.probes.protocols import Given, Tagger
 from explicans.probes.tagging import is_tagged, tagged
-from explicans.studies.evaluation import Progress, Settings
+from explicans.studies.evaluation import Progress, in_chunks
 from explicans.text.errors import InputError
 from explicans.text.inputs import SentenceLike, checked_sentence, listed
 from explicans.text.labels import parse_label
@@ -54,7 +54,7 @@ class Dataset:
     def with_roles(self, tagger: Tagger, report: Progress) -> "Dataset":
         """Roles that came with a sentence stay, and gain the tagger's head words."""
         given: list[Given] = [one if one.roles else join_words(one.words) for one in self.sentences]
-        sentences = Settings((), report=report).map("tagging", lambda some: tagged(tagger, some), given)
+        sentences = in_chunks(report, "tagging", lambda some: tagged(tagger, some), given)
         count = sum(bool(one.roles) and not is_tagged(one) for one in self.sentences)
         note = f"{count:,} sentences came with roles, which are used; their head words are the tagger's."
         return replace(self, sentences=sentences, notes=self.notes + [note] * bool(count))

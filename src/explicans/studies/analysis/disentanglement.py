@@ -23,7 +23,7 @@ def family(codes: Codes, factors: Factors, blocks: Mapping[str, list[int]], seed
     held = {
         name: Factor(
             judged(recall),
-            (audit.mutual_information[:, k] / audit.entropy[k]).round(4).tolist(),
+            audit.information[:, k].round(4).tolist(),
             {block: float(audit.importance[inside, k].sum()) for block, inside in blocks.items()},
         )
         for k, (name, recall) in enumerate(audit.recalls.items())

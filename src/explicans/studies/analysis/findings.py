@@ -29,6 +29,7 @@ VERDICTS: dict[Grade, str] = {
     "chance": "not distinguishable from chance",
     "untested": "not tested",
 }
+CONTRASTS = {"lemmas": "two lemmas in one role", "roles": "one lemma in two roles"}
 _SUBJECTS = {"structure": "Which roles a sentence has", "content": "Which words fill the roles"}
 _OPERATORS = ("add", "subtract", "product")
 _ALIGNED, _PARTLY_ALIGNED = 0.5, 0.2
@@ -53,22 +54,32 @@ def overall(evidence: Mapping[str, Judged]) -> Grade:
 def hypotheses(model: Measured) -> dict[str, Hypothesis]:
     """The four of section 3 in Zhang et al. (2022), each with the tests that bear on it."""
 
-    def trees(kind: str) -> dict[str, Judged]:
-        return {f"tree, {c.name}": c.scores["separability"] for c in model.contrasts if c.kind == kind}
+    def trees(kind: str) -> dict[str, Judged | None]:
+        found = {f"tree, {c.name}": c.scores["separability"] for c in model.contrasts if c.kind == kind}
+        return {**found} or {f"tree, {CONTRASTS[kind]}": None}
 
-    def operated(name: str, operators: tuple[str, ...], *, by_topic: bool = False) -> dict[str, Judged]:
+    def operated(
+        name: str, operators: tuple[str, ...], *, by_topic: bool = False
+    ) -> dict[str, Judged | None]:
         found = model.topic_consistency if by_topic else model.consistency
-        scores = {operator: found.scores[operator].get(name) for operator in operators} if found else {}
         shown = "topic kept by pairs with one verb" if by_topic else name.replace("_", " ")
-        return {f"{shown}, {operator}": score for operator, score in scores.items() if score}
+        return {f"{shown}, {one}": found.scores[one].get(name) if found else None for one in operators}
 
-    evidence = (
+    def hypothesis(tests: Mapping[str, Judged | None]) -> Hypothesis:
+        evidence = {name: score for name, score in tests.items() if score}
+        verdict, skipped = overall(evidence), [name for name in tests if name not in evidence]
+        # A test that was not run has not been passed.
+        return Hypothesis(
+            "partial" if skipped and verdict == "strong" else verdict, evidence, skipped=skipped
+        )
+
+    tests = (
         trees("lemmas") | operated("semantic_separability", ("add",)),
         trees("roles") | operated("structural_separability", ("add",)),
         operated("structural_consistency", _OPERATORS),
         operated("semantic_consistency", _OPERATORS) | operated("V topic_kept", _OPERATORS, by_topic=True),
     )
-    return {name: Hypothesis(overall(some), some) for name, some in zip(HYPOTHESES, evidence, strict=True)}
+    return dict(zip(HYPOTHESES, map(hypothesis, tests), strict=True))
 
 
 def findings(model: Measured, label_alone: Mapping[str, Judged]) -> list[Finding]:

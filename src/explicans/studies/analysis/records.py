@@ -120,6 +120,7 @@ class Finding:
 class Hypothesis:
     grade: Grade
     evidence: dict[str, Judged]
+    skipped: list[str] = field(default_factory=list, kw_only=True)  # its tests that could not be run
 
 
 @dataclass

@@ -1,16 +1,17 @@
 """Every probe on every model. One that cannot run is listed with its reason, and the rest go on."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from importlib.metadata import version
+from itertools import count
 from typing import Any
 
 import numpy as np
 
 from explicans import probes
-from explicans.metrics.latent.screening import Factors, live_dimensions
+from explicans.metrics.latent.screening import live_dimensions
 from explicans.models.explainer import Explainer
 from explicans.models.tagger import RoleTagger
 from explicans.probes import Codec, Consistency, EncodedCorpus, Tagger, Topics
@@ -25,9 +26,8 @@ from explicans.text.errors import ExplicansWarning, InputError
 from explicans.text.inputs import checked_seed
 
 NO_DECODER = "this model has no decoder from a vector alone to a sentence"
+_DECODER_PROBES = 6  # for the progress bar
 _TOPICS, _TOPIC_SIZE = 20, 20  # the paper's number, or fewer if they would average under this many sentences
-
-Job = tuple[str, Callable[[], None]]
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,12 @@ class Outcome:
 def run_analysis(
     models: Mapping[str, Any],
     corpus: Source,
-    *,
-    clusters: tuple[ClusterLike, ClusterLike] | None = None,
-    tagger: Tagger | str | None = None,
-    encoding: str | None = None,
-    device: str | None = None,
-    seed: int = 0,
-    report: Progress = lambda *_: None,
+    clusters: tuple[ClusterLike, ClusterLike] | None,
+    tagger: Tagger | str | None,
+    encoding: str | None,
+    device: str | None,
+    seed: int,
+    report: Progress,
 ) -> Outcome:
     """Whatever can be refused is, before the slow work starts."""
     seed, chosen = checked_seed(seed), parse_clusters(*clusters) if clusters else None
@@ -69,15 +68,16 @@ def run_analysis(
     if chosen:
         members(blank, *chosen, topics)
         same = [pair for pair in asked if set(pair[1:]) == set(chosen)]
-        asked = [
-            ClusterPair(same[0].kind if same else "chosen", *chosen),
-            *(q for q in asked if q not in same),
-        ]
+        others = [pair for pair in asked if pair not in same]
+        asked = [ClusterPair(same[0].kind if same else "chosen", *chosen), *others]
 
     spaces = [vectors.get(name) or from_model(name, model, dataset, report) for name, model in loaded.items()]
-    factors, context = dataset.factors(), ProbeContext(tagger, topics, seed)
-    label_alone = disentanglement.label_alone(dataset.pairs, factors, seed) if dataset.pairs else {}
-    measured = [_Probing(one, dataset, context).run(factors, asked, report) for one in spaces]
+    context = ProbeContext(tagger, topics, seed)
+    label_alone = disentanglement.label_alone(dataset.pairs, dataset.factors(), seed) if dataset.pairs else {}
+    with warnings.catch_warnings():
+        # Arithmetic leaves the sentences that a decoder knows; what it then writes is the measurement.
+        warnings.filterwarnings("ignore", ".* sentences reached search.max_tokens", ExplicansWarning)
+        measured = [_probed(space, dataset, asked, context, report) for space in spaces]
     for model in measured:
         model.findings, model.hypotheses = findings.findings(model, label_alone), findings.hypotheses(model)
         model.caveats += findings.decoder_caveats(model)
@@ -106,92 +106,64 @@ def _described(topics: Topics) -> Iterator[Topic]:
         yield Topic(int((topics.labels == number).sum()), theme, example)
 
 
-class _Probing:
-    """Fills in one model's record."""
+def _probed(
+    space: LatentSpace, dataset: Dataset, asked: list[ClusterPair], context: ProbeContext, report: Progress
+) -> Measured:
+    found = Measured(space.name, space.codes.shape[1], space.blocks, list(space.caveats))
+    corpus, factors = EncodedCorpus(dataset.sentences, space.codes), dataset.factors()
+    task, done = f"{space.name}: probing", count()
+    total = len(factors) + len(asked) + len(scatters.ROLES) + _DECODER_PROBES
 
-    def __init__(self, space: LatentSpace, dataset: Dataset, context: ProbeContext) -> None:
-        self.space, self.context = space, context
-        self.corpus = EncodedCorpus(dataset.sentences, space.codes)
-        self.found = Measured(space.name, space.codes.shape[1], space.blocks, list(space.caveats))
-
-    def run(self, factors: Mapping[str, Factors], asked: list[ClusterPair], report: Progress) -> Measured:
+    @contextmanager
+    def probe(name: str) -> Iterator[None]:
+        report(task, next(done), total)
         try:
-            live_dimensions(self.space.codes)
+            yield
         except InputError as error:
-            self.found.skipped["every probe"] = str(error)
-            return self.found
-        jobs = [*self._encoder_probes(factors, asked), *self._decoder_probes(asked)]
-        with warnings.catch_warnings():
-            # Arithmetic leaves the sentences that a decoder knows; what it then writes is the measurement.
-            warnings.filterwarnings("ignore", ".* sentences reached search.max_tokens", ExplicansWarning)
-            for done, (name, job) in enumerate(jobs):
-                report(f"{self.space.name}: probing", done, len(jobs))
-                try:
-                    job()
-                except InputError as error:
-                    self.found.skipped[name] = str(error)
-        report(f"{self.space.name}: probing", len(jobs), len(jobs))
-        return self.found
+            found.skipped[name] = str(error)
 
-    def _encoder_probes(self, factors: Mapping[str, Factors], asked: list[ClusterPair]) -> Iterator[Job]:
-        found, corpus, seed = self.found, self.corpus, self.context.seed
-
-        def family(name: str) -> None:
-            found.families[name] = disentanglement.family(corpus.codes, factors[name], found.blocks, seed)
-
-        def contrast(pair: ClusterPair) -> None:
-            scored, tree = contrasts.contrast(corpus, pair, self.context)
+    try:
+        live_dimensions(space.codes)
+    except InputError as error:
+        return replace(found, skipped={"every probe": str(error)})
+    for name, family in factors.items():
+        with probe(f"metrics of {name}"):
+            found.families[name] = disentanglement.family(space.codes, family, space.blocks, context.seed)
+    for pair in asked:
+        with probe(f"separability of {' and '.join(pair.names)}"):
+            scored, tree = contrasts.contrast(corpus, pair, context)
             found.contrasts.append(scored)
             found.tree = found.tree or tree
+    for kind, what in findings.CONTRASTS.items():
+        if all(pair.kind != kind for pair in asked):
+            found.skipped[f"separability of {what}"] = "the corpus has no such clusters that are large enough"
+    for role in scatters.ROLES:
+        with probe(f"t-SNE of {role}"):
+            found.clusters[role] = scatters.scatter(corpus, role, context.seed)
 
-        def scatter(role: str) -> None:
-            found.clusters[role] = scatters.scatter(corpus, role, seed)
+    def decoder() -> Codec:
+        if space.codec is None:
+            raise InputError(NO_DECODER)
+        return space.codec
 
-        yield from ((f"metrics of {name}", partial(family, name)) for name in factors)
-        yield from ((f"separability of {' and '.join(q.names)}", partial(contrast, q)) for q in asked)
-        yield from ((f"t-SNE of {role}", partial(scatter, role)) for role in scatters.ROLES)
-        for kind, what in {"lemmas": "two lemmas in one role", "roles": "one lemma in two roles"}.items():
-            if all(pair.kind != kind for pair in asked):
-                found.skipped[f"separability of {what}"] = (
-                    "the corpus has no such clusters that are large enough"
-                )
-
-    def _decoder_probes(self, asked: list[ClusterPair]) -> Iterator[Job]:
-        found, corpus, context = self.found, self.corpus, self.context
-        tagger, topics, seed = context
-
-        def consistency(model: Codec) -> None:
-            found.consistency = arithmetic(probes.consistency(model, corpus, tagger=tagger, seed=seed))
-
-        def topic_consistency(model: Codec) -> None:
-            found.topic_consistency = arithmetic(
-                probes.topic_consistency(model, corpus, topics=topics, tagger=tagger, seed=seed)
-            )
-
-        def scatter(model: Codec) -> None:
-            for role in found.clusters:
-                found.traversed_clusters[role] = scatters.traversed_scatter(model, corpus, role, context)
-
-        def steering(model: Codec) -> None:
-            if not asked:
-                raise InputError("the corpus has no two clusters that are large enough")
-            found.tree = contrasts.steered(model, corpus, asked[0], context)
-
-        def traversal(model: Codec) -> None:
-            found.traversals = samples.traversals(model, corpus, bool(found.blocks), seed)
-
-        def interpolation(model: Codec) -> None:
-            found.interpolations, found.interpolation_scores = samples.interpolations(model, corpus, context)
-
-        jobs = {
-            "consistency (Algorithm 1)": consistency,
-            "consistency by topic": topic_consistency,
-            "t-SNE after traversal": scatter,
-            "steering": steering,
-            "traversal": traversal,
-            "interpolation": interpolation,
-        }
-        if self.space.codec is None:
-            found.skipped |= dict.fromkeys(jobs, NO_DECODER)
-        else:
-            yield from ((name, partial(job, self.space.codec)) for name, job in jobs.items())
+    tagger, topics, seed = context
+    with probe("consistency (Algorithm 1)"):
+        found.consistency = arithmetic(probes.consistency(decoder(), corpus, tagger=tagger, seed=seed))
+    with probe("consistency by topic"):
+        by_topic = probes.topic_consistency(decoder(), corpus, topics=topics, tagger=tagger, seed=seed)
+        found.topic_consistency = arithmetic(by_topic)
+    with probe("t-SNE after traversal"):
+        model = decoder()
+        for role in found.clusters:
+            found.traversed_clusters[role] = scatters.traversed_scatter(model, corpus, role, context)
+    with probe("steering"):
+        model = decoder()
+        if not asked:
+            raise InputError("the corpus has no two clusters that are large enough")
+        found.tree = contrasts.steered(model, corpus, asked[0], context)
+    with probe("traversal"):
+        found.traversals = samples.traversals(decoder(), corpus, bool(space.blocks), seed)
+    with probe("interpolation"):
+        found.interpolations, found.interpolation_scores = samples.interpolations(decoder(), corpus, context)
+    report(task, total, total)
+    return found

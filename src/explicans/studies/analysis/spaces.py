@@ -1,6 +1,6 @@
 """The models under test, however they were given: by name, as an object, or as vectors."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,16 +10,14 @@ import numpy as np
 from explicans.backbones.embedder import MODULES, Embedder
 from explicans.backbones.hub import is_hub_id, snapshot
 from explicans.corpora.vectors import is_npy, read_vectors
-from explicans.metrics.latent.screening import Codes
+from explicans.metrics.latent.screening import Codes, checked_table
 from explicans.models.explainer import Explainer
 from explicans.models.kinds import load_any
 from explicans.probes.protocols import Codec, blocks_of
 from explicans.studies.analysis.dataset import Dataset
-from explicans.studies.evaluation import Progress
+from explicans.studies.evaluation import Progress, in_chunks
 from explicans.text.errors import InputError, ModelError, quoted
 from explicans.training.folder import MANIFEST
-
-_CHUNK = 1_024
 
 
 @dataclass(frozen=True)
@@ -54,6 +52,8 @@ def load_encoder(given: Any, device: str | None = None) -> Any:
 
 
 def from_vectors(name: str, vectors: Any, dataset: Dataset) -> LatentSpace:
+    if not hasattr(vectors, "__len__"):
+        raise InputError(f"{quoted(name)} must be a model with `encode`, or numbers of shape [N, D]")
     return LatentSpace(name, _checked(name, vectors, dataset.rows, dataset.name)[dataset.kept])
 
 
@@ -67,44 +67,25 @@ def from_model(name: str, model: Any, dataset: Dataset, report: Progress) -> Lat
     elif getattr(model, "sees_roles", False):
         items = dataset.sentences
         caveats.append("Its encoder is given the roles that it is scored on.")
-    codes = _encoded(name, model.encode, items, report)
+
+    def encode(chunk: Sequence[Any]) -> Codes:
+        return _checked(name, model.encode(chunk), len(chunk), "the batch that it was given")
+
+    rows = in_chunks(report, f"{name}: encoding", encode, items)
+    if len(set(map(len, rows))) > 1:
+        raise InputError(f"the vectors of {quoted(name)} change their width from batch to batch")
+    codes = np.array(rows)
     blocks = blocks_of(model, codes.shape[1])
     codec = model if isinstance(model, Codec) else None
     return LatentSpace(name, codes, codec, {str(key): at.tolist() for key, at in blocks.items()}, caveats)
 
 
-def _encoded(name: str, encode: Callable[[list[Any]], Any], items: list[Any], report: Progress) -> Codes:
-    parts: list[Codes] = []
-    for start in range(0, len(items), _CHUNK):
-        report(f"{name}: encoding", start, len(items))
-        chunk = items[start : start + _CHUNK]
-        parts.append(_checked(name, encode(chunk), len(chunk), "the batch that it was given"))
-        if parts[-1].shape[1] != parts[0].shape[1]:
-            raise InputError(f"the vectors of {quoted(name)} change their width from batch to batch")
-    report(f"{name}: encoding", len(items), len(items))
-    return np.concatenate(parts)
-
-
 def _checked(name: str, vectors: Any, count: int, source: str) -> Codes:
-    try:
-        table = np.asarray(vectors)
-    except (TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"{quoted(name)} does not give an array of numbers ({quoted(error, 200)})") from None
-    if table.ndim != 2 or table.dtype.kind not in "biuf" or not table.shape[1]:
+    codes = checked_table(vectors, f"the vectors of {quoted(name)}", np.float32)
+    if len(codes) != count:
         raise InputError(
-            f"{quoted(name)} must be a model with `encode`, or numbers of shape [N, D]; "
-            f"it gives {table.dtype} of shape {list(table.shape)}"
-        )
-    if len(table) != count:
-        raise InputError(
-            f"{quoted(name)} has {len(table):,} vectors, but {source} has {count:,} rows; "
+            f"{quoted(name)} has {len(codes):,} vectors, but {source} has {count:,} rows; "
             "there must be one for each, in order, repeats included"
-        )
-    with np.errstate(over="ignore"):
-        codes = table.astype(np.float32, copy=False)
-    if len(bad := np.flatnonzero(~np.isfinite(codes).all(1))):
-        raise InputError(
-            f"{len(bad):,} vectors of {quoted(name)} hold NaN or infinity, first row {bad[0] + 1}"
         )
     return codes
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import redirect_stderr
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -94,17 +94,12 @@ def _run(sweep: Sweep, trial: Trial) -> Outcome:
     try:
         manifest = train(trial.recipe, sweep.sources, folder)
         model = load_any(folder, sweep.sources.device)
+        settings = Settings(
+            sweep.held_out, encoding=sweep.sources.encoding, rows=sweep.rows, judge=sweep.judge
+        )
         for split in sweep.splits:
             if split not in scores:
-                settings = Settings(
-                    sweep.held_out,
-                    split,
-                    sweep.sources.encoding,
-                    sweep.rows,
-                    judge=sweep.judge,
-                    faithfulness_rows=0,
-                )
-                scores[split] = evaluate(model, settings).scores
+                scores[split] = evaluate(model, replace(settings, split=split, faithfulness_rows=0)).scores
     except ModelError as error:
         return Outcome(trial, {}, str(error))
     record = {

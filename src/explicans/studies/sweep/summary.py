@@ -28,6 +28,7 @@ def summary_rows(outcomes: Sequence[Outcome], splits: Sequence[str]) -> Iterator
                 groups[tuple(trial.setting.items()), split, name].append(score)
     for (setting, split, name), group in groups.items():
         values, signatures = [one.value for one in group], sorted({one.signature for one in group})
+        controls = [one.control for one in group if one.control is not None]
         if len(signatures) > 1:
             warn(f"the seeds of {name} were not measured alike: {' and '.join(signatures)}")
         yield {
@@ -41,4 +42,7 @@ def summary_rows(outcomes: Sequence[Outcome], splits: Sequence[str]) -> Iterator
             "seeds": len(values),
             "n": group[0].n,
             "signature": " and ".join(signatures),
+            "control": fmean(controls) if controls else None,
+            "control_name": " and ".join(sorted({one.control_name for one in group if one.control_name}))
+            or None,
         }

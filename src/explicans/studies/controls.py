@@ -1,0 +1,38 @@
+"""The control that any kind of model has: itself, untrained."""
+
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import torch
+
+from explicans.metrics.score import Score
+from explicans.models.model import Model
+from explicans.studies.evaluation import Evaluation, Settings
+from explicans.text.errors import ExplicansWarning
+
+M = TypeVar("M", bound=Model[Any, Any])
+T = TypeVar("T")
+
+
+def untrained(model: M) -> M:
+    """Built from the model's recipe with a fixed seed, over its backbones as they come."""
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(0)
+        network = model._build(model._recipe, model._manifest.vocabulary)
+    return type(model)(model._recipe, network.to(model._device).eval(), model._manifest, "")
+
+
+def beside_untrained(
+    model: M,
+    measure: Callable[[M, Sequence[T], Settings], dict[str, Score]],
+    items: Sequence[T],
+    settings: Settings,
+    control_rows: int = 50,
+) -> Evaluation:
+    """The control is on a sample: untrained, decoders run to their limit and taggers see only verbs."""
+    evaluation = Evaluation(measure(model, items, settings))
+    with warnings.catch_warnings(action="ignore", category=ExplicansWarning):  # its faults are expected
+        controls = measure(untrained(model), settings.subset(items, control_rows), settings)
+    evaluation.add_control("the same model untrained", controls)
+    return evaluation
