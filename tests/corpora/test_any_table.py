@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 from explicans import InputError
 from explicans.corpora.pairs import read_labelled, read_pairs
 from explicans.corpora.writing import write_table
+from explicans.text.limits import has_words
 
 pytestmark = pytest.mark.filterwarnings("ignore::explicans.ExplicansWarning")
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)
 PIECES = st.sampled_from(["dog", "N/A", "null", ",", ";", "|", '"', "'", " ", "\n", "é", "\u201c", "1"])
-CELL = st.lists(PIECES, min_size=1, max_size=5).map("".join).filter(str.strip)
+CELL = st.lists(PIECES, min_size=1, max_size=5).map("".join).filter(has_words)
 ROW = {"premise": "a dog runs", "hypothesis": "it moves", "label": "neutral", "explanation": "it may"}
 
 

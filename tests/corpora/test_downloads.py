@@ -43,7 +43,7 @@ def offer(server, monkeypatch):
     """Replaces the whole catalog, so that no test can reach a real address."""
 
     def offer(*routes, like=None):
-        corpus = like or Corpus("ice", "facts", "model-written", "CC0")
+        corpus = like or Corpus("ice", "facts", "model-written", "CC0", notice="It is large.")
         names = [remote.name for remote in corpus.remotes] or ["a.txt", "b.txt"]
         remotes = [
             Remote(name, server.url + route, None if like else SHA256)
@@ -63,7 +63,7 @@ def test_a_name_is_fetched_once_with_progress_and_licence_on_standard_error(offe
     assert server.asked == ["/whole"]
     printed = capsys.readouterr()
     assert printed.out == ""
-    assert "Licence: CC0" in printed.err
+    assert "Licence: CC0. It is large." in printed.err.splitlines()[0]
     assert "100%" in printed.err
 
 

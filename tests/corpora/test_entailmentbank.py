@@ -12,6 +12,7 @@ from explicans.corpora.entailmentbank import (
     read_trees,
 )
 from explicans.text.errors import ExplicansWarning, InputError
+from explicans.text.limits import has_words
 from explicans.text.records import Step
 
 TREE = {
@@ -25,7 +26,9 @@ premises = st.lists(st.from_regex(r"(sent|int)[1-9][0-9]?", fullmatch=True), min
     tuple
 )
 texts = st.lists(st.sampled_from(["ice", "sent1", "hypothesis", ";", "&", ":", "/", "-", "é"]), min_size=1)
-inner_steps = st.builds(ProofStep, premises, st.sampled_from(["int1", "int12"]), texts.map(" ".join))
+inner_steps = st.builds(
+    ProofStep, premises, st.sampled_from(["int1", "int12"]), texts.map(" ".join).filter(has_words)
+)
 
 
 def written(tmp_path, *trees):
@@ -83,7 +86,7 @@ def test_steps_hold_sentences_in_place_of_names(tmp_path):
         ({"proof": "int2 -> int1: a; sent1 -> int2: b; int1 -> hypothesis"}, ", step 1: 'int2' is neither"),
         ({"proof": "sent1 -> int1: a; sent2 -> int1: b; int1 -> hypothesis"}, ", step 2: the name 'int1'"),
         ({"proof": "sent1 & " * 5 + "sent2 -> hypothesis"}, ", step 1 has 6 premises; the limit is 5"),
-        ({"proof": None}, " is not a JSON object with a context"),
+        ({"proof": None}, ": the context, the proof and the hypothesis must be text"),
         ({"context": "ice floats"}, ": the context must read"),
         ({"context": "sent1: a sent1: b"}, ": the context must read"),
         ({"hypothesis": " "}, ": the hypothesis is empty"),

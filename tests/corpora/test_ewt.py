@@ -48,8 +48,9 @@ def test_words_meet_their_spans_and_a_sentence_of_another_length_is_left_out():
 
 def test_archives_are_joined_by_file_name_into_the_listed_splits(tmp_path):
     with ZipFile(tmp_path / "spans.zip", "w") as spans, ZipFile(tmp_path / "words.zip", "w") as words:
-        for split, names in {"train": "abx", "dev": "c", "test": "x"}.items():
-            listing = "".join(f"weblog/00/{name}.xml.conllu\n" for name in names)
+        for split, names in {"train": "abx", "dev": "c", "test": "xb"}.items():
+            ending = ".xml.conllu" if split == "dev" else ".xml"  # as upstream
+            listing = "".join(f"weblog/00/{name}{ending}\n" for name in names)
             spans.writestr(f"release-1/docs/evaluation/ewt.{split}.txt", listing)
         for name in "abc":
             spans.writestr(f"release-1/data/google/ewt/weblog/00/{name}.xml.gold_skel", SKELETON)
@@ -58,7 +59,7 @@ def test_archives_are_joined_by_file_name_into_the_listed_splits(tmp_path):
             words.writestr(f"ewt-1/not-to-release/sources/weblog/{name}.xml.conllu", text)
     join_archives(tmp_path / "spans.zip", tmp_path / "words.zip", tmp_path)
     splits = [read_propbank(tmp_path / f"{name}.jsonl") for name in ("train", "dev", "test")]
-    assert [[sentence.words[1] for sentence in split] for split in splits] == [["a", "b"], ["c"], []]
+    assert [[sentence.words[1] for sentence in split] for split in splits] == [["a", "b"], ["c"], ["b"]]
 
 
 def test_a_damaged_or_wrong_archive_is_named(tmp_path):

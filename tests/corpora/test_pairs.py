@@ -34,7 +34,7 @@ def test_an_output_can_be_read_again(table, tmp_path):
 
 
 def test_labelled_rows_are_kept_and_the_others_counted(table, tmp_path):
-    first = table(HEADER + " Neutral,a,b,x,y\n0,c,d,,z\n-,a,b,x,\n,a,b,,\ncontradiction,a,b, ,\n")
+    first = table(HEADER + " Neutral.,a,b,x,y\n0,c,d,,z\n-,a,b,x,\n,a,b,,\ncontradiction,a,b, ,\n")
     rows = [{"premise": "e", "hypothesis": "f", "label": n, "explanation": "w"} for n in (2, -1, None)]
     write_table(tmp_path / "hub.parquet", rows)
     labelled = read_labelled([first, tmp_path / "hub.parquet"])
@@ -53,10 +53,15 @@ def test_labelled_rows_are_kept_and_the_others_counted(table, tmp_path):
         (HEADER + "neutral,a,b,x,\nmaybe,a,b,,\n", "pairs.csv, row 3: the label 'maybe' is unknown"),
         (HEADER + "neutral, ,b,x,\n", "pairs.csv, row 2: the premise is empty"),
         (HEADER + f"neutral,a,{'b' * 2001},x,\n", "row 2: the hypothesis has 2,001 characters"),
+        (
+            HEADER + f"neutral,{'a' * 140_000},b,x,\n",
+            "the premise has 140,000 characters; the limit is 2,000",
+        ),
+        (HEADER + "neutral,???,b,x,\nneutral,a,b,...,\n", "1 with no words, 1 with no explanation"),
         ("premise,hypothesis,label\na,b,1\n", r"no row of pairs.csv .*\(1 with no explanation\)"),
         ("premise,hypothesis\na,b\n", r"no label column \(label or gold_label\)"),
     ],
-    ids=["label", "empty", "long", "no rows", "no column"],
+    ids=["label", "empty", "long", "huge", "no words", "no rows", "no column"],
 )
 def test_a_fault_names_its_row(table, text, message):
     with pytest.raises(InputError, match=message):

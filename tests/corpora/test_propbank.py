@@ -23,9 +23,10 @@ def test_only_verbal_frames_are_kept_and_direct_speech_is_arg1(tmp_path):
 @pytest.mark.parametrize(
     ("record", "message"),
     [
-        ("{", "is not a JSON object with tokens"),
-        ([], "is not a JSON object with tokens"),
-        ({"tokens": ["a"]}, "is not a JSON object with tokens"),
+        ("{", "is not valid JSON"),
+        ([], "is not an object"),
+        ({"tokens": ["a"]}, "has no pos column"),
+        (RECORD | {"frames": [{}]}, "each frame must have a predicate"),
         (RECORD | {"tokens": "word"}, "tokens must be a list"),
         (RECORD | {"pos": ["DT"]}, "4 tokens but 1 pos"),
         (RECORD | {"frames": [VERB | {"predicate": -1}]}, "frame 1 has predicate -1"),

@@ -1,6 +1,7 @@
 import io
 import json
 
+import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -78,6 +79,36 @@ def test_each_kind_of_file(read, name, content):
     assert texts(read(name, content)) == ["ice floats", "fog is wet"]
 
 
+@pytest.mark.parametrize(
+    "top", ["Sentences,\n,\n", "Text\n", "Sentences,\nExported today,\n,\n", "Explanation;\n\n"]
+)
+def test_a_title_that_names_the_column_is_no_header(read, tmp_path, top):
+    rows = top + "id,sentence\n1,ice floats\n"
+    book = openpyxl.Workbook()
+    for line in rows.splitlines():
+        book.active.append(line.replace(";", ",").split(","))
+    book.save(tmp_path / "a.xlsx")
+    for (entry,) in (read("a.csv", rows), read_sentences(tmp_path / "a.xlsx")):
+        assert (entry.text, entry.cells) == ("ice floats", {"id": "1", "sentence": "ice floats"})
+
+
+def test_a_lone_header_is_no_title(read):
+    assert texts(read("a.csv", "Sentences\n\nsentence\nice floats\n")) == ["ice floats"]
+    assert texts(read("a.csv", "sentence\nice floats\nsentence\nfog is wet\n")) == [
+        "ice floats",
+        "fog is wet",
+    ]
+    assert texts(read("a.csv", ",sentence\n0,ice floats\n")) == ["ice floats"]
+    assert texts(read("a.txt", "sentence\nText, in short, is data\n")) == ["Text, in short, is data"]
+    with pytest.raises(InputError, match="no sentence column"):
+        read("a.csv", "Sentences,\n,\nid,fact\n1,ice floats\n")
+
+
+def test_quotes_over_the_lines_of_a_single_column_are_reported(read):
+    with pytest.warns(ExplicansWarning, match="row 2: several lines are read as one cell"):
+        assert texts(read("a.csv", 'sentence\n"Ice floats\nit is 6"\n')) == ["Ice floats it is 6"]
+
+
 def test_a_row_keeps_its_own_columns(read):
     assert read("a.csv", "id,text\n7,ice floats\n") == [
         Entry("ice floats", "a.csv, row 2", {"id": "7", "text": "ice floats"})
@@ -125,6 +156,7 @@ def test_sentences_come_before_a_later_fault(tmp_path):
     [
         ("a.txt", "\n", "a.txt holds no sentences"),
         ("a.txt", "cold ice floats & ARG1 V", "line 1 has 3 words but 2 roles"),
+        ("a.txt", "ice floats\n???", "a.txt, line 2: the sentence has no words"),
         ("a.txt", "ice floats & ARG9 V", "line 1: the role 'ARG9' is unknown"),
         ("a.csv", "id,fact\n1,ice floats\n", "no sentence column.*'id', 'fact'"),
         ("a.csv", "id,text\n1,ice floats\n2,\n", "row 3: the sentence is empty"),
@@ -157,7 +189,7 @@ def test_esnli_counts_its_empty_explanations(tmp_path):
         ("explanation-roles/explanations_te.txt", 3_440, 3_440),
         ("worldtree", 8_516, 0),
         ("entailmentbank", 25_408, 0),
-        ("propbank-ewt/dev.jsonl", 1_974, 0),
+        ("propbank-ewt/dev.jsonl", 1_974 - 22, 0),  # less those with no words
         ("esnli/esnli_test.csv", 9_824, 0),
     ],
 )

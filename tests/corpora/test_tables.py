@@ -50,6 +50,9 @@ def workbook(path, **sheets):
         *(f"premise{s}hypothesis\nA wet, tired dog.{s}N/A\nnull{s}None\n" for s in ";\t|"),
         CLEAN.replace("premise,hypothesis", " First Sentence ,HYPOTHESIS "),
         'Pairs; by premise, "draft"\n\n,\n' + CLEAN.replace("null", " \n,\nnull"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("N/A", "N/A,").replace("None", "None,,"),
+        CLEAN.replace("null", "\ufeffPremise,hypothesis\nnull"),
         'hypothesis, premise\nN/A, "A wet, tired dog."\nNone, null\n',
         'premise,"a\nremark",hypothesis\n"A wet, tired dog.",,N/A\nnull,,None\n',
     ],
@@ -77,6 +80,8 @@ def test_two_columns_of_one_name_may_agree(saved):
         ('"Stop, he says.\ta\n"Stop, he says.\tb\n', [('"Stop, he says.', "a"), ('"Stop, he says.', "b")]),
         ('"Stop" is written.\ta\n', [('"Stop" is written.', "a")]),
         ('a\t"Stop\nb\tc\n', [("a", '"Stop'), ("b", "c")]),
+        ('"Stop.\ta\nb\tc\nNow."\td\n', [('"Stop.', "a"), ("b", "c"), ('Now."', "d")]),
+        ('a\t"b\nc\td"\n', [("a", '"b'), ("c", 'd"')]),
         ('"a\tb"\n', [('"a', 'b"')]),
         ('"a ""b"""\t"c\nd"\n"e\tf"\tg\n', [('a "b"', "c\nd"), ("e\tf", "g")]),
     ],
@@ -90,6 +95,13 @@ def test_quotes_in_a_tsv_swallow_no_rows(saved, body, expected):
     [
         ("p.csv", CLEAN + "a, b,c\n", "p.csv, row 4 has 3 cells, but the header has 2"),
         ("p.csv", CLEAN + 'a,"b\nc,d\n', "p.csv, row 4: a quote is not closed"),
+        (
+            "p.csv",
+            CLEAN + '"Stop, he says,a\nb,c\nIt is 6",d\n',
+            "row 4: a quote opens here and joins 3 lines",
+        ),
+        ("p.csv", CLEAN + '"Stop,a\nb,c\nd,It is 6"\n', "row 4: a quote opens here and joins 3 lines"),
+        ("p.csv", "premise,hypothesis,note\na, b,c,\n", "row 2 has 4 cells, but the header has 3"),
         ("p.csv", "premise,Premise,hypothesis\na,b,c\n", "row 2: the columns 'premise' and 'Premise' both"),
         ("p.csv", "premise,premise,hypothesis\na,b,c\n", "both give the premise"),
         ("p.csv", "Title\nx;hypothesis\n", r"no premise column \(premise or first_sentence\).*'x', 'hyp"),
@@ -109,6 +121,37 @@ def test_quotes_in_a_tsv_swallow_no_rows(saved, body, expected):
 def test_a_fault_is_one_message(saved, name, content, message):
     with pytest.raises(InputError, match=message):
         pairs(saved(content, name))
+
+
+def test_prose_may_run_over_lines(saved):
+    assert pairs(saved('premise,hypothesis\na,"One, two\nthree, four"\n')) == [("a", "One, two\nthree, four")]
+
+
+def test_a_trailing_comma_adds_no_column(saved):
+    [(row, _)] = read_table(saved("premise,hypothesis,\na,b,\n"), COLUMNS)
+    assert row.cells == {"premise": "a", "hypothesis": "b"}
+
+
+@pytest.mark.parametrize("name", ["p.csv", "p.tsv", "p.jsonl"])
+def test_an_endless_line_is_refused_in_little_memory(saved, name):
+    path = saved(b"\n" + b"a," * 50_000_000, name)
+    tracemalloc.start()
+    with pytest.raises(InputError, match="line 2 is too long; the limit is 4,000,000 characters"):
+        pairs(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < path.stat().st_size * 0.6
+    path.unlink()
+
+
+def test_a_workbook_is_read_as_a_person_sees_it(tmp_path):
+    table = [["Title"], ["premise", "hypothesis"], ["a", "b"], [None, "c", "note"], ["d", "e"], [None, "f"]]
+    book = openpyxl.load_workbook(workbook(tmp_path / "p.xlsx", old=[table[1], ["x", "y"]], new=table))
+    book["old"].sheet_state = "hidden"
+    book["new"].merge_cells("A1:B1")
+    book["new"].merge_cells("A3:A4")
+    book.save(tmp_path / "p.xlsx")
+    assert pairs(tmp_path / "p.xlsx") == [("a", "b"), ("a", "c"), ("d", "e"), ("", "f")]
 
 
 def test_a_path_that_is_no_file(tmp_path):

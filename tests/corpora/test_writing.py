@@ -1,5 +1,7 @@
 import json
 import math
+import subprocess
+import sys
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
@@ -39,8 +41,16 @@ CELLS = st.text(st.sampled_from("\"',;|\t\r\n _\\") | st.characters(codec="utf-8
 @settings(derandomize=True, deadline=None, max_examples=40, database=None)
 @given(rows=st.lists(st.fixed_dictionaries({"premise": CELLS, "Note 1": CELLS}), min_size=1, max_size=4))
 def test_any_text_comes_back(tmp_path_factory, ending, rows):
-    if ending == "tsv":  # a cell with both tabs and lines is refused, as it looks like swallowed rows
-        rows = [{name: cell.replace("\t", " ") for name, cell in row.items()} for row in rows]
+    if separator := {"csv": ",", "tsv": "\t"}.get(
+        ending
+    ):  # with line breaks, it would look like a stray quote
+        rows = [
+            {
+                name: cell.replace(separator, " ") if {"\r", "\n"} & set("".join(row.values())) else cell
+                for name, cell in row.items()
+            }
+            for row in rows
+        ]
     assert round_trip(tmp_path_factory.getbasetemp() / f"any.{ending}", rows) == rows
 
 
@@ -125,6 +135,49 @@ def test_a_failure_keeps_what_was_finished(tmp_path, ending, error):
     with pytest.raises(error):
         write_table(path, failing([], error))
     assert read_back(path) == rows
+
+
+FULL_DISK = """
+import os, resource, signal, sys
+from pathlib import Path
+import numpy as np
+from explicans.corpora.vectors import write_npy
+from explicans.corpora.writing import write_table
+
+signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+resource.setrlimit(resource.RLIMIT_FSIZE, (4_000, 4_000))
+for path in sorted(Path(sys.argv[1]).iterdir()):
+    rows = [{"a": os.urandom(8).hex(), "n": [n] * 8} for n in range(int(sys.argv[2]))]
+    try:
+        write_npy(path, np.ones((2_000, 8))) if path.suffix == ".npy" else write_table(path, rows)
+    except ValueError as error:
+        print(error)
+"""
+
+
+@pytest.mark.parametrize(
+    ("endings", "rows"), [([*ENDINGS, "npy"], 2_000), (["xlsx"], 1), (["xlsx"], 25), (["xlsx"], 60)]
+)
+def test_a_full_disk_is_one_message_and_the_old_file_is_whole(tmp_path, endings, rows):
+    """Excel's counts fill the disk at each of its stages: the archive, the sheet's end and its middle."""
+    paths = sorted(tmp_path / f"o.{ending}" for ending in endings)
+    for path in paths:
+        path.write_text("old")
+    command = [sys.executable, "-B", "-c", FULL_DISK, tmp_path, str(rows)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stderr == ""
+    assert [line.partition(" cannot be written: ")[0] for line in done.stdout.splitlines()] == list(
+        map(str, paths)
+    )
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == dict.fromkeys(paths, "old")
+
+
+def test_a_replaced_file_keeps_its_permissions_and_its_link(tmp_path):
+    (tmp_path / "o.csv").touch(0o600)
+    (tmp_path / "link.csv").symlink_to("o.csv")
+    write_table(tmp_path / "link.csv", [{"a": "x"}])
+    assert read_back(tmp_path / "o.csv") == [{"a": "x"}]
+    assert (tmp_path / "o.csv").stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

@@ -44,7 +44,7 @@ def test_offsets_point_into_the_text_as_it_was_given(name, trained):
     (found,), (plain,) = (explainer.explain(tuple(texts.values()), highlights=on) for on in (True, False))
     assert [texts[word.part][word.start : word.end] for word in found.highlights] == " ".join(PAIR).split()
     assert (plain.text, plain.label, plain.highlights) == (found.text, found.label, None)
-    assert explainer.explain(("dog", "?"), highlights=True)[0].highlights[0].text == "dog"
+    assert explainer.explain(("dog", "dog?"), highlights=True)[0].highlights[0].text == "dog"
     assert explainer.explain([], highlights=True) == []
 
 

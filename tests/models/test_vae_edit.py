@@ -11,7 +11,7 @@ def vae():
 
 
 def test_a_full_stop_is_no_text_for_a_role(vae):
-    with pytest.raises(InputError, match="the text for ARG1 is only a full stop"):
+    with pytest.raises(InputError, match="the text for ARG1 has no words"):
         vae.edit(Sentence(["wind", "moves", "sand"], ["ARG0", "V", "ARG1"]), {"ARG1": "."})
 
 

@@ -3,6 +3,7 @@ import pyarrow as pa
 import pytest
 
 from explicans import InputError, Sentence
+from explicans.text.conclusions import as_steps
 from explicans.text.inputs import as_pairs, as_sentences, as_texts, checked_seed
 from explicans.text.labels import parse_label
 from explicans.text.records import Pair
@@ -78,3 +79,20 @@ def test_labels_by_name_or_number():
     ]
     with pytest.raises(InputError, match="the label 'maybe' is unknown; use entailment"):
         parse_label("maybe")
+
+
+@pytest.mark.parametrize("text", ["???", "\U0001f600 \U0001f436", "_ - _", "\u200b"])
+def test_text_with_no_word_is_refused_for_every_model(text):
+    for check in (
+        lambda: as_pairs(("A dog runs.", text)),
+        lambda: as_texts(text, "explanation"),
+        lambda: as_sentences(text),
+        lambda: as_sentences([text.split()]),
+        lambda: as_steps(["ice floats", text]),
+    ):
+        with pytest.raises(InputError, match="has no words"):
+            check()
+
+
+def test_punctuation_is_a_word_inside_a_sentence():
+    assert as_sentences(["Why ?!", ["7", "%"]]) == [["Why", "?", "!"], ["7", "%"]]

@@ -27,6 +27,7 @@ class Corpus:
     derived: tuple[str, ...] = ()
     finish: Callable[[Path], None] | None = None
     built_in: Path | None = None
+    notice: str = ""
 
     @property
     def path(self) -> Path:
@@ -39,7 +40,7 @@ class Corpus:
 
     def fetch(self) -> Path:
         """Download what is missing or damaged and check everything, with progress on standard error."""
-        print(f"{self.name}: {self.credit}. Licence: {self.licence}.", file=sys.stderr)
+        print(f"{self.name}: {self.credit}. Licence: {self.licence}. {self.notice}".strip(), file=sys.stderr)
         if self.built_in:
             return self.built_in
         folder = self.path
@@ -133,6 +134,7 @@ CORPORA = (
         (_SPANS, _WORDS),
         derived=("train.jsonl", "dev.jsonl", "test.jsonl"),
         finish=_join_ewt,
+        notice="Its two archives are large: they unpack to over 649 MB.",
     ),
     Corpus(
         "science-facts",

@@ -11,6 +11,7 @@ from explicans.corpora.columns import Column, Grid, find_header, is_blank, liken
 from explicans.text.errors import warn
 from explicans.text.limits import MAX_LINE
 
+_Reading = tuple[list[str], str, int]  # a row as one separator cuts it, that separator, and the lines used
 _QUOTING = 'put the cell in quotes and write each quote inside it as ""'
 
 
@@ -35,14 +36,17 @@ def _header(
     separators = ",;\t|" if name.lower().endswith(".csv") else "\t,;|"  # the first wins a tie
     lines, *copies = tee(lines, len(separators) + 1)
     readings = zip_longest(*map(_reading, copies, separators))
-    best, again = tee(max(filter(None, row), key=lambda one: likeness(one[0], columns)) for row in readings)
+
+    def best_of(row: Sequence[_Reading | None]) -> _Reading:
+        return max(filter(None, row), key=lambda one: (is_blank(one[0]), likeness(one[0], columns)))
+
+    best, again = tee(map(best_of, readings))
     index = find_header((cells for cells, _, _ in best), columns, name)
     header, separator, used = next(islice(again, index, None))
     return islice(lines, used, None), index + 1, header, separator
 
 
-def _reading(lines: Iterator[str], separator: str) -> Iterator[tuple[list[str], str, int]]:
-    """Each row as one separator cuts it, with the count of lines used so far."""
+def _reading(lines: Iterator[str], separator: str) -> Iterator[_Reading]:
     reader = csv.reader(lines, delimiter=separator)
     with suppress(csv.Error):  # the wrong separator can make nonsense of the quotes
         for cells in reader:

@@ -4,14 +4,17 @@ import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from explicans.corpora.opening import name_of, open_text
+from explicans.corpora.tables import Column, Row, read_table
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.limits import MAX_PREMISES, checked_text
 from explicans.text.records import Step
 
 SENTENCE_FILE = "worldtree_corpus_sentences_extended.json"
 
+_COLUMNS = [Column("context"), Column("proof"), Column("hypothesis")]
 _STEP_BOUNDARY = re.compile(r";(?=[^;]*->)")  # any other `;` is part of a conclusion's text
 _STEP = re.compile(r"(\w+(?:\s*&\s*\w+)*)\s*->\s*(\w+)(?:\s*:(.*))?", re.DOTALL)
 _LEAF_NAME = re.compile(r"(?:^|\s)(sent\d+):")
@@ -72,12 +75,7 @@ def parse_proof(proof: str, place: str = "the proof") -> list[ProofStep]:
 
 
 def read_trees(path: Path, *, encoding: str | None = None) -> list[Tree]:
-    with open_text(path, encoding) as lines:
-        return [
-            _tree(line, f"{name_of(path)}, line {number}")
-            for number, line in enumerate(lines, 1)
-            if line.strip()
-        ]
+    return [_tree(row, values) for row, values in read_table(path, _COLUMNS, encoding=encoding)]
 
 
 def read_sentences_by_id(path: Path, *, encoding: str | None = None) -> dict[str, str]:
@@ -98,20 +96,17 @@ def read_sentences_by_id(path: Path, *, encoding: str | None = None) -> dict[str
     }
 
 
-def _tree(line: str, place: str) -> Tree:
-    try:
-        record = json.loads(line)
-        context, proof, hypothesis = (record[key].strip() for key in ("context", "proof", "hypothesis"))
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise InputError(
-            f"{place} is not a JSON object with a context, a proof and a hypothesis: {quoted(line.strip())}"
-        ) from None
+def _tree(row: Row, values: dict[str, Any]) -> Tree:
+    place = row.place
+    if not all(isinstance(value, str) for value in values.values()):
+        raise InputError(f"{place}: the context, the proof and the hypothesis must be text")
+    context, proof, hypothesis = map(str.strip, values.values())
     unnamed, *parts = _LEAF_NAME.split(context)
     names, texts = parts[::2], parts[1::2]
     if unnamed or len(set(names)) < len(names):
         raise InputError(f"{place}: the context must read 'sent1: text sent2: text', with no name twice")
     tree = Tree(
-        str(record.get("id", "")),
+        str(row.cells.get("id", "")),
         {name: checked_text(text, f"{place}: {name}") for name, text in zip(names, texts, strict=True)},
         parse_proof(proof, place),
         checked_text(hypothesis, f"{place}: the hypothesis"),

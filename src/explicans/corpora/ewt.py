@@ -20,7 +20,10 @@ def join_archives(spans_zip: Path, words_zip: Path, folder: Path) -> None:
     for split in ("train", "dev", "test"):
         if f"ewt.{split}" not in listings:
             raise InputError(f"{spans_zip} has no docs/evaluation/ewt.{split}.txt; delete it and try again")
-        documents = (PurePosixPath(line).stem for line in listings[f"ewt.{split}"].split())
+        # The dev list names a file NAME.xml.conllu, and the other two NAME.xml.
+        documents = (
+            PurePosixPath(line).name.removesuffix(".conllu") for line in listings[f"ewt.{split}"].split()
+        )
         lines = [
             json.dumps(sentence) + "\n"
             for name in documents

@@ -1,27 +1,32 @@
 """How rows become each kind of output file. A writer is a context that yields its function to add a row."""
 
+import codecs
 import csv
+import io
 import json
 import math
 import pickle
 import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import date, datetime, time
+from functools import partial
 from itertools import chain, islice
-from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
-from typing import Any
+from tempfile import TemporaryFile, gettempdir
+from typing import Any, BinaryIO
+from zipfile import ZipFile
 
 from explicans.text.errors import InputError, quoted
 
 _Cells = Mapping[str, Any]
-_Add = Callable[[_Cells], object]
+_Add = Callable[[Any], object]
+Writer = Callable[[BinaryIO], AbstractContextManager[_Add]]
 
 _FORMULA = re.compile(r"(?![-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?\Z|-\Z)\s*[-+=@]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
+_SHEET_END = b"</worksheet>"
 _PARQUET_BATCH = 4096  # rows in memory at once
 
 
@@ -50,17 +55,12 @@ def _text(value: Any) -> str:
 
 
 @contextmanager
-def _json_lines(path: Path) -> Iterator[_Add]:
-    with path.open("w", encoding="utf-8", newline="", buffering=1) as file:
-        yield lambda row: file.write(_text(row) + "\n")
+def _json_lines(file: BinaryIO) -> Iterator[_Add]:
+    def add(row: _Cells) -> None:
+        file.write(f"{_text(row)}\n".encode())
+        file.flush()
 
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[Path]:
-    """A draft that takes the place of `path` only once it is whole."""
-    with TemporaryDirectory(prefix=".explicans-", dir=path.parent) as folder:
-        yield Path(folder, path.name)
-        Path(folder, path.name).replace(path.resolve())
+    yield add
 
 
 class _Spool:
@@ -83,8 +83,8 @@ class _Spool:
 
 
 @contextmanager
-def _delimited(path: Path) -> Iterator[_Add]:
-    dialect = "excel-tab" if path.suffix.lower() == ".tsv" else "excel"
+def _delimited(file: BinaryIO, dialect: str) -> Iterator[_Add]:
+    writer = csv.writer(codecs.getwriter("utf-8")(file), dialect)
     header: list[str] = []
 
     def inert(values: Iterable[Any]) -> list[str]:
@@ -96,24 +96,24 @@ def _delimited(path: Path) -> Iterator[_Add]:
             header.extend(row)
             writer.writerow(inert(header))
         writer.writerow(inert(row.get(name) for name in spool.names))
+        file.flush()
 
     with TemporaryFile() as scratch:
         spool = _Spool(scratch)
-        with path.open("w", encoding="utf-8", newline="", buffering=1) as file:
-            writer = csv.writer(file, dialect)
-            yield add
-        if len(spool.names) > len(header):  # a later row brought a new column
-            with _replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file, dialect).writerows(map(inert, chain([spool.names], spool)))
+        yield add
+        if len(spool.names) > len(header):  # a later row brought a new column, so every line grows
+            file.seek(0)
+            writer.writerows(map(inert, chain([spool.names], spool)))
+            file.truncate()
 
 
 @contextmanager
-def _excel(path: Path) -> Iterator[_Add]:
+def _excel(file: BinaryIO) -> Iterator[_Add]:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
     def add(row: _Cells) -> None:
-        place, advice = f"{path.name}, row {spool.count + 2}", "write .csv, .jsonl or .parquet instead"
+        place, advice = f"the output's row {spool.count + 2}", "write .csv, .jsonl or .parquet instead"
         if spool.count == _EXCEL_ROWS or len(spool.names.keys() | row.keys()) > _EXCEL_COLUMNS:
             raise InputError(f"{place}: an Excel sheet holds no more rows or columns; {advice}")
         cells = {name: _excel_value(value) for name, value in row.items()}
@@ -131,12 +131,21 @@ def _excel(path: Path) -> Iterator[_Add]:
     with TemporaryFile() as scratch:
         spool = _Spool(scratch)
         yield add
-        book = Workbook(write_only=True)
-        sheet = book.create_sheet("results")
-        for values in chain([[_excel_value(name) for name in spool.names]], spool):
-            sheet.append([inert(value) for value in values])
-        with _replacing(path) as draft:
-            book.save(draft)
+        # A sheet or an archive that a full disk left open would print a traceback when it is collected.
+        book, archive = Workbook(write_only=True), io.BytesIO()
+        try:
+            with closing(book.create_sheet("results")) as sheet:
+                for values in chain([[_excel_value(name) for name in spool.names]], spool):
+                    sheet.append([inert(value) for value in values])
+            book.save(archive)
+            # The sheet goes through a temporary file, and lxml does not report the loss of its end.
+            with ZipFile(archive).open(sheet.path[1:]) as saved:
+                saved.seek(-len(_SHEET_END), io.SEEK_END)
+                if saved.read() != _SHEET_END:
+                    raise OSError(f"a temporary file in {gettempdir()} was cut short")
+        except Exception as error:  # lxml has error types of its own
+            raise OSError(getattr(error, "strerror", None) or error) from error
+        file.write(archive.getbuffer())
 
 
 def _excel_value(value: Any) -> Any:
@@ -149,7 +158,7 @@ def _excel_value(value: Any) -> Any:
 
 
 @contextmanager
-def _parquet(path: Path) -> Iterator[_Add]:
+def _parquet(file: BinaryIO) -> Iterator[_Add]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -171,7 +180,7 @@ def _parquet(path: Path) -> Iterator[_Add]:
             for batch in batches():
                 kinds = [_arrow_type(values, kind) for values, kind in zip(batch, kinds, strict=True)]
         schema = pa.schema(zip(map(_text, spool.names), kinds, strict=True))
-        with _replacing(path) as draft, pq.ParquetWriter(draft, schema) as writer:
+        with pq.ParquetWriter(file, schema) as writer:
             for batch in batches():
                 writer.write(pa.record_batch(list(map(array, batch, kinds)), schema=schema))
 
@@ -193,9 +202,9 @@ def _arrow_type(values: tuple[Any, ...], so_far: Any) -> Any:
     return pa.string()
 
 
-WRITERS: dict[str, Callable[[Path], AbstractContextManager[_Add]]] = {
-    ".csv": _delimited,
-    ".tsv": _delimited,
+WRITERS: dict[str, Writer] = {
+    ".csv": partial(_delimited, dialect="excel"),
+    ".tsv": partial(_delimited, dialect="excel-tab"),
     ".jsonl": _json_lines,
     ".parquet": _parquet,
     ".xlsx": _excel,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from explicans.corpora.columns import is_empty
-from explicans.corpora.pairs import PAIR_COLUMNS, pair_texts
+from explicans.corpora.pairs import PAIR_COLUMNS
 from explicans.corpora.tables import Column, read_table
 
 Marks = tuple[list[bool], list[bool]]  # of the premise's and the hypothesis's words, split at spaces
@@ -17,8 +17,8 @@ def read_marks(paths: Sequence[Path], *, encoding: str | None = None) -> dict[tu
     columns = (*PAIR_COLUMNS, *(Column(name, required=False) for names in _PEOPLE for name in names))
     found: dict[tuple[str, str], list[Marks]] = {}
     for path in paths:
-        for row, values in read_table(path, columns, encoding=encoding):
-            texts = pair_texts(row, values)
+        for _, values in read_table(path, columns, encoding=encoding):
+            texts = " ".join(str(values["premise"]).split()), " ".join(str(values["hypothesis"]).split())
             for names in _PEOPLE:
                 first, second = (_marks(values[name], text) for name, text in zip(names, texts, strict=True))
                 if first and second:

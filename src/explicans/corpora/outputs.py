@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from explicans.corpora.columns import is_empty
-from explicans.corpora.pairs import PAIR_COLUMNS, pair_texts
+from explicans.corpora.pairs import PAIR_COLUMNS, is_worded, pair_texts
 from explicans.corpora.tables import Column, read_table
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
@@ -30,7 +30,7 @@ def read_outputs(path: Path, *, encoding: str | None = None) -> Outputs:
     for row, values in read_table(path, columns, encoding=encoding):
         chosen = chosen or [_first(names, list(row.cells), path) for names in (_LABELS, _EXPLANATIONS)]
         label, text = (values[name] for name in chosen)
-        if is_empty(label) or is_empty(text):
+        if is_empty(label) or not is_worded(text):
             skipped += 1
             continue
         said = (checked_text(text, f"{row.place}: the explanation"),)

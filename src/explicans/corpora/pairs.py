@@ -12,7 +12,7 @@ from explicans.corpora.opening import name_of
 from explicans.corpora.tables import TABLE_ENDINGS, BadRow, Column, Row, RowReader, converted, read_table
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
-from explicans.text.limits import checked_text
+from explicans.text.limits import checked_text, checked_word, has_words
 from explicans.text.records import Pair
 
 PAIR_COLUMNS = (Column("premise", ("sentence1",), fallback="context"), Column("hypothesis", ("sentence2",)))
@@ -44,28 +44,37 @@ def read_labelled(
     columns = (*PAIR_COLUMNS, _LABEL, *(Column(name, required=False) for name in _EXPLANATIONS))
     pairs: list[Pair] = []
     skipped: Counter[str] = Counter()
-    for path in paths:
-        for row, values in read_table(path, columns, encoding=encoding):
-            texts = pair_texts(row, values)
-            unlabelled = is_empty(values["label"]) or str(values["label"]).strip() in _NO_LABEL
-            label = (
-                None
-                if unlabelled
-                else parse_label(values["label"], f"{row.place}: the label", two_way=for_scoring)
-            )
-            given = [name for name in _EXPLANATIONS if not is_empty(values[name])]
-            if label and (given or for_scoring):
-                explanations = tuple(checked_text(values[name], f"{row.place}: {name}") for name in given)
-                pairs.append(Pair(*texts, label, explanations, row.place))
-            else:
-                skipped["no explanation" if label else "no label"] += 1
+    for row, values in (one for path in paths for one in read_table(path, columns, encoding=encoding)):
+        texts = [checked_word(values[name], f"{row.place}: the {name}") for name in ("premise", "hypothesis")]
+        label = optional_label(values["label"], row.place, for_scoring)
+        given = [name for name in _EXPLANATIONS if is_worded(values[name])]
+        if not all(map(has_words, texts)):  # what crowd workers left must not stop a training run
+            skipped["no words"] += 1
+        elif label and (given or for_scoring):
+            explanations = tuple(checked_text(values[name], f"{row.place}: {name}") for name in given)
+            pairs.append(Pair(texts[0], texts[1], label, explanations, row.place))
+        else:
+            skipped["no explanation" if label else "no label"] += 1
     if not paths:
         raise InputError("no file of labelled pairs was given")
     if not pairs:
         counts = ", ".join(f"{count:,} with {reason}" for reason, count in skipped.items())
-        wanted = "a label" if for_scoring else f"a label and an explanation ({' or '.join(_EXPLANATIONS)})"
+        wanted = (
+            "a label" if for_scoring else f"both a label and an explanation ({' or '.join(_EXPLANATIONS)})"
+        )
         raise InputError(f"no row of {', '.join(map(name_of, paths))} has {wanted} ({counts})")
     return LabelledPairs(pairs, skipped)
+
+
+def optional_label(cell: object, place: str, two_way: bool) -> str | None:
+    if is_empty(cell) or str(cell).strip() in _NO_LABEL:
+        return None
+    return parse_label(cell, f"{place}: the label", two_way=two_way)
+
+
+def is_worded(cell: object) -> bool:
+    """An explanation such as `-` or `...` counts as none."""
+    return cell is not None and has_words(str(cell))
 
 
 def pair_files(data: Path, split: Literal["train", "dev", "test"]) -> list[Path]:

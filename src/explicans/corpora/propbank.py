@@ -1,15 +1,15 @@
 """Sentences with gold PropBank frames, one JSON object a line."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from explicans.corpora.opening import name_of, open_text
+from explicans.corpora.tables import Column, read_table
 from explicans.text.errors import InputError, quoted
 from explicans.text.records import Frame
 from explicans.text.roles import ROLES, spans_of
 
+_COLUMNS = [Column("tokens"), Column("pos"), Column("frames")]
 _TAGS = {"O", *(prefix + role for prefix in ("B-", "I-") for role in ROLES if role != "O")}
 
 
@@ -26,30 +26,23 @@ class Annotated:
 def read_propbank(path: Path, *, encoding: str | None = None) -> list[Annotated]:
     """Every sentence, with its verbal frames only: PropBank has noun and adjective predicates too."""
     sentences = []
-    with open_text(path, encoding) as lines:
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            try:
-                sentences.append(_annotated(json.loads(line)))
-            except InputError as error:
-                raise InputError(f"{name_of(path)}, line {number}: {error}") from None
-            except (ValueError, KeyError, TypeError, AttributeError):
-                raise InputError(
-                    f"{name_of(path)}, line {number} is not a JSON object with tokens, pos and frames "
-                    f"(each a predicate, tags and a roleset): {quoted(line.strip())}"
-                ) from None
+    for row, values in read_table(path, _COLUMNS, encoding=encoding):
+        try:
+            sentences.append(_verbal(*values.values()))
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}") from None
+        except (KeyError, TypeError, AttributeError):
+            raise InputError(f"{row.place}: each frame must have a predicate, tags and a roleset") from None
     return sentences
 
 
-def _annotated(record: dict[str, Any]) -> Annotated:
-    words, pos = record["tokens"], record["pos"]
+def _verbal(words: Any, pos: Any, given: Any) -> Annotated:
     if not (isinstance(words, list) and words and all(isinstance(w, str) and w.strip() for w in words)):
         raise InputError("tokens must be a list of words")
     if len(pos) != len(words):
         raise InputError(f"there are {len(words)} tokens but {len(pos)} pos tags")
     frames, rolesets = [], []
-    for number, frame in enumerate(record["frames"], 1):
+    for number, frame in enumerate(given, 1):
         # ARG1-DSP marks direct speech, ten times in all of EWT; the role inventory has it as plain ARG1.
         predicate, tags = frame["predicate"], [tag.removesuffix("-DSP") for tag in frame["tags"]]
         if not 0 <= predicate < len(words):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -26,7 +26,7 @@ from explicans.corpora.tables import (
 )
 from explicans.corpora.worldtree import read_rows, tables_in
 from explicans.text.errors import InputError, quoted, warn
-from explicans.text.limits import checked_text
+from explicans.text.limits import checked_text, checked_word, has_words
 from explicans.text.records import Sentence
 from explicans.text.roles import parse_role
 from explicans.text.words import join_words
@@ -90,9 +90,10 @@ def _file_entries(path: Path, encoding: str | None) -> _Entries:
             yield from (Entry(text, f"{tree.place}, {leaf}", {}) for leaf, text in tree.leaves.items())
             yield from (Entry(step.conclusion or "", step.place, {}) for step in tree.steps)
     elif keys >= {"tokens", "pos", "frames"}:
-        for number, annotated in enumerate(read_propbank(path, encoding=encoding), 1):
-            place = f"{name}, sentence {number}"
-            yield Entry(checked_text(join_words(annotated.words), place), place, {})
+        gold = enumerate(read_propbank(path, encoding=encoding), 1)
+        yield from _with_words(
+            ((join_words(one.words), f"{name}, sentence {n}", {}) for n, one in gold), name
+        )
     elif ending == ".json" and not _SENTENCE.positions(list(keys)):
         sentences = read_sentences_by_id(path, encoding=encoding)
         yield from (Entry(text, f"{name}, entry {key}", {}) for key, text in sentences.items())
@@ -107,15 +108,21 @@ def _file_entries(path: Path, encoding: str | None) -> _Entries:
 
 
 def _esnli_entries(path: Path, encoding: str | None) -> _Entries:
-    """Each pair's first explanation. The published training files leave some empty."""
-    empty = 0
-    for row, values in read_table(path, [_SENTENCE], encoding=encoding):
-        if values["sentence"].strip():
-            yield _row_entry(row, values)
+    """Each pair's first explanation."""
+    rows = read_table(path, [_SENTENCE], encoding=encoding)
+    return _with_words(((values["sentence"], row.place, row.cells) for row, values in rows), name_of(path))
+
+
+def _with_words(found: Iterable[tuple[str, str, dict[str, Any]]], name: str) -> _Entries:
+    """The published corpora have empty explanations, and sentences such as `***`."""
+    wordless = 0
+    for text, place, cells in found:
+        if has_words(text):
+            yield Entry(checked_text(text, f"{place}: the sentence"), place, cells)
         else:
-            empty += 1
-    if empty:
-        warn(f"{name_of(path)}: rows with no explanation are skipped: {empty:,}")
+            wordless += 1
+    if wordless:
+        warn(f"{name}: sentences with no words are skipped: {wordless:,}")
 
 
 def _table_entries(path: Path, encoding: str | None) -> _Entries:
@@ -166,7 +173,7 @@ def _tagged(words: list[Any], roles: list[Any], place: str) -> Sentence:
         raise InputError(f"{place} has {len(words)} words but {len(roles)} roles")
     try:
         return Sentence(
-            [checked_text(word, "a word") for word in words], [parse_role(role) for role in roles]
+            [checked_word(word, "a word") for word in words], [parse_role(role) for role in roles]
         )
     except InputError as error:
         raise InputError(f"{place}: {error}") from None

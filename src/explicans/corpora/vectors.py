@@ -1,11 +1,11 @@
 """Vectors in and out, a row at a time: NumPy's .npy, or a table's `z` column."""
 
 import json
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.lib.format import open_memmap, write_array_header_1_0
@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from explicans.corpora.opening import name_of, open_bytes
 from explicans.corpora.tables import BadRow, Column, Row, RowReader, converted, read_table
-from explicans.corpora.writing import check_output
+from explicans.corpora.writing import write_file
 from explicans.text.errors import InputError, quoted
+from explicans.text.vectors import check_finite
 
 Vector = NDArray[np.float32]
 
@@ -60,31 +61,24 @@ def _checked(values: Any, place: str) -> Vector:
         vector = np.empty((), np.float32)
     if vector.ndim != 1:
         raise InputError(f"{place}: z must be a list of numbers, not {quoted(values)}")
-    if len(bad := np.flatnonzero(~np.isfinite(vector))):
-        raise InputError(
-            f"{place} is {'NaN' if np.isnan(vector[bad[0]]) else 'infinite'} in dimension {bad[0]}"
-        )
+    check_finite(vector, place)
     return vector
 
 
 def write_npy(path: Path, vectors: Iterable[Vector], *, source: str | None = None) -> int:
     """Write [N, D] in constant memory, and count the rows. If `vectors` fails, the earlier ones are kept."""
-    check_output(path, [".npy"], source)
-    vectors = iter(vectors)
-    first = list(islice(vectors, 1))  # an existing file is not touched until there is something to put in it
-    count, width = 0, len(first[0]) if first else 0
-    with path.open("wb") as file:
+    return write_file(path, vectors, {".npy": _npy}, source)
 
-        def write_header() -> None:  # NumPy pads it so that the row count can grow in place
-            file.seek(0)
-            header = {"descr": "<f4", "fortran_order": False, "shape": (count, width)}
-            write_array_header_1_0(file, header)
 
-        write_header()
-        try:
-            for vector in chain(first, vectors):
-                file.write(vector.astype("<f4").tobytes())
-                count += 1
-        finally:
-            write_header()
-    return count
+@contextmanager
+def _npy(file: BinaryIO) -> Iterator[Callable[[Vector], None]]:
+    header: dict[str, Any] = {"descr": "<f4", "fortran_order": False, "shape": (0, 0)}
+
+    def add(vector: Vector) -> None:
+        header["shape"] = (header["shape"][0] + 1, len(vector))
+        file.write(vector.astype("<f4").tobytes())
+
+    write_array_header_1_0(file, header)  # NumPy pads it, so that the shape can grow in place
+    yield add
+    file.seek(0)
+    write_array_header_1_0(file, header)

@@ -1,16 +1,20 @@
 """The one table writer, and the rule that joins an input row to its results."""
 
+import errno
 import json
 import os
+import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from explicans.corpora.formats import WRITERS, json_value
+from explicans.corpora.formats import WRITERS, Writer, json_value
 from explicans.text.errors import InputError
 
+_LINE_BY_LINE = (".csv", ".tsv", ".jsonl")
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 _ECHOED = ("premise", "hypothesis", "sentence")  # results that only repeat the input
 
 
@@ -35,22 +39,50 @@ def write_table(
             print(json.dumps(json_value(row)), flush=True)  # ASCII suits every terminal
             count += 1
         return count
-    path = Path(path)
-    check_output(path, WRITERS, source)
-    rows = iter(rows)
+    return write_file(Path(path), rows, WRITERS, source)
+
+
+def write_file(
+    path: Path, rows: Iterable[Any], writers: Mapping[str, Writer], source: str | Path | None
+) -> int:
+    """A fault of the disk leaves an existing file whole."""
+    check_output(path, writers, source)
+    rows, ending = iter(rows), path.suffix.lower()
     first = list(islice(rows, 1))  # an existing file is not touched until there is something to put in it
+    # A new file of lines grows in place: it can be watched, and its rows survive a kill.
+    draft = nullcontext(path) if ending in _LINE_BY_LINE and not path.exists() else replacing(path)
     count, failure = 0, None
-    with _reporting(path), WRITERS[path.suffix.lower()](path) as add:
+    with _reporting(path), draft as target, target.open("wb") as file, writers[ending](file) as add:
         try:
             for row in chain(first, rows):
-                with _reporting(path):
-                    add(row)
+                add(row)
                 count += 1
-        except BaseException as error:  # held until the file is complete
-            failure = error
+        except BaseException as error:
+            if getattr(error, "errno", None) in _DISK_FAULTS:
+                raise
+            failure = error  # held until the file is complete
     if failure is not None:
         raise failure
     return count
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which then takes `path`'s place in one step: a kill leaves the old or the new."""
+    if path.exists() and not path.is_file():  # a pipe or a device
+        yield path
+        return
+    path = path.resolve()
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        yield partial
+        with partial.open("rb+") as written:
+            os.fsync(written.fileno())
+        if path.exists():
+            shutil.copymode(path, partial)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def refuse_overwrite(output: str | Path | None, *inputs: str | Path | None) -> None:

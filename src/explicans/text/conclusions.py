@@ -68,9 +68,6 @@ def checked_step(item: Any, place: str) -> Step:
         found = f"one premise ({quoted(texts[0])})" if len(texts) == 1 else f"{len(texts):,} premises"
         raise InputError(f"{place} has {found}; a conclusion needs 2 to {MAX_PREMISES}")
     premises = tuple(checked_text(text, f"{place}: premise {number}") for number, text in enumerate(texts, 1))
-    for number, text in enumerate(premises, 1):
-        if not fingerprint(text):
-            raise InputError(f"{place}: premise {number} has no words ({quoted(text)})")
     return Step(premises, place=place)
 
 

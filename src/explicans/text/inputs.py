@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
-from explicans.text.limits import MAX_WORDS, checked_text
+from explicans.text.limits import MAX_WORDS, checked_text, checked_word, has_words
 from explicans.text.records import Pair, Sentence
 from explicans.text.roles import parse_role
 from explicans.text.words import split_words
@@ -74,7 +74,10 @@ def checked_sentence(item: Any, place: str) -> list[str] | Sentence:
 def _checked_words(words: Sequence[str], place: str) -> list[str]:
     if not words:
         raise InputError(f"{place} is empty")
+    text = " ".join(map(str, words))
     if len(words) > MAX_WORDS:
-        start = quoted(" ".join(map(str, words)))
-        raise InputError(f"{place} has {len(words):,} words; the limit is {MAX_WORDS} ({start})")
-    return [checked_text(word, f"{place}: word {number}") for number, word in enumerate(words, 1)]
+        raise InputError(f"{place} has {len(words):,} words; the limit is {MAX_WORDS} ({quoted(text)})")
+    checked = [checked_word(word, f"{place}: word {number}") for number, word in enumerate(words, 1)]
+    if not has_words(text):
+        raise InputError(f"{place} has no words ({quoted(text)})")
+    return checked

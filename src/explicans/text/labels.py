@@ -1,6 +1,7 @@
 """The three relations between a premise and a hypothesis."""
 
 import re
+import unicodedata
 
 from explicans.text.errors import InputError, quoted
 
@@ -10,7 +11,7 @@ NOT_ENTAILMENT = "not_entailment"  # neutral or contradiction, in two-way data s
 
 def parse_label(value: object, name: str = "the label", *, two_way: bool = False) -> str:
     """A label from its name in any case, its initial or its number. `two_way` admits NOT_ENTAILMENT."""
-    text = str(value).strip().lower()
+    text = unicodedata.normalize("NFKC", str(value)).strip().lower().removesuffix(".")
     for number, label in enumerate(LABELS):
         if text in (label, label[0], str(number), f"{number}.0"):
             return label

@@ -12,10 +12,27 @@ MAX_SAMPLES = 100  # explanations of one pair
 MAX_MODELS = 12  # side by side in one report
 MAX_PREMISES = 5  # in one step
 MAX_POINTS = 1_000  # along one line of a probe, and any other count that a probe is given
+MAX_RUNS = 1_000  # in one sweep
+
+MAX_BODY = 4_000_000  # bytes in one request to the explorer
+MAX_BATCH = 100  # rows, sentences or points in one of its answers
+MAX_WAITING = 200  # requests in its queue
+MAX_MAPPED = 50_000  # sentences in its corpus
+
+
+def has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 def checked_text(text: object, name: str) -> str:
     """The text with its white space collapsed. `name` says where it is from: "row 3: the premise"."""
+    if not has_words(collapsed := checked_word(text, name)):
+        raise InputError(f"{name} has no words ({quoted(collapsed)})")
+    return collapsed
+
+
+def checked_word(text: object, name: str) -> str:
+    """As `checked_text`, for a piece of a sentence, which may be punctuation alone."""
     if text is not None and not isinstance(text, str):
         raise InputError(f"{name} must be text, not {type(text).__name__} ({quoted(text)})")
     collapsed = " ".join((text or "").split())
@@ -35,11 +52,3 @@ def checked_text(text: object, name: str) -> str:
 def check_tokens(count: int, name: str, limit: int = MAX_TOKENS) -> None:
     if count > limit:
         raise InputError(f"{name} comes to {count:,} subword tokens; the limit is {limit:,}")
-
-
-MAX_RUNS = 1_000  # in one sweep
-
-MAX_BODY = 4_000_000  # bytes in one request to the explorer
-MAX_BATCH = 100  # rows, sentences or points in one of its answers
-MAX_WAITING = 200  # requests in its queue
-MAX_MAPPED = 50_000  # sentences in its corpus

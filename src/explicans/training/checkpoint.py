@@ -9,8 +9,9 @@ import safetensors.torch
 from torch import nn
 from torch.optim import Optimizer
 
+from explicans.corpora.writing import replacing
 from explicans.text.errors import InputError, ModelError
-from explicans.training.weights import own_state, replacing, restore
+from explicans.training.weights import own_state, restore
 
 _CHANGES = {"data": "other data", "backbones": "other backbone weights", "--init": "another --init"}
 

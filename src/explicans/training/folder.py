@@ -18,9 +18,9 @@ from torch import Tensor, nn
 from explicans.backbones.hub import is_hub_id, revision_of, snapshot
 from explicans.backbones.pretrained import backbone_fingerprints
 from explicans.backbones.subwords import Subwords
+from explicans.corpora.writing import replacing
 from explicans.text.errors import ModelError, quoted
 from explicans.training.recipe import flatten
-from explicans.training.weights import replacing
 
 FORMAT = 1
 MANIFEST, CARD, CHECKPOINT, LOG = "manifest.json", "README.md", "checkpoint.safetensors", "log.jsonl"

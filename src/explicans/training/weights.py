@@ -1,9 +1,6 @@
-"""Which tensors are ours to store, and how a file of them is written."""
+"""Which tensors are ours to store."""
 
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
@@ -30,16 +27,3 @@ def restore(network: nn.Module, weights: Mapping[str, Tensor], origin: object) -
     with torch.no_grad():
         for name, value in state.items():
             value.copy_(weights[name])
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A file to write, which then takes `path`'s place in one step: a kill leaves the old or the new."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        yield partial
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

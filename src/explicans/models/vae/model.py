@@ -24,6 +24,7 @@ from explicans.text.language import warn_if_unreadable
 from explicans.text.limits import MAX_DRAWS, MAX_SENTENCE_TOKENS, check_tokens
 from explicans.text.records import Sentence
 from explicans.text.roles import parse_role, runs_of
+from explicans.text.vectors import check_finite
 from explicans.text.words import join_words, plain_words
 from explicans.training.folder import describe_recipe
 
@@ -195,10 +196,7 @@ class SentenceVAE(Model[VAERecipe, VAENetwork]):
                 f"z has the shape {rows.shape}, but this model's vectors have width {self.width:,}"
             )
         rows = rows.reshape(-1, self.width)
-        if len(broken := np.argwhere(~np.isfinite(rows))):
-            row, column = broken[0]
-            value = "NaN" if np.isnan(rows[row, column]) else "infinite"
-            raise InputError(f"vector {row + 1} is {value} in dimension {column}")
+        check_finite(rows)
         return rows
 
     @staticmethod

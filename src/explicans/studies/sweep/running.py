@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 import torch
 
 from explicans.corpora.pairs import pair_files
+from explicans.corpora.writing import replacing
 from explicans.metrics.score import Score
 from explicans.models.kinds import load_any
 from explicans.models.model import Sources
@@ -26,7 +27,6 @@ from explicans.studies.evaluation import Settings, Split
 from explicans.studies.sweep.grid import Trial
 from explicans.text.errors import InputError, ModelError
 from explicans.training.folder import DataFile, find_folder
-from explicans.training.weights import replacing
 
 Scores = dict[str, dict[str, Score]]  # by split, then by name
 
