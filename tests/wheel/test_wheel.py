@@ -1,31 +1,35 @@
-"""`make wheel`: the built package works outside the checkout, with no network."""
+"""`make wheel`: the built package works outside the checkout, on an empty model cache and then offline."""
 
+import json
 import os
+import shlex
 import site
 import subprocess
 import sys
 import venv
 from http.client import HTTPConnection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 from zipfile import ZipFile
 
 import pytest
 from typer.main import get_command
 
+from explicans.backbones.hub import backbone_folder
 from explicans.cli.main import app
+from explicans.training.folder import BUNDLED, read_manifest
 
 pytestmark = pytest.mark.wheel
 
 ROOT = Path(__file__).parents[2]
 PIP = sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"
-OFFLINE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
-    "HF_HUB_OFFLINE": "1"
-}
+ONLINE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+OFFLINE = ONLINE | {"HF_HUB_OFFLINE": "1"}
 
 
-def printed(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, env=OFFLINE, capture_output=True, text=True)
+def printed(*command, cwd, env=OFFLINE):
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-4_000:]
     return done.stdout
 
@@ -41,10 +45,9 @@ def wheel(tmp_path_factory):
 @pytest.fixture(scope="module")
 def programs(wheel, tmp_path_factory):
     """The bin/ of a new environment, which has the wheel and borrows this one's dependencies."""
-    from explicans import Explainer, RoleTagger
-
-    for model in (Explainer, RoleTagger):  # between them, these fetch every backbone
-        model.load(device="cpu")
+    for manifest in map(read_manifest, BUNDLED.iterdir()):  # for the tests that run offline
+        for name in manifest.backbones:
+            backbone_folder(name)
     folder = tmp_path_factory.mktemp("environment")
     venv.create(folder, symlinks=True)
     subprocess.run([*PIP, "--python", folder / "bin/python", "install", "--no-deps", wheel], check=True)
@@ -62,6 +65,33 @@ def test_the_wheel_holds_the_whole_package_and_nothing_else(wheel):
     files = [path for path in ROOT.glob("src/explicans/**/*") if path.is_file() and path.suffix != ".pyc"]
     assert held == {path.relative_to(ROOT / "src").as_posix() for path in files}
     assert "explicans/py.typed" in held
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("tag 'Bees collect nectar.'", "[ARG0 Bees] [V collect] [ARG1 nectar] ."),
+        ("edit 'The sun heats water.' --set ARG1=rocks", "the sun heats [rocks]"),
+        ("conclude 'A heron is a kind of bird.' 'A bird has hollow bones.'", "a heron has hollow bones"),
+        (f"evaluate judge --data {ROOT / 'tests/quality/pairs.tsv'} --json", '"value": 1.0'),
+    ],
+    ids=["tagger", "vae", "concluder", "judge"],
+)
+def test_a_first_run_on_an_empty_cache_is_right(programs, tmp_path, line, expected):
+    with TemporaryDirectory() as cache:
+        empty = ONLINE | {"HF_HOME": cache, "HF_HUB_CACHE": cache}
+        assert expected in printed(programs / "explicans", *shlex.split(line), cwd=tmp_path, env=empty)
+
+
+def test_the_demo_on_an_empty_cache_is_right_and_as_on_a_warm_one(programs, tmp_path):
+    demo = programs / "explicans", "explain", "-i", ROOT / "examples/pairs.csv", "--json"
+    with TemporaryDirectory() as cache:
+        first = printed(*demo, cwd=tmp_path, env=ONLINE | {"HF_HOME": cache, "HF_HUB_CACHE": cache})
+    rows = list(map(json.loads, first.splitlines()))
+    assert [row["label"] for row in rows] == ["entailment", "contradiction", "neutral"] * 2
+    words = ["person", "asleep", "daughter", "animal", "swimsuit", "famous"]
+    assert all(word in row["explanation"] for word, row in zip(words, rows, strict=True)), rows
+    assert first == printed(*demo, cwd=tmp_path)
 
 
 def test_every_command_runs(programs, tmp_path):

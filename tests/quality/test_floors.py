@@ -1,0 +1,60 @@
+"""Each bundled model on a few dozen model-written rows: floors that garbage, or a lost file, cannot reach."""
+
+import csv
+from itertools import product
+from pathlib import Path
+from statistics import mean
+
+import pytest
+
+from explicans import Concluder, Explainer, Judge, RoleTagger, SentenceVAE
+
+with Path(__file__).with_name("pairs.tsv").open() as file:
+    ROWS = list(csv.DictReader(file, delimiter="\t"))
+
+SUBJECTS = ["a plant", "the sun", "an animal", "the wind"]
+PREDICATES = [("requires", "energy"), ("causes", "a change"), ("produces", "heat"), ("moves", "the water")]
+PREDICATES += [("absorbs", "light"), ("uses", "oxygen")]
+STATEMENTS = [(subject, *predicate) for subject, predicate in product(SUBJECTS, PREDICATES)]
+
+KINDS = [("fern", "plant"), ("trout", "fish"), ("comet", "body"), ("wasp", "insect"), ("wrench", "tool")]
+KINDS += [("geyser", "spring")]
+FACTS = ["needs water", "has mass", "can change over time", "is made of atoms"]
+
+
+def test_the_explainer_gives_the_label_and_names_the_word_that_decides_it():
+    found = Explainer.load(device="cpu").explain([(row["premise"], row["hypothesis"]) for row in ROWS])
+    assert mean(one.label == row["label"] for one, row in zip(found, ROWS, strict=True)) >= 0.9
+    assert mean(row["word"] in one.text.lower() for one, row in zip(found, ROWS, strict=True)) >= 0.8
+
+
+def test_the_judge_reads_the_label():
+    read = Judge.load(device="cpu").read([row["explanation"] for row in ROWS])
+    assert mean(label == row["label"] for label, row in zip(read, ROWS, strict=True)) >= 0.9
+
+
+def test_the_tagger_finds_the_verb_and_its_arguments():
+    tagged = RoleTagger.load(device="cpu").tag(list(map(" ".join, STATEMENTS)))
+    gold = [
+        [role for role, words in zip(("ARG0", "V", "ARG1"), parts, strict=True) for _ in words.split()]
+        for parts in STATEMENTS
+    ]
+    assert mean(one.roles == roles for one, roles in zip(tagged, gold, strict=True)) >= 0.85
+
+
+@pytest.mark.parametrize(
+    ("name", "floor"), [("slots", 1.0), ("unsupervised", 0.8), ("supervised", 0.8), ("conditional", 0.8)]
+)
+def test_a_vae_gives_its_sentences_back(name, floor):
+    vae, texts = SentenceVAE.load(name, device="cpu"), list(map(" ".join, STATEMENTS))
+    assert mean(map(str.__eq__, vae.decode(vae.encode(texts)), texts)) >= floor
+
+
+@pytest.mark.parametrize("name", ["text", "latent"])
+def test_a_concluder_substitutes_a_kind(name):
+    steps = {
+        f"a {thing} {fact}": [f"a {thing} is a kind of {kind}", f"the {kind} {fact}"]
+        for (thing, kind), fact in product(KINDS, FACTS)
+    }
+    found = Concluder.load(name, device="cpu").conclude(list(steps.values()))
+    assert mean(text.split()[1:] == gold.split()[1:] for text, gold in zip(found, steps, strict=True)) >= 0.75
