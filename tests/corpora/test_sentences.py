@@ -98,6 +98,7 @@ def test_a_lone_header_is_no_title(read):
         "ice floats",
         "fog is wet",
     ]
+    assert texts(read("a.csv", "sentence\nIce, when cold, floats\n")) == ["Ice, when cold, floats"]
     assert texts(read("a.csv", ",sentence\n0,ice floats\n")) == ["ice floats"]
     assert texts(read("a.txt", "sentence\nText, in short, is data\n")) == ["Text, in short, is data"]
     with pytest.raises(InputError, match="no sentence column"):

@@ -179,7 +179,7 @@ HALVES = {"a": [0, 1] * 30}
         (np.tile(NOISE[:30], (2, 1)), HALVES, None, "only 30 of the codes differ"),
         (NOISE[:, 0], HALVES, None, r"shape \[N, D\]"),
         ([["a"]] * 60, HALVES, None, "must be numbers"),
-        (np.where(NOISE > 2, np.nan, NOISE), HALVES, None, "NaN or infinity"),
+        (np.where(NOISE > 2, np.nan, NOISE), HALVES, None, r"vector \d+ is NaN in dimension"),
         (NOISE, {"a": [0, 1]}, None, "has 2 values for 60 codes"),
         (NOISE, {"a": [0] * 60}, None, "no factor can be scored .*one value"),
         (NOISE, {"a": [[0]] * 60}, None, "must hold labels"),

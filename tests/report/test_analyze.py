@@ -112,7 +112,7 @@ class Untagged:
     ("options", "message"),
     [
         ({"models": np.zeros((431, 4))}, "has 431 vectors, but the given list has 432 rows"),
-        ({"models": np.full((432, 4), np.nan)}, "432 of the vectors of 'vectors' hold NaN"),
+        ({"models": np.full((432, 4), np.nan)}, "the vectors of 'vectors', vector 1 is NaN"),
         ({"models": np.zeros(432)}, r"shape \[N, D\]"),
         ({"models": object()}, "must be a model with `encode`"),
         ({"models": SimpleNamespace(encode=lambda texts: np.zeros((3, 4)))}, "has 3 vectors"),

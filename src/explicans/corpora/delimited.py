@@ -85,6 +85,8 @@ def _rows(lines: Iterator[str], separator: str, width: int, spaced: bool) -> Ite
         plain = taken[0].rstrip("\r\n").split(separator)
         # Spreadsheets quote the cells of a TSV. In SNLI and GLUE, `"` is a character like any other.
         unquoted = tabs and len(plain) == width and (fault or len(cells) != width)
+        if width == len(taken) == 1 and len(cells) > 1 and not boundary.search(taken[0]):
+            cells = [taken[0].rstrip("\r\n")]  # a lone column of prose needs no quotes
         if fault or unquoted:
             returned.extendleft(reversed(taken[1:]))
             cells, fault = plain, "" if unquoted else fault

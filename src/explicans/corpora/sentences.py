@@ -155,7 +155,7 @@ def _row_entry(row: Row, _: object = None) -> Entry:
         text = values[positions[0]]
     elif sentence:
         text = join_words(sentence.words)
-    elif len(values) == 1:
+    elif len(values) == 1 and isinstance(values[0], str):
         text = values[0]
     else:
         raise missing_column(list(row.cells), [_SENTENCE], row.place)

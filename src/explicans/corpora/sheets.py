@@ -14,7 +14,7 @@ from explicans.text.records import Pair
 
 _COLUMNS = (*PAIR_COLUMNS, *map(Column, ("gold_label", "label", "explanation", "rating")))
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
-_NUMBER = re.compile(r"(\d{1,3}(?:[.,]\d*)?|[.,]\d+) ?(?:(%)|(?:/|of) ?([1-9]\d?))?")
+_NUMBER = re.compile(r"((?:\d{1,3}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?) ?(?:(%)|(?:/|of) ?([1-9]\d?))?")
 
 
 class Rated(NamedTuple):

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import listed
+from explicans.text.vectors import check_finite
 
 Codes = NDArray[np.float32]
 Integers = NDArray[np.intp]
@@ -51,8 +52,7 @@ def checked_table(vectors: ArrayLike, name: str, dtype: DTypeLike | None = None)
         raise InputError(f"{name} must be numbers of shape [N, D], not {table.dtype} {list(table.shape)}")
     with np.errstate(over="ignore"):
         table = table.astype(dtype or table.dtype, copy=False)
-    if len(bad := np.flatnonzero(~np.isfinite(table).all(1))):
-        raise InputError(f"{len(bad):,} of {name} hold NaN or infinity, the first at index {bad[0]}")
+    check_finite(table, f"among {name}, vector")
     return table
 
 
