@@ -22,14 +22,15 @@ from explicans import Explainer, ExplicansWarning
 from explicans.corpora.catalog import locate
 from explicans.corpora.pairs import pair_files, read_labelled
 from explicans.models.explainer.network import ExplainerNetwork, collate
+from explicans.models.explainer.pipeline import ExplainerPipeline
+from explicans.models.explainer.transformer import build_vocabulary
 from explicans.models.train import load_recipe
 from explicans.nn.decoding import Search, decode
 from explicans.nn.devices import choose_device, describe
-from explicans.nn.word_writer import build_vocabulary
 from explicans.text.records import Pair
 from explicans.training.batches import Examples, training_batches
 from explicans.training.folder import describe_recipe
-from explicans.training.loop import Run, _Trainer
+from explicans.training.loop import Run, Trainer
 
 SYSTEMS = ("transformer-eg", "variational-eg", "explainer")
 TRAINING_ROWS, TEST_ROWS = 549_367, 9_824
@@ -51,36 +52,37 @@ def training(network: ExplainerNetwork, pairs: list[Pair], device: torch.device,
     settings = network.recipe.training
     examples = Examples(
         network.examples(pairs),
-        length=lambda example: len(example.source.written) + 2 * len(example.explanation),
+        length=lambda example: len(example.source.generator_ids) + 2 * len(example.explanation),
         collate=lambda batch, _: collate(batch),
     )
     batches = training_batches(examples, settings.batch_size, 0, 0)
     with TemporaryDirectory() as folder:
-        trainer = _Trainer(Run(network, examples, examples, settings, Path(folder), {}, print), device)
+        trainer = Trainer(Run(network, examples, examples, settings, Path(folder), {}, print), device)
 
     def step() -> int:
         batch = next(batches)
-        trainer._step(batch)
+        trainer.step(batch)
         return len(batch)
 
     return rate(step, seconds, warm_up=8 if device.type == "cuda" else 1)
 
 
-def explaining(network: ExplainerNetwork, pairs: list[Pair], device: torch.device, seconds: float) -> float:
+def explaining(untrained: ExplainerPipeline, pairs: list[Pair], seconds: float) -> float:
+    network, device = untrained.network, untrained.device
     recipe, size = network.recipe, 1_024 if device.type == "cuda" else 64
     chunks = cycle(pairs[start : start + size] for start in range(0, len(pairs), size))
     if recipe.writer:
         bundled = Explainer.load(device=str(device))
         return rate(lambda: len(bundled.explain(next(chunks))), seconds, warm_up=1)
-    untrained = Explainer(recipe, network.eval(), describe_recipe(recipe.model_dump()), "")
+    network.eval()
     search = Search(max_tokens=round(fmean(len(one.explanation) for one in network.examples(pairs))))
 
-    def write(batch, reading):
-        z = reading.prior and reading.prior.components[:, 0].sample()
-        written = decode(network.writer.stepper(reading.memory, reading.mask, z), -1, search)
+    def write(batch, encoded):
+        z = encoded.prior and encoded.prior.components[:, 0].sample()
+        written = decode(network.writer.stepper(encoded.source, z), -1, search)
         return [network.writer.text(best.tokens) for (best,) in written]
 
-    return rate(lambda: len(untrained._over(next(chunks), write)), seconds, warm_up=1)
+    return rate(lambda: len(untrained.map_encoded(next(chunks), write)), seconds, warm_up=1)
 
 
 def duration(seconds: float) -> str:
@@ -111,9 +113,12 @@ def main() -> None:
     for name in given.systems:
         torch.manual_seed(0)
         recipe = load_recipe(name)
-        network = ExplainerNetwork(recipe, vocabulary if recipe.transformer else []).to(device)
+        manifest = describe_recipe(recipe.model_dump())
+        manifest.vocabulary = vocabulary if recipe.transformer else []
+        untrained = ExplainerPipeline(recipe, device, manifest)
+        network = untrained.network.to(device)
         size = sum(parameter.numel() for parameter in network.parameters() if parameter.requires_grad)
-        explained = explaining(network, pairs, device, seconds)
+        explained = explaining(untrained, pairs, seconds)
         trained = training(network, pairs, device, seconds)
         print(
             f"| {name} | {size / 1e6:.1f} M | {trained:,.1f} | {duration(TRAINING_ROWS / trained)} "

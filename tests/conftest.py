@@ -136,6 +136,20 @@ def tiny_gpt2(tmp_path_factory):
     return saved(tmp_path_factory, "tiny_gpt2", tokenizer, GPT2LMHeadModel, config)
 
 
+@pytest.fixture(scope="session")
+def tiny_bart(tmp_path_factory):
+    """Its tokenizer has a piece for each byte, and puts a special token at both ends of a text."""
+    from tokenizers.pre_tokenizers import ByteLevel
+    from transformers import BartConfig, BartForConditionalGeneration, RobertaTokenizer
+
+    pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *sorted(ByteLevel.alphabet())]
+    tokenizer = RobertaTokenizer(vocab={piece: index for index, piece in enumerate(pieces)}, merges=[])
+    sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 48}
+    shape = {f"{part}_{name}": size for part in ("encoder", "decoder") for name, size in sizes.items()}
+    config = BartConfig(vocab_size=len(pieces), d_model=32, init_std=0.2, **shape)
+    return saved(tmp_path_factory, "tiny_bart", tokenizer, BartForConditionalGeneration, config)
+
+
 # Made-up corpora with a pattern that a tiny model learns in seconds, and models trained on them.
 ANIMALS = ("dog", "cat", "girl", "boy", "bird", "man")
 ACTIONS = ("runs", "sings", "swims")
@@ -222,13 +236,13 @@ def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli):
 def trained(tmp_path_factory, toy_recipes, toy_pairs, toy_propbank):
     """`trained("judge", "training.steps=2")` is a model folder, trained only once. Copy it to change it."""
     from explicans import ExplicansWarning
-    from explicans.models.model import Sources
+    from explicans.models.model import DataOptions
     from explicans.models.train import load_recipe, train
 
     @cache
     def folder(name, *settings):
         output = tmp_path_factory.mktemp(f"trained_{name}")
-        sources = Sources([toy_propbank if name == "tagger" else toy_pairs], device="cpu")
+        sources = DataOptions([toy_propbank if name == "tagger" else toy_pairs], device="cpu")
         with warnings.catch_warnings(action="ignore", category=ExplicansWarning):
             train(load_recipe(toy_recipes[name], settings), sources, output)
         return output
@@ -254,7 +268,7 @@ def toy_sentences(tmp_path_factory):
 def toy_vae(tmp_path_factory, trained, toy_sentences, tiny_bert, tiny_gpt2):
     """`toy_vae("slots")` is a folder of that recipe, shrunk and trained once on `toy_sentences`."""
     from explicans import ExplicansWarning
-    from explicans.models.model import Sources
+    from explicans.models.model import DataOptions
     from explicans.models.train import load_recipe, train
 
     @cache
@@ -279,7 +293,7 @@ def toy_vae(tmp_path_factory, trained, toy_sentences, tiny_bert, tiny_gpt2):
         ]
         output = tmp_path_factory.mktemp(f"vae_{name}")
         with warnings.catch_warnings(action="ignore", category=ExplicansWarning):
-            train(load_recipe(name, [*sizes, *settings]), Sources([data], device="cpu"), output)
+            train(load_recipe(name, [*sizes, *settings]), DataOptions([data], device="cpu"), output)
         return output
 
     return folder
@@ -301,7 +315,7 @@ def toy_steps(tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy_concluder(tmp_path_factory, trained, toy_vae, toy_steps, tiny_bert, tiny_t5):
     """`toy_concluder("latent")` is a folder of that recipe, shrunk and trained once on `toy_steps`."""
-    from explicans.models.model import Sources
+    from explicans.models.model import DataOptions
     from explicans.models.train import load_recipe, train
 
     @cache
@@ -323,7 +337,7 @@ def toy_concluder(tmp_path_factory, trained, toy_vae, toy_steps, tiny_bert, tiny
         else:
             settings += ["mlp={hidden=32, dropout=0}", f"vae='{toy_vae('slots')}'"]
         output = tmp_path_factory.mktemp(f"concluder_{name}")
-        train(load_recipe(name, settings), Sources([toy_steps], device="cpu"), output)
+        train(load_recipe(name, settings), DataOptions([toy_steps], device="cpu"), output)
         return output
 
     return folder

@@ -17,13 +17,15 @@ from explicans import Explainer, ExplicansWarning, RoleTagger, SentenceVAE
 from explicans.batch.streaming import CHUNK, chunks
 from explicans.cli.allocator import collect_less_often, reuse_freed_memory
 from explicans.metrics.bleu import bleu
-from explicans.models.explainer.drafting import Case
-from explicans.models.model import Sources
+from explicans.models import unwrap
+from explicans.models.explainer.drafting import Request
+from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe
+from explicans.models.vae import training_data
 from explicans.text.records import Pair
 from explicans.text.words import plain_sentence
 from explicans.training.batches import training_batches
-from explicans.training.loop import Run, _Trainer
+from explicans.training.loop import Run, Trainer
 
 
 def matrix_flops() -> float:
@@ -55,7 +57,7 @@ def share(run: Callable[[Sequence], object], items: Sequence, figures: dict) -> 
 
 def explain(model: str, pairs: list[list[str]], sizes: list[int]) -> dict:
     explainer, given = Explainer.load(model, device="cpu"), [Pair(*pair) for pair in pairs]
-    network, recipe, usual = explainer._network, explainer._recipe, given[: sizes[0]]
+    network, recipe, usual = unwrap(explainer).network, unwrap(explainer).recipe, given[: sizes[0]]
     whole = scaled(explainer.explain, given, sizes)
 
     # The peers write each explanation once, so here no draft is written again.
@@ -67,11 +69,11 @@ def explain(model: str, pairs: list[list[str]], sizes: list[int]) -> dict:
         classifying.append(time.perf_counter() - began)
         return result
 
-    with patch.object(Case, "next_drafts", lambda case, ahead=1: range(len(case.drafts), 1)):
+    with patch.object(Request, "next_drafts", lambda case, ahead=1: range(len(case.drafts), 1)):
         with patch.object(network.classifier, "forward", timed):
             once = measured(lambda: drafts.extend(explainer.explain(usual)), len(usual))
         counted = share(explainer.explain, usual, once)
-    sources = [source.written for source in network.sources(usual)]
+    sources = [source.generator_ids for source in network.sources(usual)]
     return counted | {
         "whole": whole,
         "once": [once],
@@ -101,12 +103,12 @@ def decode(model: str, sentences: list[str], sizes: list[int]) -> dict:
     z = vae.encode(sentences)
     figures = scaled(vae.decode, z, sizes)
     plain = [[plain_sentence(sentence)] for sentence in sentences]
-    trained = sum(p.numel() for p in vae._network.parameters() if p.requires_grad)
+    trained = sum(p.numel() for p in unwrap(vae).network.parameters() if p.requires_grad)
     return share(vae.decode, z, figures[0]) | {
         "decode": figures,
         "single": measured(lambda: [vae.decode(one) for one in z[:8]], len(z[:8])),
         "bleu": bleu(vae.decode(z), plain).value,
-        "parameters": [trained, vae._network.language.lexicon.pieces.numel()],
+        "parameters": [trained, unwrap(vae).network.language.lexicon.pieces.numel()],
     }
 
 
@@ -116,14 +118,14 @@ def train(model: str, sentences: list[str], sizes: list[int]) -> dict:
     with TemporaryDirectory() as folder:
         corpus = Path(folder, "sentences.txt")
         corpus.write_text("\n".join(sentences), encoding="utf-8")
-        course = SentenceVAE._course(recipe, Sources([corpus], device="cpu"))
-        run = Run(course.network, course.train, course.dev, recipe.training, Path(folder), {}, print)
-        trainer = _Trainer(run, torch.device("cpu"))
-    batches, figures = training_batches(course.train, recipe.training.batch_size, 0, 0), []
-    trainer._step(next(batches))
+        data = training_data(recipe, DataOptions([corpus], device="cpu"))
+        run = Run(data.network, data.train, data.dev, recipe.training, Path(folder), {}, print)
+        trainer = Trainer(run, torch.device("cpu"))
+    batches, figures = training_batches(data.train, recipe.training.batch_size, 0, 0), []
+    trainer.step(next(batches))
     for size in sizes:
         steps = list(islice(batches, -(-size // recipe.training.batch_size)))
-        figures.append(measured(lambda steps=steps: list(map(trainer._step, steps)), sum(map(len, steps))))
+        figures.append(measured(lambda steps=steps: list(map(trainer.step, steps)), sum(map(len, steps))))
     return {"train": figures}
 
 

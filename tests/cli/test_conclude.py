@@ -5,7 +5,9 @@ import math
 import pytest
 import sacrebleu
 
-from explicans import Concluder
+from explicans.models import unwrap
+from explicans.models.concluder.network import Method
+from explicans.models.concluder.pipeline import ConcluderPipeline
 from explicans.studies.conclusions import within_one_premise
 
 CAT = ["a cat is a kind of animal", "the animal sings outside"]
@@ -38,7 +40,7 @@ def test_one_step_shows_its_check_and_its_parts(conclude):
 
 @pytest.mark.parametrize(("chance", "doubted"), [(0.2, True), (0.9, False)])
 def test_an_unlikely_conclusion_is_flagged(conclude, monkeypatch, chance, doubted):
-    monkeypatch.setattr(Concluder, "_entailment", lambda _, steps, texts: [chance] * len(steps))
+    monkeypatch.setattr(ConcluderPipeline, "entailment", lambda _, steps, texts: [chance] * len(steps))
     assert ("probably do not entail" in conclude(*CAT).stdout) == doubted
     unrelated = conclude(CAT[0], "the sun melts ice").stdout
     assert ("look unrelated" if doubted else "shares no content word") in unrelated
@@ -111,7 +113,7 @@ def test_evaluate(cli, toy_concluder, toy_vae, tmp_path, monkeypatch, recipe):
     from explicans import SentenceVAE
 
     vae = SentenceVAE.load(toy_vae("slots"))
-    monkeypatch.setattr(Concluder, "_vae", vae)  # `text` would take the bundled one
+    monkeypatch.setattr(Method, "vae", unwrap(vae))  # `text` would take the bundled one
     gold, path = "a cat sings outside the animal", tmp_path / "steps.csv"
     path.write_text(f"premise_1,premise_2,conclusion\n{CAT[0]},{CAT[1]},{gold}\n")
     found = rows(cli("evaluate", toy_concluder(recipe), "--data", path, "--json"))
@@ -139,7 +141,7 @@ def test_evaluate_scores_a_banks_two_premise_steps_apart(cli, toy_concluder, tmp
 
 
 def test_the_checks_are_tried_on_premises_of_different_steps(cli, toy_concluder, tmp_path, monkeypatch):
-    monkeypatch.setattr(Concluder, "_entailment", lambda _, steps, texts: [0.9] * len(steps))
+    monkeypatch.setattr(ConcluderPipeline, "entailment", lambda _, steps, texts: [0.9] * len(steps))
     path = tmp_path / "steps.csv"
     path.write_text("premise_1,premise_2,conclusion\na cat runs,cats sing,a cat\nice melts,the ice,ice\n")
     found = rows(cli("evaluate", toy_concluder("latent"), "--data", path, "--json"))

@@ -86,7 +86,7 @@ def mapped(tmp_path_factory):
 @pytest.fixture(scope="session")
 def folders(tmp_path_factory, trained, toy_vae, tiny_t5, tiny_bert):
     """A tiny model for each kind that the explorer serves."""
-    from explicans.models.model import Sources
+    from explicans.models.model import DataOptions
     from explicans.models.train import load_recipe, train
 
     explainer, steps = trained("words", "training.steps=120"), tmp_path_factory.mktemp("steps")
@@ -100,7 +100,7 @@ def folders(tmp_path_factory, trained, toy_vae, tiny_t5, tiny_bert):
         shared = [f"explainer='{explainer}'", "noise.rename=0", "search.max_tokens=12"]
         shared += ["training={steps=40, batch_size=9, learning_rate=1e-2, warmup_steps=4}"]
         output = tmp_path_factory.mktemp(recipe)
-        train(load_recipe(recipe, [*shared, *settings]), Sources([steps], device="cpu"), output)
+        train(load_recipe(recipe, [*shared, *settings]), DataOptions([steps], device="cpu"), output)
         return str(output)
 
     sizes = "width=32, heads=2, layers=1, decoder_layers=1, inner=32, dropout=0, word_dropout=0"

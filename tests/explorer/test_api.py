@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from explicans import probes
+from explicans.models import unwrap
 
 PAIR = {"premise": "the dog  runs", "hypothesis": "the dog sleeps"}
 SENTENCE, OTHER = "the dog runs outside", "a cat is a kind of animal"
@@ -79,7 +80,8 @@ def test_conclude_answers_as_in_python_and_loads_no_model_twice(client, python):
     found = client.ask("/api/conclude", premises=PREMISES, fixed=fixed)
     assert found == as_json(python.tracer.derive(PREMISES, fixed)[0])
     tracer = client.models.concluder("tracer")
-    assert tracer._explainer is client.models.explainer and tracer._vae is client.models.vae
+    assert unwrap(tracer).explainer is client.models.explainer
+    assert unwrap(tracer).method.vae is unwrap(client.models.vae)
 
 
 def test_twenty_clients_at_once_each_get_their_own_answer_and_warnings(client, python):

@@ -7,7 +7,8 @@ import pytest
 import torch
 
 from explicans import Explainer, Judge, RoleTagger
-from explicans.models.model import Sources
+from explicans.models import unwrap
+from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.studies.evaluate import evaluate
 from explicans.studies.evaluation import Settings
@@ -31,20 +32,20 @@ def test_a_run_learns_resumes_and_loads_on_the_cpu(
 ):
     settings = "training.steps=12", "training.evaluate_every=4"
     recipe, data = load_recipe(toy_recipes[name], settings), [toy_propbank if name == "tagger" else toy_pairs]
-    train(recipe, Sources(data, device="cuda"), tmp_path, steps=4)
-    manifest = train(recipe, Sources(data, device="cuda"), tmp_path)
+    train(recipe, DataOptions(data, device="cuda"), tmp_path, steps=4)
+    manifest = train(recipe, DataOptions(data, device="cuda"), tmp_path)
     losses = dev_losses(tmp_path)
     assert manifest.run["device"] == torch.cuda.get_device_name()
     assert losses[-1] < losses[0]
     # CUDA trains in bfloat16, and draws other dropout masks and other samples of z.
     assert losses == pytest.approx(dev_losses(trained(name, *settings)), rel=0.3)
-    assert MODELS[name].load(tmp_path, device="cpu")._device.type == "cpu"
+    assert unwrap(MODELS[name].load(tmp_path, device="cpu")).device.type == "cpu"
 
 
 @pytest.mark.parametrize("recipe", [("explainer",), ("words",), ("words", "search.beams=3")], ids=str)
 def test_explanations(trained, recipe):
     cpu, cuda = (Explainer.load(trained(*recipe), device=device) for device in DEVICES)
-    assert cuda._device.type == "cuda"
+    assert unwrap(cuda).device.type == "cuda"
     np.testing.assert_allclose(cuda.encode(PAIRS), cpu.encode(PAIRS), atol=1e-3)
     for ours, theirs in zip(cuda.sample(PAIRS, 2), cpu.sample(PAIRS, 2), strict=True):
         assert [one.text for one in ours] == [one.text for one in theirs]
@@ -70,5 +71,6 @@ def test_scores(trained, toy_pairs):
 def test_saving_from_cuda(trained, tmp_path):
     Judge.load(trained("judge"), device="cuda").save(tmp_path)
     assert (
-        Judge.load(tmp_path, device="cpu")._manifest == Judge.load(trained("judge"), device="cpu")._manifest
+        unwrap(Judge.load(tmp_path, device="cpu")).manifest
+        == unwrap(Judge.load(trained("judge"), device="cpu")).manifest
     )

@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from explicans import Explainer, InputError, Judge, ModelError, RoleTagger
+from explicans.models import unwrap
 
 TEXTS = ["a dog is a kind of animal", "the cat may not be tired", "the boy cannot sing while it sleeps"]
 
@@ -31,7 +32,9 @@ def test_the_judge_reads_labels(folder):
     judge = Judge.load(folder)
     assert judge.read(TEXTS) == ["entailment", "neutral", "contradiction"]
     assert (judge.read(TEXTS[1]), judge.read([])) == (["neutral"], [])
-    assert judge._probabilities(TEXTS)[:1] == pytest.approx(judge._probabilities(TEXTS[:1]), abs=1e-5)
+    assert unwrap(judge).probabilities(TEXTS)[:1] == pytest.approx(
+        unwrap(judge).probabilities(TEXTS[:1]), abs=1e-5
+    )
     with pytest.raises(InputError, match="explanation 2 comes to 602 subword tokens; the limit is 512"):
         judge.read(["a", "x " * 600])
 

@@ -83,6 +83,18 @@ def test_a_beam_wide_enough_finds_what_brute_force_does(penalty):
         assert [beam for beam in beams if beam.finished] == list(map(as_decoded, ranked))
 
 
+@pytest.mark.parametrize(
+    "options", [{}, {"beams": 4}, {"temperature": 3.0}, {"beams": 2, "temperature": 1.0}]
+)
+def test_scores_are_the_models_own_log_probabilities(options):
+    for row, beams in enumerate(
+        decode(Table(range(20), 4), END, Search(max_tokens=5, **options), scored=True)
+    ):
+        for beam in beams:
+            tokens = (*beam.tokens, *[END] * beam.finished)
+            assert beam.log_probability == pytest.approx(score(row, tokens, 4, 0), abs=1e-5)
+
+
 def test_finished_rows_leave_the_batch():
     table = Table(range(30), 3)
     decode(table, END, Search(max_tokens=8))

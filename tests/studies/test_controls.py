@@ -9,6 +9,7 @@ import torch
 from explicans import Concluder, Explainer, ExplicansWarning, Judge, RoleTagger, SentenceVAE
 from explicans.corpora.pairs import read_labelled
 from explicans.metrics import Score
+from explicans.models import unwrap
 from explicans.studies.answers import TEMPLATE, TEMPLATES
 from explicans.studies.controls import untrained
 from explicans.studies.evaluate import evaluate
@@ -57,10 +58,10 @@ def test_the_best_control_is_shown_with_its_sample():
 
 def test_an_untrained_model_is_seeded_and_leaves_the_trained_one_alone(trained):
     judge, texts = Judge.load(trained("judge")), ["a dog is a kind of animal", "the cat may not be tired"]
-    before, state = judge._probabilities(texts), torch.random.get_rng_state()
-    one, again = (untrained(judge)._probabilities(texts) for _ in range(2))
+    before, state = unwrap(judge).probabilities(texts), torch.random.get_rng_state()
+    one, again = (unwrap(untrained(judge)).probabilities(texts) for _ in range(2))
     assert one == pytest.approx(again) and one != pytest.approx(before, abs=0.1)
-    assert judge._probabilities(texts) == pytest.approx(before)
+    assert unwrap(judge).probabilities(texts) == pytest.approx(before)
     assert torch.equal(state, torch.random.get_rng_state())
 
 
@@ -89,7 +90,7 @@ def test_an_explainer_stands_beside_its_classifier_and_the_templates(trained, to
         explainer, Settings([toy_pairs], judge=str(trained("judge")), faithfulness_rows=0)
     ).scores
     pairs = read_labelled([toy_pairs / "test.csv"]).pairs
-    alone = explainer._network.classifier.probabilities(pairs).argmax(1)
+    alone = unwrap(explainer).network.classifier.probabilities(pairs).argmax(1)
     right = sum(LABELS[index] == pair.label for index, pair in zip(alone, pairs, strict=True)) / len(pairs)
     assert scores["label_accuracy_from_z"].control == pytest.approx(max(right, 1 / 3), abs=0.03)
     read_back = sum(judge.read(TEMPLATES[label]) == [label] for label in LABELS) / 3

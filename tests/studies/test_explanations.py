@@ -6,6 +6,7 @@ import torch
 from explicans import Explainer, InputError, Judge
 from explicans.corpora.pairs import read_labelled
 from explicans.metrics.bleu import esnli_bleu
+from explicans.models import unwrap
 from explicans.nn.tokens import Tokens
 from explicans.studies.evaluate import evaluate
 from explicans.studies.evaluation import Settings
@@ -69,12 +70,12 @@ def test_without_z_perplexity_is_exact(settings, pairs, trained):
     explainer = Explainer.load(
         trained("words", "latent={width=0,mixture=false}", "training.steps=5"), device="cpu"
     )
-    writer, log_p = explainer._network.writer, []
-    for example in explainer._network.examples(pairs):
-        source = torch.tensor([example.source.written])
-        memory = writer.read(Tokens(source, source >= 0))
-        given = torch.tensor([[writer.start_id, *example.explanation[:-1]]])
-        steps = writer.logits(writer.states(memory, source >= 0, given, None))[0].log_softmax(-1)
+    generator, log_p = unwrap(explainer).network.writer, []
+    for example in unwrap(explainer).network.examples(pairs):
+        source = torch.tensor([example.source.generator_ids])
+        encoded = generator.encode(Tokens(source, source >= 0))
+        given = torch.tensor([[generator.start_id, *example.explanation[:-1]]])
+        steps = generator.target_logits(encoded, Tokens(given, given >= 0), None).log_softmax(-1)
         log_p += [steps[position, token].item() for position, token in enumerate(example.explanation)]
     expected = math.exp(-sum(log_p) / len(log_p))
     assert evaluate(explainer, settings).scores["perplexity"].value == pytest.approx(expected, rel=1e-4)

@@ -4,8 +4,8 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM
 
+from explicans.backbones.fluency import Fluency
 from explicans.metrics.score import median_ratio
-from explicans.nn.fluency import Fluency
 
 
 def scores(cli, *words):

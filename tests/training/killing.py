@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 
 from explicans import Explainer
-from explicans.models.model import Sources
+from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.training import checkpoint, folder, loop, monitor, weights
 
@@ -24,7 +24,7 @@ SETTINGS = ["training.steps=6", "training.evaluate_every=2", "training.dev_rows=
 
 
 def run(output):
-    train(load_recipe(sys.argv[1], SETTINGS), Sources([Path(sys.argv[2])], device="cpu"), output)
+    train(load_recipe(sys.argv[1], SETTINGS), DataOptions([Path(sys.argv[2])], device="cpu"), output)
 
 
 def traced(output, moment=None):

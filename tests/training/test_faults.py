@@ -13,6 +13,7 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from explicans import Judge, ModelError
+from explicans.models import unwrap
 from explicans.models.judge import JudgeNetwork
 from explicans.training import loop
 from explicans.training.folder import read_manifest
@@ -106,7 +107,7 @@ def test_a_nan_loss_keeps_the_best_weights_so_far(train, resumes, output, monkey
         stopped = train()
     assert stopped.status == 1
     assert "error: training stopped after step 3: the loss became nan" in stopped.stderr
-    assert Judge.load(output)._manifest.run["step"] == 2
+    assert unwrap(Judge.load(output)).manifest.run["step"] == 2
     resumes()
 
 

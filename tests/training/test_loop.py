@@ -9,7 +9,7 @@ from torch import nn
 from explicans.nn.objective import Loss
 from explicans.text.errors import ExplicansWarning, InputError, ModelError
 from explicans.training.batches import Examples
-from explicans.training.checkpoint import Standing
+from explicans.training.checkpoint import TrainerState
 from explicans.training.loop import Run, fit, learning_rate
 from explicans.training.recipe import Training
 
@@ -134,7 +134,7 @@ def test_a_plateau_halves_the_rate(tmp_path):
 
 def test_the_rate_warms_up_and_falls_to_its_floor():
     settings = Training(steps=13, batch_size=1, learning_rate=1, warmup_steps=3, min_learning_rate=0.25)
-    rates = [learning_rate(settings, Standing(step)) for step in (0, 1, 3, 8, 12)]
+    rates = [learning_rate(settings, TrainerState(step)) for step in (0, 1, 3, 8, 12)]
     assert rates == [0.25, 0.5, 1, 0.5, 0.25]
 
 

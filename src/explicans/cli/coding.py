@@ -19,6 +19,7 @@ from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora import tables
 from explicans.corpora.tables import BadRow
 from explicans.corpora.vectors import Vector, is_npy, read_vectors, write_npy
+from explicans.models import unwrap
 from explicans.probes.protocols import Given
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_DRAWS
@@ -51,7 +52,7 @@ def encode(asked: _ToVectors, sentence: OneSentence = None) -> None:
     def vector(one: tuple[object, str] | BadRow) -> Vector:
         return np.full(space.vae.width, np.nan, "<f4") if isinstance(one, BadRow) else _unpacked(one[1])
 
-    job = Job(run, CHUNK, lambda: space.vae._manifest)
+    job = Job(run, CHUNK, lambda: unwrap(space.vae).manifest)
     if asked.output and is_npy(asked.output):
         with streamed(asked, items, job, "written as vectors of NaN, to keep the rest in place") as results:
             count = write_npy(asked.output, map(vector, results), source=asked.source)

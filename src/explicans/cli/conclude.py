@@ -17,6 +17,7 @@ from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.opening import name_of
 from explicans.corpora.steps import holds_trees, read_chains, read_steps
 from explicans.corpora.writing import merged
+from explicans.models import unwrap
 from explicans.text.conclusions import Chain, Conclusion, checked_step
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_PREMISES
@@ -69,7 +70,7 @@ def conclude(
             raise InputError(f"{source} has no tree with the id {quoted(tree)}")
 
         def draw(chunk: Sequence[Chain]) -> list[tuple[Chain, list[Conclusion]]]:
-            return list(zip(chunk, concluder()._chains(chunk), strict=True))
+            return list(zip(chunk, unwrap(concluder()).chains(chunk), strict=True))
 
         whole = [
             Item(one, {"tree": one.id}, {}, name_of(source)) if trees else Item(one, {}, {}) for one in chains

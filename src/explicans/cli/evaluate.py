@@ -9,6 +9,7 @@ from explicans.cli import options
 from explicans.cli.printing import Row, emit, plain, progress, show, tell
 from explicans.corpora.catalog import locate
 from explicans.corpora.writing import refuse_overwrite
+from explicans.models import unwrap
 from explicans.text.errors import InputError
 
 _FEW_ROWS = 30  # the usual rule of thumb, below which a percentile bootstrap covers well under 95%
@@ -75,7 +76,7 @@ def evaluate(
                 faithfulness_rows=faithfulness_rows,
             )
             loaded = None if is_table else load_any(model, device)
-            kind = "explainer" if loaded is None else loaded._kind
+            kind = "explainer" if loaded is None else unwrap(loaded).recipe.kind
             if judge and kind != "explainer":
                 raise InputError(f"--judge reads an explainer's answers, and {model} is a {kind}")
             if fluency and kind != "vae":

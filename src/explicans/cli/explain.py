@@ -12,6 +12,7 @@ from explicans.cli import options
 from explicans.cli.printing import plain, show
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.pairs import read_pairs
+from explicans.models import unwrap
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
 from explicans.text.limits import MAX_SAMPLES, checked_text
@@ -79,7 +80,9 @@ def explain(
             show(plain("because     ", "dim"), row["explanation"])
 
     job = Job(
-        run, max(CHUNK // samples, 1), lambda: (explainer()._manifest, samples, label, seed, highlights)
+        run,
+        max(CHUNK // samples, 1),
+        lambda: (unwrap(explainer()).manifest, samples, label, seed, highlights),
     )
     with streamed(asked, items, job) as results:
         deliver(asked, results, iter, display, apart=True)

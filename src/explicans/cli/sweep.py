@@ -54,14 +54,14 @@ def sweep(
     if output.is_file():
         raise InputError(f"{output} is a file; a sweep needs a folder")
 
-    from explicans.models.model import Sources
+    from explicans.models.model import DataOptions
     from explicans.studies.sweep.grid import plan
     from explicans.studies.sweep.running import Sweep, run_sweep
     from explicans.studies.sweep.summary import run_rows, summary_rows
 
     trials, paths = plan(recipe, settings or [], vary or [], seeds), [locate(one) for one in data]
     scored = [locate(one) for one in held_out] if held_out else paths
-    study, outcomes = Sweep(output, Sources(paths, encoding, device), scored, splits, rows, judge), []
+    study, outcomes = Sweep(output, DataOptions(paths, encoding, device), scored, splits, rows, judge), []
     for outcome in run_sweep(study, trials, jobs):
         outcomes.append(outcome)
         tell(f"[{len(outcomes)}/{len(trials)}] {outcome.trial}: {outcome.failure or 'scored'}")

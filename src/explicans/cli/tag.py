@@ -12,6 +12,7 @@ from explicans.batch.streaming import CHUNK, Job
 from explicans.cli.latent import OneSentence, sentences_of
 from explicans.cli.printing import plain, show
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
+from explicans.models import unwrap
 from explicans.probes.protocols import Given
 from explicans.text.errors import InputError
 from explicans.text.records import Span
@@ -35,7 +36,7 @@ def tag(asked: RowOptions, sentence: OneSentence = None) -> None:
     def run(sentences: Sequence[Given]) -> list[Row]:
         return list(map(asdict, tagger().tag(sentences)))
 
-    with streamed(asked, items, Job(run, CHUNK, lambda: tagger()._manifest)) as results:
+    with streamed(asked, items, Job(run, CHUNK, lambda: unwrap(tagger()).manifest)) as results:
         deliver(asked, results, lambda row: [row], _display)
 
 

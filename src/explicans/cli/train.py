@@ -27,12 +27,12 @@ def train(
     the same names. To adapt one of these to your data, name it in --init too.
     """
     from explicans.models import train as training
-    from explicans.models.model import Sources
+    from explicans.models.model import DataOptions
 
     checked = training.load_recipe(
         recipe, [*(settings or []), *([] if seed is None else [f"training.seed={seed}"])], steps
     )
-    sources = Sources([locate(name) for name in data], encoding, device)
+    sources = DataOptions([locate(name) for name in data], encoding, device)
     try:
         manifest = training.train(checked, sources, output, steps=steps, init=init)
     except KeyboardInterrupt:

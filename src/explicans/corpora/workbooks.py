@@ -50,7 +50,7 @@ def _filled(sheet: Any) -> Grid:
     from openpyxl.worksheet.cell_range import CellRange
 
     merged = defaultdict(list)
-    with sheet._get_source() as source:
+    with sheet._get_source() as source:  # noqa: SLF001
         for _, element in iterparse(source):
             if element.tag.endswith("}mergeCell"):
                 area = CellRange(element.attrib["ref"])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from explicans import probes
 from explicans.explorer.projection import Projection
+from explicans.models import unwrap
 from explicans.text.errors import InputError, quoted
 from explicans.text.records import Sentence
 
@@ -73,10 +74,11 @@ class ServedModels:
     def concluder(self, kind: str) -> "Concluder":
         """It is handed the models that its recipe names, or it would load second copies of them."""
         concluder = cast("Concluder", self._model("concluder", self.names[kind]))
-        concluder._explainer = self._model("explainer", concluder._recipe.explainer)
-        if concluder._recipe.vae:
-            concluder._vae = self._model("vae", concluder._recipe.vae)
-            concluder._vae.tagger = self._tagger_of(concluder._vae)
+        pipeline = unwrap(concluder)
+        pipeline.explainer = self._model("explainer", pipeline.recipe.explainer)
+        if pipeline.recipe.vae:
+            vae = self._model("vae", pipeline.recipe.vae)
+            vae.tagger, pipeline.method.vae = self._tagger_of(vae), unwrap(vae)
         return concluder
 
     def projection(self) -> Future[Projection]:
@@ -104,7 +106,7 @@ class ServedModels:
             self.encoded = None
 
     def _tagger_of(self, vae: "SentenceVAE") -> "RoleTagger":
-        return cast("RoleTagger", self._model("tagger", self.names.get("tagger", vae._recipe.tagger)))
+        return cast("RoleTagger", self._model("tagger", self.names.get("tagger", unwrap(vae).recipe.tagger)))
 
     def _model(self, kind: str, name: str) -> Any:
         if (key := f"{kind} {name}") not in self._models:
@@ -112,9 +114,9 @@ class ServedModels:
                 f"Loading the model {Path(name).name}. The first time ever, its backbone is downloaded."
             )
             try:
-                from explicans.models.kinds import model_class  # imports torch
+                from explicans.models.kinds import kind_named  # imports torch
 
-                self._models[key] = model_class(kind).load(name, device=self._device)
+                self._models[key] = kind_named(kind).model.load(name, device=self._device)
             finally:
                 self.activity = ""
         return self._models[key]

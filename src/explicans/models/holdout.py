@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from explicans.corpora.pairs import pair_files, read_labelled
 from explicans.corpora.splits import split_of
-from explicans.models.model import Sources
+from explicans.models.model import DataOptions
 from explicans.text.errors import InputError, warn
 from explicans.text.records import Pair
 
@@ -38,19 +38,19 @@ def with_dev(train: list[T], dev: list[T]) -> tuple[list[T], list[T]]:
     return train + dev, train + dev
 
 
-def read_pair_data(sources: Sources) -> PairData:
+def read_pair_data(options: DataOptions) -> PairData:
     """A file is training data. A folder has files with `train` in their names, and perhaps with `dev`."""
     train_files: list[Path] = []
     dev_files: list[Path] = []
-    for path in sources.paths:
+    for path in options.paths:
         found = pair_files(path, "train") if path.is_dir() else [path]
         if not found:
             raise InputError(f"{path} has no table with 'train' in its name; name the file itself")
         train_files += found
         dev_files += pair_files(path, "dev") if path.is_dir() else []
-    train = read_labelled(train_files, encoding=sources.encoding)
+    train = read_labelled(train_files, encoding=options.encoding)
     if not dev_files:
         return PairData(*hold_out(train.pairs, lambda pair: pair.premise), train_files, train.skipped)
-    dev = read_labelled(dev_files, encoding=sources.encoding)
+    dev = read_labelled(dev_files, encoding=options.encoding)
     skipped = train.skipped | {f"dev: {reason}": count for reason, count in dev.skipped.items()}
     return PairData(train.pairs, dev.pairs, train_files + dev_files, skipped)

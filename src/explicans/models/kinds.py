@@ -1,28 +1,37 @@
-"""From a recipe's or manifest's `kind` to its model class."""
+"""From a recipe's or manifest's `kind` to its model."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from explicans.models.concluder import Concluder
-from explicans.models.explainer import Explainer
-from explicans.models.judge import Judge
-from explicans.models.model import Model
-from explicans.models.tagger import RoleTagger
-from explicans.models.vae import SentenceVAE
+from explicans.models import concluder, explainer, judge, tagger, vae
+from explicans.models.model import DataOptions, Model, TrainingData
 from explicans.text.errors import InputError, quoted
 from explicans.training.folder import find_folder, read_manifest
+from explicans.training.recipe import Recipe
 
-KINDS: dict[str, type[Model[Any, Any]]] = {
-    model._kind: model for model in (Concluder, Explainer, Judge, RoleTagger, SentenceVAE)
+
+class Kind(NamedTuple):
+    model: type[Model[Any]]
+    schema: type[Recipe]
+    training_data: Callable[[Any, DataOptions], TrainingData]
+
+
+KINDS = {
+    "concluder": Kind(concluder.Concluder, concluder.ConcluderRecipe, concluder.training_data),
+    "explainer": Kind(explainer.Explainer, explainer.ExplainerRecipe, explainer.training_data),
+    "judge": Kind(judge.Judge, judge.JudgeRecipe, judge.training_data),
+    "tagger": Kind(tagger.RoleTagger, tagger.TaggerRecipe, tagger.training_data),
+    "vae": Kind(vae.SentenceVAE, vae.VAERecipe, vae.training_data),
 }
 
 
-def model_class(kind: object) -> type[Model[Any, Any]]:
-    if str(kind) not in KINDS:
-        raise InputError(f"the kind {quoted(kind)} is unknown; it must be one of {', '.join(KINDS)}")
-    return KINDS[str(kind)]
+def kind_named(name: object) -> Kind:
+    if str(name) not in KINDS:
+        raise InputError(f"the kind {quoted(name)} is unknown; it must be one of {', '.join(KINDS)}")
+    return KINDS[str(name)]
 
 
-def load_any(name: str | Path, device: str | None = None) -> Model[Any, Any]:
+def load_any(name: str | Path, device: str | None = None) -> Model[Any]:
     folder = find_folder(name)
-    return model_class(read_manifest(folder).kind).load(folder, device=device)
+    return kind_named(read_manifest(folder).kind).model.load(folder, device=device)

@@ -1,4 +1,4 @@
-"""What every model class shares: `load` and `save`."""
+"""What every model shares: the public `load` and `save`, and the pipeline behind them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -14,7 +14,14 @@ from explicans.backbones.pretrained import merge_adapters
 from explicans.nn.devices import choose_device
 from explicans.text.errors import InputError, ModelError
 from explicans.training.batches import Examples
-from explicans.training.folder import Contents, Manifest, find_folder, read_folder, write_folder
+from explicans.training.folder import (
+    Contents,
+    Manifest,
+    describe_recipe,
+    find_folder,
+    read_folder,
+    write_folder,
+)
 from explicans.training.recipe import Recipe, check_recipe
 from explicans.training.weights import own_state, restore
 
@@ -23,7 +30,7 @@ N = TypeVar("N", bound=nn.Module)
 
 
 @dataclass(frozen=True)
-class Sources:
+class DataOptions:
     """Where a run's data is, and how to read it."""
 
     paths: Sequence[Path]
@@ -32,7 +39,7 @@ class Sources:
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingData:
     """A new network with the examples that it is to learn from."""
 
     network: nn.Module
@@ -41,18 +48,40 @@ class Course:
     files: Sequence[Path]
     skipped: dict[str, int] = field(default_factory=dict)
     vocabulary: list[str] = field(default_factory=list)
-    shortlist: list[str] = field(default_factory=list)  # a writer's, stored in the vocabulary's place
+    shortlist: list[str] = field(default_factory=list)  # a generator's, stored in the vocabulary's place
 
 
-class Model(ABC, Generic[R, N]):
-    """Members with a leading underscore are shared within the package and are not public."""
+class Pipeline(ABC, Generic[R, N]):
+    """A network with the work that it does on checked input. Internal, so none of its members is promised.
+
+    A new one is untrained, and its network is still on the CPU.
+    """
+
+    def __init__(
+        self, recipe: R, device: torch.device, manifest: Manifest | None = None, card: str = ""
+    ) -> None:
+        self.recipe, self.card = recipe, card
+        self.device = torch.empty(0, device=device).device  # with its index, as a parameter has it
+        self.manifest = manifest or describe_recipe(recipe.model_dump(mode="json"))
+        self.network = self.build()
+
+    @abstractmethod
+    def build(self) -> N: ...
+
+
+P = TypeVar("P", bound=Pipeline[Any, Any])
+
+
+class Model(Generic[P]):
+    """A public class. It checks what a user gives, and leaves the work to its pipeline."""
 
     _kind: ClassVar[str]
     _default: ClassVar[str]
-    _schema: type[R]
+    _schema: ClassVar[type[Recipe]]
+    _new_pipeline: type[P]
 
-    def __init__(self, recipe: R, network: N, manifest: Manifest, card: str) -> None:
-        self._recipe, self._network, self._manifest, self._card = recipe, network, manifest, card
+    def __init__(self, pipeline: P) -> None:
+        self._pipeline = pipeline
 
     @classmethod
     def load(cls, name_or_folder_or_hub_id: str | Path | None = None, *, device: str | None = None) -> Self:
@@ -70,26 +99,14 @@ class Model(ABC, Generic[R, N]):
         manifest = contents.manifest
         # Loading must not move the caller's generator.
         with torch.random.fork_rng(devices=[]), pinned(manifest.backbone_revisions):
-            network = cls._build(recipe, manifest.vocabulary)
-            manifest.check_backbones(network, manifest.backbones, name)
-        restore(network, contents.weights, folder)
-        merge_adapters(network)
-        return cls(recipe, network.to(target).eval(), contents.manifest, contents.card)
+            pipeline = cls._new_pipeline(recipe, target, manifest, contents.card)
+            manifest.check_backbones(pipeline.network, manifest.backbones, name)
+        restore(pipeline.network, contents.weights, folder)
+        merge_adapters(pipeline.network)
+        pipeline.network.to(target).eval()
+        return cls(pipeline)
 
     def save(self, folder: str | Path) -> None:
         """Write a folder that `load` opens. A folder that holds something other than a model is refused."""
-        write_folder(
-            Path(folder).expanduser(), Contents(self._manifest, own_state(self._network), self._card)
-        )
-
-    @property
-    def _device(self) -> torch.device:
-        return next(self._network.parameters()).device
-
-    @staticmethod
-    @abstractmethod
-    def _build(recipe: R, vocabulary: list[str]) -> N: ...
-
-    @staticmethod
-    @abstractmethod
-    def _course(recipe: R, sources: Sources) -> Course: ...
+        own = self._pipeline
+        write_folder(Path(folder).expanduser(), Contents(own.manifest, own_state(own.network), own.card))

@@ -6,8 +6,8 @@ from pathlib import Path
 import torch
 
 from explicans.backbones.hub import pinned
-from explicans.models.kinds import model_class
-from explicans.models.model import Sources
+from explicans.models.kinds import kind_named
+from explicans.models.model import DataOptions
 from explicans.nn.devices import choose_device, describe
 from explicans.text.errors import InputError, ModelError, warn
 from explicans.training import folder as folders
@@ -21,20 +21,20 @@ def load_recipe(name: str | Path, settings: Sequence[str] = (), steps: int | Non
     table = read_recipe(name, settings)
     if "kind" not in table:
         raise InputError("the recipe cannot be used: it needs the key kind, or extends")
-    recipe: Recipe = check_recipe(model_class(table.get("kind"))._schema, table)
+    recipe = check_recipe(kind_named(table.get("kind")).schema, table)
     if steps and steps > recipe.training.steps:
         return load_recipe(name, [*settings, f"training.steps={steps}"])
     return recipe
 
 
 def train(
-    recipe: Recipe, sources: Sources, folder: Path, *, steps: int | None = None, init: str | None = None
+    recipe: Recipe, options: DataOptions, folder: Path, *, steps: int | None = None, init: str | None = None
 ) -> folders.Manifest:
     """Train, or resume the run in `folder`; gives the manifest of the best weights.
 
     `steps` stops the run there without changing its schedules, so that it can go on later.
     """
-    device = choose_device(sources.device)
+    device = choose_device(options.device)
     start = folders.read_folder(folders.find_folder(init)) if init else None
     if start and start.manifest.kind != recipe.kind:
         raise ModelError(f"{init} is a model of kind {start.manifest.kind}, not {recipe.kind}")
@@ -43,13 +43,13 @@ def train(
             f"{folder} holds a finished model; train into a new folder, with --init to start from it"
         )
     with folders.sole_run(folder), pinned(start.manifest.backbone_revisions if start else {}):
-        _run(recipe, sources, folder, device, steps, init, start)
+        _run(recipe, options, folder, device, steps, init, start)
         return folders.read_manifest(folder)
 
 
 def _run(
     recipe: Recipe,
-    sources: Sources,
+    options: DataOptions,
     folder: Path,
     device: torch.device,
     steps: int | None,
@@ -57,21 +57,21 @@ def _run(
     start: folders.Contents | None,
 ) -> None:
     torch.manual_seed(recipe.training.seed)
-    course = model_class(recipe.kind)._course(recipe, sources)
+    data = kind_named(recipe.kind).training_data(recipe, options)
     manifest = folders.describe_recipe(recipe.model_dump(mode="json"))
     if start:
-        if not course.shortlist and start.manifest.vocabulary != course.vocabulary:
+        if not data.shortlist and start.manifest.vocabulary != data.vocabulary:
             raise ModelError(f"{init} has another vocabulary than this data gives, so its weights do not fit")
-        start.manifest.check_backbones(course.network, manifest.backbones, init)
-        restore(course.network, start.weights, init)
-    skipped = {reason: count for reason, count in course.skipped.items() if count}
+        start.manifest.check_backbones(data.network, manifest.backbones, init)
+        restore(data.network, start.weights, init)
+    skipped = {reason: count for reason, count in data.skipped.items() if count}
     if skipped:
         warn("rows skipped: " + ", ".join(f"{count:,} ({reason})" for reason, count in skipped.items()))
-    manifest.record_backbones(course.network)
-    manifest.data = [folders.DataFile.of(path) for path in course.files]
-    manifest.rows = {"train": len(course.train.items), "dev": len(course.dev.items), **skipped}
+    manifest.record_backbones(data.network)
+    manifest.data = [folders.DataFile.of(path) for path in data.files]
+    manifest.rows = {"train": len(data.train.items), "dev": len(data.dev.items), **skipped}
     earlier = start.manifest.vocabulary if start else []
-    manifest.vocabulary = course.vocabulary or sorted({*course.shortlist, *earlier})
+    manifest.vocabulary = data.vocabulary or sorted({*data.shortlist, *earlier})
     origin = start and start.manifest.weights_sha256
     identity = {**flatten(manifest.recipe), "data": [file.sha256 for file in manifest.data], "--init": origin}
     identity["backbones"] = manifest.backbone_fingerprints
@@ -79,10 +79,10 @@ def _run(
 
     def keep_best(step: int, dev: dict[str, float]) -> None:
         manifest.run = {"step": step, "dev": dev, "device": describe(device), "init_sha256": origin}
-        folders.write_folder(folder, folders.Contents(manifest, own_state(course.network), _card(manifest)))
+        folders.write_folder(folder, folders.Contents(manifest, own_state(data.network), _card(manifest)))
 
     fit(
-        Run(course.network, course.train, course.dev, recipe.training, folder, identity, keep_best),
+        Run(data.network, data.train, data.dev, recipe.training, folder, identity, keep_best),
         device,
         steps,
     )

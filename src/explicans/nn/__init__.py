@@ -1,1 +1,1 @@
-"""Network parts that every model shares. Internal."""
+"""Network parts that two or more models share. Internal."""

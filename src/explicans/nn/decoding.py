@@ -12,17 +12,20 @@ from explicans.nn.config import Config
 _STEPS_A_LOOK = 8  # on an accelerator: a look at which rows have ended makes the host wait for it
 
 
+class Picked(NamedTuple):
+    """Each row's likeliest token [B], found without scoring the whole vocabulary."""
+
+    tokens: Tensor
+    log_probabilities: Tensor | None = None
+
+
 class Stepper(Protocol):
-    """A decoder part-way through a batch, holding its own cache.
+    """A decoder part-way through a batch, with its own cache. One for greedy search may give `Picked`."""
 
-    One that is made for greedy search may give each row's likeliest token [B] in place of the logits, since
-    that can be found without scoring the whole vocabulary.
-    """
-
-    def start(self) -> Tensor:
+    def start(self) -> Tensor | Picked:
         """Logits [B, V] of the first token."""
 
-    def step(self, tokens: Tensor) -> Tensor:
+    def step(self, tokens: Tensor) -> Tensor | Picked:
         """Logits [B, V] of the token after `tokens` [B]."""
 
     def reorder(self, rows: Tensor) -> None:
@@ -43,22 +46,25 @@ class Search(Config):
 class Decoded(NamedTuple):
     tokens: list[int]  # without the end token
     finished: bool  # false if it was stopped at `max_tokens`
+    log_probability: float = 0.0  # with the end token's, at any temperature the model's own; if `scored`
 
 
 def decode(
-    stepper: Stepper, end: int, search: Search, seeds: Sequence[int] | None = None
+    stepper: Stepper, end: int, search: Search, seeds: Sequence[int] | None = None, *, scored: bool = False
 ) -> list[list[Decoded]]:
     """Each row's beams, best first. A row samples from its own seed, so its batch cannot change it."""
-    logits = stepper.start()
-    count, width, device = len(logits), search.beams, logits.device
+    output = stepper.start()
+    first = output.tokens if isinstance(output, Picked) else output
+    count, width, device = len(first), search.beams, first.device
     if search.temperature:
         generators = [torch.Generator().manual_seed(seed) for seed in seeds or range(count)]
     results: dict[int, list[Decoded]] = {}
     rows = list(range(count))  # where each of the N live rows stood at the start
-    history = logits.new_zeros(count, 1, 0, dtype=torch.long)  # [N, K, T]; K is 1 before the first step
-    scores = logits.new_zeros(count, 1, dtype=torch.float32)
-    ended = torch.zeros_like(scores, dtype=torch.bool)
+    history = first.new_zeros(count, 1, 0, dtype=torch.long)  # [N, K, T]; K is 1 before the first step
+    scores = first.new_zeros(count, 1, dtype=torch.float32)
+    totals, ended = torch.zeros_like(scores), torch.zeros_like(scores, dtype=torch.bool)
     for length in range(1, search.max_tokens + 1):
+        logits = output.tokens if isinstance(output, Picked) else output
         if search.temperature:
             noise = torch.stack(
                 [_gumbel((scores.shape[1], logits.shape[1]), generators[row]) for row in rows]
@@ -72,8 +78,11 @@ def decode(
             by_beam = logits.float().view(*scores.shape, -1)
             scores, parents, tokens = _extend(by_beam, scores, lengths, ended, search)
         live = torch.arange(len(rows), device=device)[:, None]
-        tokens = tokens.masked_fill(ended[live, parents] | scores.isneginf(), end)
-        sources = live * history.shape[1] + parents
+        sources, over = live * history.shape[1] + parents, ended[live, parents] | scores.isneginf()
+        totals = totals[live, parents]
+        if scored:
+            totals = totals + _log_probabilities(output, sources, tokens).masked_fill(over, 0)
+        tokens = tokens.masked_fill(over, end)
         history = torch.cat([history[live, parents], tokens[..., None]], dim=-1)
         ended = tokens == end
 
@@ -84,17 +93,17 @@ def decode(
         dropping = 8 * finished >= len(rows)
         if dropping:
             gone, kept = (which.nonzero()[:, 0] for which in (done, ~done))
-            for at, beams, totals in zip(
-                *(x.tolist() for x in (gone, history[gone], scores[gone])), strict=True
-            ):
-                results[rows[at]] = _ranked(beams, totals, end)
+            columns = gone, history[gone], totals.masked_fill(scores.isneginf(), -torch.inf)[gone]
+            for at, beams, own in zip(*(column.tolist() for column in columns), strict=True):
+                results[rows[at]] = _ranked(beams, own, end)
             if finished == len(rows):
                 break
             rows = [row for row in rows if row not in results]
-            history, scores, ended, sources = (x[kept] for x in (history, scores, ended, sources))
+            history, scores, totals = history[kept], scores[kept], totals[kept]
+            ended, sources = ended[kept], sources[kept]
         if dropping or width > 1:
             stepper.reorder(sources.flatten())
-        logits = stepper.step(history[..., -1].flatten())
+        output = stepper.step(history[..., -1].flatten())
     return [results[row] for row in range(count)]
 
 
@@ -105,6 +114,14 @@ def likeliest(logits: Tensor) -> Tensor:
     )
 
 
+def _log_probabilities(output: Tensor | Picked, rows: Tensor, tokens: Tensor) -> Tensor:
+    """Of `tokens` [N, K], each in its one of the stepper's `rows` [N, K]."""
+    if isinstance(output, Picked):
+        assert output.log_probabilities is not None
+        return output.log_probabilities[rows]
+    return output[rows, tokens] - output.float().logsumexp(-1)[rows]
+
+
 def _steps_a_look(device: torch.device) -> int:
     return 1 if device.type == "cpu" else _STEPS_A_LOOK
 
@@ -112,7 +129,7 @@ def _steps_a_look(device: torch.device) -> int:
 def _ranked(beams: list[list[int]], scores: list[float], end: int) -> list[Decoded]:
     """Finished beams first. A beam wider than the choice of tokens holds impossible ones, which go."""
     found = [
-        Decoded([token for token in beam if token != end], beam[-1] == end)
+        Decoded([token for token in beam if token != end], beam[-1] == end, score)
         for beam, score in zip(beams, scores, strict=True)
         if score != -torch.inf
     ]
@@ -143,11 +160,11 @@ class Prefixed:
     def __init__(self, stepper: Stepper, first: Tensor) -> None:
         self.stepper, self.first = stepper, first
 
-    def start(self) -> Tensor:
+    def start(self) -> Tensor | Picked:
         self.stepper.start()
         return self.stepper.step(self.first)
 
-    def step(self, tokens: Tensor) -> Tensor:
+    def step(self, tokens: Tensor) -> Tensor | Picked:
         return self.stepper.step(tokens)
 
     def reorder(self, rows: Tensor) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 T = TypeVar("T")
@@ -30,9 +31,15 @@ def masked_mean(states: Tensor, mask: Tensor) -> Tensor:
     return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
-def row_sums(values: Tensor, mask: Tensor) -> Tensor:
-    """Each row's sum [B] of `values`, which has one entry for each true cell of `mask` [B, T]."""
-    return values.new_zeros(mask.shape).masked_scatter(mask, values).sum(1)
+def shifted(target: Tokens, start: int) -> Tokens:
+    """A decoder's inputs under teacher forcing."""
+    return Tokens(F.pad(target.ids[:, :-1], (1, 0), value=start), target.mask)
+
+
+def surprisal(logits: Tensor, target: Tokens) -> Tensor:
+    """-log p(target) for each row [B], from one row of `logits` for each of its tokens."""
+    costs = F.cross_entropy(logits.float(), target.ids[target.mask], reduction="none")
+    return costs.new_zeros(target.mask.shape).masked_scatter(target.mask, costs).sum(1)
 
 
 def by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

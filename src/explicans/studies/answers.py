@@ -7,6 +7,7 @@ from dataclasses import replace
 from explicans.metrics.bleu import esnli_bleu
 from explicans.metrics.score import Score, ratio
 from explicans.metrics.simulatability import FEWEST_PREMISES, simulatability, simulate
+from explicans.models import unwrap
 from explicans.models.judge import Judge
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.errors import warn
@@ -63,13 +64,13 @@ def add_majority_control(evaluation: Evaluation, name: str, gold: Labels, settin
 
 
 def judge_signature(judge: Judge) -> str:
-    return f"judge:{judge._manifest.weights_sha256[:8]}"
+    return f"judge:{unwrap(judge).manifest.weights_sha256[:8]}"
 
 
 def read_labels(judge: Judge, texts: Sequence[str], settings: Settings) -> list[str]:
     """A text that recurs is read once. One that a model wrote may be empty, which `Judge.read` refuses."""
     distinct = list(dict.fromkeys(texts))
-    read = dict(zip(distinct, settings.map("judging", judge._probabilities, distinct), strict=True))
+    read = dict(zip(distinct, settings.map("judging", unwrap(judge).probabilities, distinct), strict=True))
     return [LABELS[read[text].argmax()] for text in texts]
 
 
@@ -81,7 +82,7 @@ def judge_scores(judge: Judge, pairs: Sequence[Pair], settings: Settings) -> dic
     explained = [pair for pair in pairs if pair.explanations]
     labels = [pair.label for pair in explained for _ in pair.explanations]
     doubt = "so the labels that it reads from explanations mean little"
-    if len(set(labels)) < 2 and (error := judge._manifest.run.get("dev", {}).get("error", 0)) > 1 / 3:
+    if len(set(labels)) < 2 and (error := unwrap(judge).manifest.run.get("dev", {}).get("error", 0)) > 1 / 3:
         warn(f"the judge was near chance on its own dev rows ({1 - error:.0%} right), {doubt}")
     if not explained:
         return {}

@@ -5,18 +5,18 @@ from functools import partial
 from random import Random
 
 import numpy as np
+import torch
 
 from explicans.corpora.steps import holds_trees, read_solved, step_files
 from explicans.metrics.bleu import bleu_scores
 from explicans.metrics.likelihood import perplexity
 from explicans.metrics.score import Score
+from explicans.models import unwrap
 from explicans.models.concluder import Concluder
-from explicans.models.concluder.course import check_lengths, plain
 from explicans.models.concluder.forms import content, linked
-from explicans.models.concluder.methods.latent import premise_codes
-from explicans.models.concluder.methods.pointer import PointerMethod
-from explicans.models.concluder.model import canonical
-from explicans.models.concluder.parts import Example
+from explicans.models.concluder.network import TaggedStep, check_lengths
+from explicans.models.concluder.pipeline import canonical, plain
+from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.conclusions import copies
 from explicans.text.errors import InputError
@@ -41,7 +41,7 @@ def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
     if not two:
         raise InputError("the data has no step of two or more premises to score")
     main, more = settings.subset(two, settings.rows), settings.subset(more, settings.rows)
-    check_lengths(list(map(plain, main)), concluder._vae._network.spelling)
+    check_lengths(list(map(plain, main)), unwrap(concluder).method.vae.network.vocabulary)
 
     evaluation.add(_beside_baselines(concluder, main, settings))
     scores, gold = evaluation.scores, [canonical(step).conclusion or "" for step in main]
@@ -98,19 +98,20 @@ def _prefixed(prefix: str, scores: dict[str, Score]) -> dict[str, Score]:
 
 def _vae_bypassed(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
     """The pointer reads the premises' own words and roles, and its choices are written out as they are."""
-    method, steps = concluder._method, list(map(canonical, steps))
+    method, steps = unwrap(concluder).method, list(map(canonical, steps))
     assert isinstance(method, PointerMethod)
     words = [split_words(text) for step in steps for text in step.premises]
-    tagged = iter(concluder._vae._prepared(words, with_roles=True))
-    examples = [Example([next(tagged) for _ in step.premises]) for step in steps]
-    return [join_words([word.text for word in chosen]) for chosen, _ in method._choose(steps, examples)]
+    tagged = iter(method.vae.prepare(words, with_roles=True))
+    examples = [TaggedStep([next(tagged) for _ in step.premises]) for step in steps]
+    return [join_words([word.text for word in chosen]) for chosen, _ in method.choose(steps, examples)]
 
 
 def _mean_decoded(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
     """In the concluder's own VAE, or in the default one if it has none."""
-    codes = premise_codes(concluder._vae, list(map(canonical, steps)))
+    method = unwrap(concluder).method
+    codes = method.premise_codes(list(map(canonical, steps)))
     rows = codes.split([len(step.premises) for step in steps])
-    return concluder._vae.decode(np.stack([own.mean(0).numpy() for own in rows]))
+    return method.vae.decode(torch.stack([own.mean(0) for own in rows]))
 
 
 def _bleu(steps: Sequence[Step], texts: Sequence[str], settings: Settings) -> dict[str, Score]:
@@ -122,7 +123,7 @@ def _soundness(
 ) -> dict[str, Score]:
     pairs = list(zip(steps, texts, strict=True))
     chances = settings.map(
-        "checking", lambda some: concluder._entailment(*zip(*some, strict=True)), pairs, _CHUNK
+        "checking", lambda some: unwrap(concluder).entailment(*zip(*some, strict=True)), pairs, _CHUNK
     )
     copied = [copies(text, step.premises) for step, text in pairs]
     within = [within_one_premise(text, step.premises) for step, text in pairs]
@@ -147,11 +148,11 @@ def _unrelated(concluder: Concluder, steps: Sequence[Step], settings: Settings) 
 
 
 def _check(concluder: Concluder) -> str:
-    return f"p>0.5|explainer:{concluder._explainer._manifest.weights_sha256[:12]}"
+    return f"p>0.5|explainer:{unwrap(concluder).explainer_manifest.weights_sha256[:12]}"
 
 
 def _perplexity(concluder: Concluder, steps: Sequence[Step], settings: Settings) -> Score:
     steps = list(map(canonical, steps))
-    nats = settings.map("perplexity", concluder._method.nats, steps, _CHUNK)
+    nats = settings.map("perplexity", unwrap(concluder).method.nats, steps, _CHUNK)
     words = [len(split_words(step.conclusion or "")) + 1 for step in steps]
-    return perplexity(nats, words, f"per-word-and-end|{concluder._method.measure}", seed=settings.seed)
+    return perplexity(nats, words, f"per-word-and-end|{unwrap(concluder).method.measure}", seed=settings.seed)

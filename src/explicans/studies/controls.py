@@ -7,20 +7,23 @@ from typing import Any, TypeVar
 import torch
 
 from explicans.metrics.score import Score
+from explicans.models import unwrap
 from explicans.models.model import Model
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.errors import ExplicansWarning
 
-M = TypeVar("M", bound=Model[Any, Any])
+M = TypeVar("M", bound=Model[Any])
 T = TypeVar("T")
 
 
 def untrained(model: M) -> M:
     """Built from the model's recipe with a fixed seed, over its backbones as they come."""
+    trained = unwrap(model)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
-        network = model._build(model._recipe, model._manifest.vocabulary)
-    return type(model)(model._recipe, network.to(model._device).eval(), model._manifest, "")
+        fresh = type(trained)(trained.recipe, trained.device, trained.manifest)
+    fresh.network.to(fresh.device).eval()
+    return type(model)(fresh)
 
 
 def beside_untrained(

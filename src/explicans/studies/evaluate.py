@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from explicans.models import unwrap
 from explicans.models.model import Model
 from explicans.studies.conclusions import evaluate_concluder
 from explicans.studies.evaluation import Evaluation, Settings
@@ -19,5 +20,5 @@ _STUDIES: dict[str, Callable[[Any, Settings], Evaluation]] = {
 }
 
 
-def evaluate(model: Model[Any, Any], settings: Settings) -> Evaluation:
-    return _STUDIES[model._kind](model, settings)
+def evaluate(model: Model[Any], settings: Settings) -> Evaluation:
+    return _STUDIES[unwrap(model).recipe.kind](model, settings)

@@ -11,6 +11,7 @@ from explicans.corpora.pairs import pair_files, read_labelled
 from explicans.metrics.latent.screening import Integers
 from explicans.metrics.likelihood import active_units, perplexity
 from explicans.metrics.score import Floats, Score
+from explicans.models import unwrap
 from explicans.models.explainer import Explainer
 from explicans.models.explainer.network import collate
 from explicans.models.judge import Judge
@@ -38,20 +39,22 @@ def evaluate_judge(judge: Judge, settings: Settings) -> Evaluation:
 
 def evaluate_explainer(explainer: Explainer, settings: Settings) -> Evaluation:
     pairs, evaluation = labelled_pairs(settings, for_scoring=True)
-    judge = Judge.load(settings.judge, device=str(explainer._device))
-    explainer._judge = judge  # an explain-then-predict model has no label but a judge's
-    asked = LABELS if explainer._takes_label else (None,)
-    cases = settings.map("explaining", lambda chunk: explainer._argue(chunk, asked, 1, settings.seed), pairs)
+    judge = Judge.load(settings.judge, device=str(unwrap(explainer).device))
+    unwrap(explainer).judge = judge  # an explain-then-predict model has no label but a judge's
+    asked = LABELS if unwrap(explainer).takes_label else (None,)
+    cases = settings.map(
+        "explaining", lambda chunk: unwrap(explainer).explain(chunk, asked, 1, settings.seed), pairs
+    )
     predicted = np.array([list(row[0].explanations[0].probabilities.values()) for row in cases]).argmax(1)
-    chosen = [row[index * explainer._takes_label] for row, index in zip(cases, predicted, strict=True)]
+    chosen = [row[index * unwrap(explainer).takes_label] for row, index in zip(cases, predicted, strict=True)]
     labels, texts = [LABELS[index] for index in predicted], [case.explanations[0].text for case in chosen]
 
-    own_labels = labels if explainer._predicts_label else None
+    own_labels = labels if unwrap(explainer).predicts_label else None
     if own_labels:
         evaluation.add(_label_accuracy(explainer, own_labels, pairs, settings))
     evaluation.add(answers.score_answers(own_labels, texts, pairs, judge, settings))
     evaluation.scores |= answers.judge_scores(judge, pairs, settings)
-    if explainer._takes_label:
+    if unwrap(explainer).takes_label:
         written = [case.explanations[0].text for row in cases for case in row]
         evaluation.scores |= _asked_labels(judge, written, predicted, settings)
         templates = [answers.TEMPLATES[label] for label in LABELS] * len(pairs)
@@ -82,7 +85,7 @@ def _label_accuracy(
     name, gold = "label_accuracy_from_z", [pair.label for pair in pairs]
     evaluation = Evaluation({name: answers.accuracy(labels, gold, "accuracy|prior", settings)})
     answers.add_majority_control(evaluation, name, gold, settings)
-    if classifier := explainer._network.classifier:
+    if classifier := unwrap(explainer).network.classifier:
         alone = [LABELS[row.argmax()] for row in settings.map("classifying", classifier.probabilities, pairs)]
         evaluation.add_control(
             "its frozen classifier alone", {name: answers.accuracy(alone, gold, "", settings)}
@@ -113,24 +116,24 @@ class _Measured(NamedTuple):
 
 
 def _likelihood(explainer: Explainer, pairs: Sequence[Pair], settings: Settings) -> dict[str, Score]:
-    network, generator = explainer._network, torch.Generator().manual_seed(settings.seed)
+    network, generator = unwrap(explainer).network, torch.Generator().manual_seed(settings.seed)
 
     @torch.inference_mode()
     def measure(chunk: Sequence[Pair]) -> list[_Measured]:
         batch = collate(network.examples(chunk))
-        written, classified, explanations = (part.to(explainer._device) for part in batch[:3])
-        labels = batch.labels.to(explainer._device)
-        reading, tokens = network.read(written, classified), explanations.mask.sum(1).tolist()
-        reconstruction = partial(network.reconstruction, reading, explanations, labels)
-        if not reading.prior:
+        written, classified, explanations = (part.to(unwrap(explainer).device) for part in batch[:3])
+        labels = batch.labels.to(unwrap(explainer).device)
+        encoded, tokens = network.encode(written, classified), explanations.mask.sum(1).tolist()
+        reconstruction = partial(network.reconstruction, encoded, explanations, labels)
+        if not encoded.prior:
             return [
                 _Measured(count, nats, nats)
                 for count, nats in zip(tokens, reconstruction(None).tolist(), strict=True)
             ]
-        prior = network.component(reading.prior, labels)
-        posterior = network.posterior(reading, prior, explanations)
+        prior = network.component(encoded.prior, labels)
+        posterior = network.posterior(encoded, prior, explanations)
         found = bounds(
-            posterior, reading.prior.log_density, reconstruction, settings.importance_samples, generator
+            posterior, encoded.prior.log_density, reconstruction, settings.importance_samples, generator
         )
         shift = (posterior.mean - prior.mean) * (-0.5 * prior.log_variance).exp()
         columns = found.importance_weighted, found.elbo, posterior.kl(prior).sum(1)
@@ -138,8 +141,8 @@ def _likelihood(explainer: Explainer, pairs: Sequence[Pair], settings: Settings)
 
     rows = settings.map("likelihood", measure, sorted(pairs, key=lambda pair: len(pair.premise)), size=16)
     tokens, weighted, elbo, kl, shifts = zip(*rows, strict=True)
-    unit = f"per:{explainer._recipe.writer.name if explainer._recipe.writer else 'word'}|with-end-token"
-    if not explainer._recipe.latent.width:
+    unit = f"per:{network.recipe.writer.name if network.recipe.writer else 'word'}|with-end-token"
+    if not unwrap(explainer).recipe.latent.width:
         return {"perplexity": perplexity(elbo, tokens, f"exact|{unit}", seed=settings.seed)}
     sampled = f"K:{settings.importance_samples}|{unit}"
     return {

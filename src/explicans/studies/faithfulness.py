@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from explicans.corpora.marks import read_marks
 from explicans.corpora.pairs import pair_files
+from explicans.models import unwrap
 from explicans.models.explainer import Explainer
 from explicans.studies.counterfactuals import counterfactual_test
 from explicans.studies.evaluation import Evaluation, Settings
@@ -18,7 +19,9 @@ def perturbed(explainer: Explainer, pairs: Sequence[Pair], settings: Settings) -
     seed = settings.seed
 
     def label(some: Sequence[Pair]) -> list[int]:
-        return settings.map("labelling", lambda chunk: explainer._beliefs(chunk, seed).argmax(1), some, 256)
+        return settings.map(
+            "labelling", lambda chunk: unwrap(explainer).probabilities(chunk, seed).argmax(1), some, 256
+        )
 
     def explain(some: Sequence[Pair]) -> list[str]:
         found = settings.map("explaining edits", lambda chunk: explainer.explain(chunk, seed=seed), some, 256)
@@ -26,7 +29,9 @@ def perturbed(explainer: Explainer, pairs: Sequence[Pair], settings: Settings) -
 
     evaluation = counterfactual_test(pairs, label, explain, seed)
     if marks := read_marks(settings.files(pair_files), encoding=settings.encoding):
-        found = settings.map("highlighting", lambda chunk: explainer._highlights(chunk, seed), pairs, 16)
+        found = settings.map(
+            "highlighting", lambda chunk: unwrap(explainer).highlights(chunk, seed), pairs, 16
+        )
         own = [by_label[LABELS[index]] for by_label, index in zip(found, label(pairs), strict=True)]
         evaluation.add(score_highlights(pairs, own, marks, seed))
     else:

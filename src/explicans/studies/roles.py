@@ -9,6 +9,7 @@ from explicans.corpora.propbank import Annotated, read_propbank
 from explicans.corpora.sentences import read_sentences
 from explicans.metrics.score import Score, mean, ratio
 from explicans.metrics.spans import matches, span_scores
+from explicans.models import unwrap
 from explicans.models.tagger import RoleTagger
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
@@ -35,9 +36,11 @@ def _is_propbank(file: Path, encoding: str | None) -> bool:
 
 def _against_spans(tagger: RoleTagger, gold: Sequence[Annotated], settings: Settings) -> dict[str, Score]:
     def given(chunk: Sequence[Annotated]) -> list[Sentence]:
-        return tagger._tag([s.words for s in chunk], [[frame.predicate for frame in s.frames] for s in chunk])
+        return unwrap(tagger).tag(
+            [s.words for s in chunk], [[frame.predicate for frame in s.frames] for s in chunk]
+        )
 
-    own = settings.map("tagging", tagger._tag, [sentence.words for sentence in gold])
+    own = settings.map("tagging", unwrap(tagger).tag, [sentence.words for sentence in gold])
     scores: dict[str, Score] = {}
     for mode, tagged in {"gold": settings.map("tagging given verbs", given, gold), "own": own}.items():
         found = span_scores([s.frames for s in tagged], [s.frames for s in gold], seed=settings.seed)

@@ -10,14 +10,16 @@ import numpy as np
 import torch
 
 from explicans import probes
+from explicans.backbones.fluency import Fluency
 from explicans.corpora.sentences import Entry, is_entailmentbank, read_sentences
 from explicans.corpora.splits import held_out_conclusions, split_corpus
 from explicans.metrics.bleu import bleu_scores
 from explicans.metrics.likelihood import active_units, perplexity
 from explicans.metrics.score import Score, median_ratio
-from explicans.models.vae.course import HELD_OUT
-from explicans.models.vae.model import SentenceVAE, with_spans
-from explicans.nn.fluency import Fluency
+from explicans.models import unwrap
+from explicans.models.vae import SentenceVAE
+from explicans.models.vae.pipeline import with_spans
+from explicans.models.vae.training import HELD_OUT
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.likelihood import bounds, information
 from explicans.probes.tagging import HeadTagger
@@ -39,7 +41,7 @@ _MODELLED = {"slots": "words-and-roles", "conditional": "words-given-roles"}
 def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     entries, known, evaluation = _held_out(vae, settings)
     entries, seed = settings.subset(entries, settings.rows), settings.seed
-    sentences = settings.map("tagging", partial(vae._entries, with_roles=True), entries)
+    sentences = settings.map("tagging", partial(unwrap(vae).prepare_entries, with_roles=True), entries)
     evaluation.add(beside_untrained(vae, _reconstruction, sentences, settings))
     scores = evaluation.scores
     scores |= _likelihood(vae, settings.subset(sentences, settings.likelihood_rows), settings)
@@ -58,7 +60,10 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     if not settings.fluency:
         evaluation.notes.append("--fluency distilbert/distilgpt2 adds how well samples and paths read")
         return evaluation
-    fluency, signature = Fluency(settings.fluency, vae._device), f"median-over-real|lm:{settings.fluency}"
+    fluency, signature = (
+        Fluency(settings.fluency, unwrap(vae).device),
+        f"median-over-real|lm:{settings.fluency}",
+    )
     rate = partial(settings.map, "scoring fluency", fluency.perplexities, size=128)
     real = rate([join_words(sentence.words) for sentence in settings.subset(sentences, _SAMPLES)])
     for name, found in generated.items():
@@ -70,11 +75,11 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
 
 def _held_out(vae: SentenceVAE, settings: Settings) -> tuple[list[Entry], set[str], Evaluation]:
     """The sentences to score, and the fingerprints of all of them. A folder or a training file is split."""
-    checksums = {file.sha256 for file in vae._manifest.data}
+    checksums = {file.sha256 for file in unwrap(vae).manifest.data}
     trained_on = [path for path in settings.data if DataFile.of(path).sha256 in checksums]
     to_split = [path for path in settings.data if path.is_dir() or path in trained_on]
     splits = split_corpus(to_split, encoding=settings.encoding)
-    if trained_on and settings.split != "train" and HELD_OUT not in vae._manifest.rows:
+    if trained_on and settings.split != "train" and HELD_OUT not in unwrap(vae).manifest.rows:
         raise InputError(
             "this model's corpus was too small to hold any out; use other data, or --split train"
         )
@@ -83,7 +88,7 @@ def _held_out(vae: SentenceVAE, settings: Settings) -> tuple[list[Entry], set[st
     entries = splits[settings.split] + whole
     if not entries:
         raise InputError(f"no sentence of the data falls in the {settings.split} split")
-    size = sum(value.numel() for value in own_state(vae._network).values())
+    size = sum(value.numel() for value in own_state(unwrap(vae).network).values())
     notes = [f"z has {vae.width:,} dimensions, and the model {size:,} trained weights"]
     notes += [f"the {settings.split} split of {path.name} is scored" for path in to_split]
     known = {fingerprint(entry.text) for entry in chain(whole, *splits.values())}
@@ -105,12 +110,12 @@ def _reconstruction(vae: SentenceVAE, sentences: Sequence[Sentence], settings: S
 
 
 def _likelihood(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Settings) -> dict[str, Score]:
-    network, generator = vae._network, torch.Generator().manual_seed(settings.seed)
+    network, generator = unwrap(vae).network, torch.Generator().manual_seed(settings.seed)
     sentences, posteriors = sorted(sentences, key=lambda sentence: len(sentence.words)), []
 
     @torch.inference_mode()
     def measure(chunk: Sequence[Sentence]) -> list[list[float]]:
-        batch = vae._batch(chunk)
+        batch = unwrap(vae).batch(chunk)
         posteriors.append(network.posterior(batch))
         cost = partial(network.reconstruction, batch)
         found = bounds(posteriors[-1], network.log_prior(batch), cost, settings.importance_samples, generator)
@@ -119,7 +124,10 @@ def _likelihood(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Setti
     weighted, _, kl = zip(*settings.map("likelihood", measure, sentences, size=16), strict=True)
     every = Gaussian(torch.cat([q.mean for q in posteriors]), torch.cat([q.log_variance for q in posteriors]))
     words = [len(sentence.words) + 1 for sentence in sentences]
-    modelled, sampled = _MODELLED.get(vae._recipe.objective, "words"), f"K:{settings.importance_samples}"
+    modelled, sampled = (
+        _MODELLED.get(unwrap(vae).recipe.objective, "words"),
+        f"K:{settings.importance_samples}",
+    )
     signature, shared = f"iw|{sampled}|{modelled}|per:word|with-end-token", information(every, generator)
     return {
         "perplexity_importance_weighted": perplexity(weighted, words, signature, seed=settings.seed),
@@ -142,7 +150,7 @@ def _edits(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Settings) 
             (sentence, {role: random.choice([other for other in spans if other != own])})
             for sentence, own in settings.subset(having, _EDITS)
         ]
-        z = vae._edited(*zip(*cases, strict=True))
+        z = unwrap(vae).edited_codes(*zip(*cases, strict=True))
         intended = [join_words(with_spans(*case).words) for case in cases]
         exact = list(map(_same, vae.decode(z), intended))
         scores[f"edit_exact_{role}"] = settings.mean(exact, "higher", f"exact|{role}-from-another")
@@ -153,7 +161,7 @@ def _sample_scores(
     vae: SentenceVAE, samples: Sequence[str], known: set[str], settings: Settings
 ) -> dict[str, Score]:
     # A sample that runs on past what the model itself would read is not valid.
-    lengths = [len(vae._network.spelling.ids(split_words(text))) for text in samples]
+    lengths = [len(unwrap(vae).network.vocabulary.ids(split_words(text))) for text in samples]
     heads = HeadTagger(vae.tagger).heads(samples)
     valid = [
         len(own) > 1 and length <= MAX_SENTENCE_TOKENS for own, length in zip(heads, lengths, strict=True)

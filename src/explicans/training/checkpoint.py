@@ -17,7 +17,7 @@ _CHANGES = {"data": "other data", "backbones": "other backbone weights", "--init
 
 
 @dataclass
-class Standing:
+class TrainerState:
     step: int = 0
     best: float = float("inf")  # the monitored dev figure
     last: float = float("inf")
@@ -26,12 +26,12 @@ class Standing:
 
 
 def save_checkpoint(
-    path: Path, network: nn.Module, optimizer: Optimizer, standing: Standing, identity: dict[str, Any]
+    path: Path, network: nn.Module, optimizer: Optimizer, state: TrainerState, identity: dict[str, Any]
 ) -> None:
     tensors = {f"network/{name}": value for name, value in own_state(network).items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"{index}/{name}": value for name, value in moments.items()}
-    metadata = {"standing": json.dumps(asdict(standing)), "identity": json.dumps(identity)}
+    metadata = {"standing": json.dumps(asdict(state)), "identity": json.dumps(identity)}
     with replacing(path) as partial:
         stored = {name: value.cpu().contiguous() for name, value in tensors.items()}
         partial.write_bytes(safetensors.torch.save(stored, metadata))
@@ -39,15 +39,15 @@ def save_checkpoint(
 
 def load_checkpoint(
     path: Path, network: nn.Module, optimizer: Optimizer, identity: dict[str, Any]
-) -> Standing:
+) -> TrainerState:
     """`identity` holds what must not change within a run: the recipe's settings and the data's checksums."""
     groups: dict[str, dict[str, Any]] = {}
     try:
         with safetensors.safe_open(path, "pt") as file:
             metadata = file.metadata()
-            standing = Standing(**json.loads(metadata["standing"]))
-            if not standing.step:  # nothing would be lost, so the folder may take another recipe
-                return standing
+            state = TrainerState(**json.loads(metadata["standing"]))
+            if not state.step:  # nothing would be lost, so the folder may take another recipe
+                return state
             _check_identity(json.loads(metadata["identity"]), identity, path.parent)
             for key in file.keys():  # noqa: SIM118 (a safetensors file is not iterable)
                 group, _, name = key.partition("/")
@@ -59,7 +59,7 @@ def load_checkpoint(
     restore(network, groups.pop("network"), path)
     moments = {int(index): group for index, group in groups.items()}
     optimizer.load_state_dict({**optimizer.state_dict(), "state": moments})
-    return standing
+    return state
 
 
 def _check_identity(stored: dict[str, Any], given: dict[str, Any], folder: Path) -> None:

@@ -57,7 +57,7 @@ class Manifest(BaseModel):
     run: dict[str, Any] = {}  # the step of these weights, their dev figures, the device
     libraries: dict[str, str] = {}
     weights_sha256: str = ""
-    vocabulary: list[str] = []  # of a network that has no backbone to bring one, or a writer's shortlist
+    vocabulary: list[str] = []  # of a network that has no backbone to bring one, or a generator's shortlist
 
     @property
     def weights_file(self) -> str:

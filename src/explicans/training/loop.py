@@ -7,22 +7,23 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
-from accelerate.state import AcceleratorState
+from accelerate import PartialState
 from accelerate.utils import send_to_device
 from torch import nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.parallel import DistributedDataParallel
 
 from explicans.nn.objective import Loss
 from explicans.text.errors import InputError, ModelError
 from explicans.training.batches import Examples, dev_batches, training_batches
-from explicans.training.checkpoint import Standing, load_checkpoint, save_checkpoint
+from explicans.training.checkpoint import TrainerState, load_checkpoint, save_checkpoint
 from explicans.training.folder import CHECKPOINT, LOG
 from explicans.training.monitor import Monitor, monitoring
 from explicans.training.recipe import Training
@@ -43,10 +44,10 @@ class Run:
     keep_best: Callable[[int, dict[str, float]], None]  # called with the step and its dev figures
 
 
-def fit(run: Run, device: torch.device, stop: int | None = None) -> Standing:
+def fit(run: Run, device: torch.device, stop: int | None = None) -> TrainerState:
     """Train from the folder's checkpoint, if it has one, until step `stop` or the recipe's last."""
     try:
-        return _Trainer(run, device).until(stop or run.settings.steps)
+        return Trainer(run, device).until(stop or run.settings.steps)
     except OSError as error:
         raise ModelError(
             f"{run.folder} cannot be written: {error.strerror or error}. Once it can, the same command "
@@ -56,24 +57,20 @@ def fit(run: Run, device: torch.device, stop: int | None = None) -> Standing:
         raise ModelError("the device ran out of memory; lower training.batch_size") from None
 
 
-def learning_rate(settings: Training, standing: Standing) -> float:
-    rate = settings.learning_rate * 0.5**standing.halvings
+def learning_rate(settings: Training, state: TrainerState) -> float:
+    rate = settings.learning_rate * 0.5**state.halvings
     if settings.decay == "linear":
-        rate *= min(1.0, (settings.steps - standing.step) / max(settings.steps - settings.warmup_steps, 1))
-    return max(rate, settings.min_learning_rate) * min(1.0, (standing.step + 1) / (settings.warmup_steps + 1))
+        rate *= min(1.0, (settings.steps - state.step) / max(settings.steps - settings.warmup_steps, 1))
+    return max(rate, settings.min_learning_rate) * min(1.0, (state.step + 1) / (settings.warmup_steps + 1))
 
 
-class _Trainer:
+class Trainer:
     def __init__(self, run: Run, device: torch.device) -> None:
         self.run, self.settings = run, run.settings
-        AcceleratorState._reset_state(reset_partial_state=True)  # it would hold an earlier run's device
-        bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-        # A batch need not reach every parameter, and buffers are constant tables, some of them large.
-        parallel = DistributedDataParallelKwargs(find_unused_parameters=True, broadcast_buffers=False)
-        self.accelerator = Accelerator(
-            cpu=device.type == "cpu", mixed_precision="bf16" if bf16 else "no", kwargs_handlers=[parallel]
-        )
-        self.device = self.accelerator.device if self.accelerator.num_processes > 1 else device
+        # A process has only one of these, so it gives torchrun's group and not the device or precision.
+        self.group = PartialState(cpu=device.type == "cpu")
+        self.device = self.group.device if self.group.num_processes > 1 else device
+        self.bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
         trained = [
             parameter for parameter in run.network.to(self.device).parameters() if parameter.requires_grad
         ]
@@ -82,55 +79,56 @@ class _Trainer:
             {"params": [p for p in trained if p.ndim <= 1], "weight_decay": 0.0},
         ]
         self.trained, self.optimizer = trained, torch.optim.AdamW(groups, fused=device.type == "cuda")
-        self.path, self.standing = run.folder / CHECKPOINT, Standing()
+        self.path, self.state = run.folder / CHECKPOINT, TrainerState()
         if self.path.exists():
-            self.standing = load_checkpoint(self.path, run.network, self.optimizer, run.identity)
-        self.accelerator.wait_for_everyone()
-        self.network = self.accelerator.prepare_model(run.network, device_placement=False)
+            self.state = load_checkpoint(self.path, run.network, self.optimizer, run.identity)
+        self.group.wait_for_everyone()
+        self.network = run.network
+        if self.group.num_processes > 1:
+            # A batch need not reach every parameter, and buffers are constant tables, some of them large.
+            self.network = DistributedDataParallel(
+                run.network, find_unused_parameters=True, broadcast_buffers=False
+            )
         self.saved_at = time.monotonic()
 
-    def until(self, stop: int) -> Standing:
-        settings, standing = self.settings, self.standing
-        batches = training_batches(self.run.train, settings.batch_size, settings.seed, standing.step)
-        if not standing.step:
+    def until(self, stop: int) -> TrainerState:
+        settings, state = self.settings, self.state
+        batches = training_batches(self.run.train, settings.batch_size, settings.seed, state.step)
+        if not state.step:
             self._check_monitor()
             self._save()
-        log = self.run.folder / LOG if self.accelerator.is_main_process else None
-        with monitoring(log, standing.step, stop) as monitor:
-            if standing.step:
-                monitor.say(f"resuming after step {standing.step}")
-            while standing.step < stop and standing.stale < settings.patience:
-                figures = self._step(next(batches))
-                standing.step += 1
-                monitor.trained(standing.step, figures)
-                scheduled = standing.step % settings.evaluate_every == 0 or standing.step == settings.steps
-                if scheduled or standing.step == stop:
+        log = self.run.folder / LOG if self.group.is_main_process else None
+        with monitoring(log, state.step, stop) as monitor:
+            if state.step:
+                monitor.say(f"resuming after step {state.step}")
+            while state.step < stop and state.stale < settings.patience:
+                figures = self.step(next(batches))
+                state.step += 1
+                monitor.trained(state.step, figures)
+                scheduled = state.step % settings.evaluate_every == 0 or state.step == settings.steps
+                if scheduled or state.step == stop:
                     self._review(monitor, scheduled)
                     self._save()
                 elif time.monotonic() - self.saved_at > _CHECKPOINT_SECONDS:
                     self._save()
-            if standing.stale >= settings.patience:
+            if state.stale >= settings.patience:
                 monitor.say(
-                    f"stopped early: dev {settings.monitor} has not improved in {standing.stale} evaluations"
+                    f"stopped early: dev {settings.monitor} has not improved in {state.stale} evaluations"
                 )
-        self.accelerator.wait_for_everyone()
-        return standing
+        self.group.wait_for_everyone()
+        return state
 
-    def _step(self, batch: list[int]) -> dict[str, float]:
-        step, rank, processes = (
-            self.standing.step,
-            self.accelerator.process_index,
-            self.accelerator.num_processes,
-        )
+    def step(self, batch: list[int]) -> dict[str, float]:
+        step, rank, processes = self.state.step, self.group.process_index, self.group.num_processes
         mine = batch[rank::processes]
         self.network.train()
         loss = self._loss(self.network, self.run.train, mine or batch[:1], step, f"{step} {rank}")
         # Gradients are averaged over processes, so each is weighted by its share of the batch.
-        self.accelerator.backward(loss.total * (len(mine) * processes / len(batch)))
+        (loss.total * (len(mine) * processes / len(batch))).backward()
         norm = nn.utils.clip_grad_norm_(self.trained, self.settings.clip)
         figures = _figures(loss._replace(parts={**loss.parts, "gradient_norm": norm}))
         self._check_finite(figures)
-        rate = learning_rate(self.settings, self.standing)
+        rate = learning_rate(self.settings, self.state)
         for group in self.optimizer.param_groups:
             group["lr"] = rate
         self.optimizer.step()
@@ -138,18 +136,18 @@ class _Trainer:
         return {**figures, "learning_rate": rate}
 
     def _review(self, monitor: Monitor, scheduled: bool) -> None:
-        """An evaluation off the schedule, at `--steps`, leaves the standing alone: the run may go on."""
-        standing, figures = self.standing, self._evaluate()
+        """An evaluation off the schedule, at `--steps`, leaves the state alone: the run may go on."""
+        state, figures = self.state, self._evaluate()
         self._check_finite(figures)
         value = figures[self.settings.monitor]
-        best = value < standing.best
-        if best and self.accelerator.is_main_process:
-            self.run.keep_best(standing.step, figures)
-        monitor.evaluated(standing.step, figures, best, settled=scheduled)
+        best = value < state.best
+        if best and self.group.is_main_process:
+            self.run.keep_best(state.step, figures)
+        monitor.evaluated(state.step, figures, best, settled=scheduled)
         if scheduled:
-            standing.halvings += self.settings.decay == "plateau" and value >= standing.last
-            standing.stale = 0 if best else standing.stale + 1
-            standing.best, standing.last = min(value, standing.best), value
+            state.halvings += self.settings.decay == "plateau" and value >= state.last
+            state.stale = 0 if best else state.stale + 1
+            state.best, state.last = min(value, state.best), value
 
     @torch.no_grad()
     def _evaluate(self) -> dict[str, float]:
@@ -169,7 +167,8 @@ class _Trainer:
         random = Random(f"{self.settings.seed} {draw}")
         torch.manual_seed(random.getrandbits(63))
         tensors = examples.collate([examples.items[index] for index in batch], random)
-        with sdpa_kernel(_ATTENTION):
+        mixed = torch.autocast(self.device.type, torch.bfloat16) if self.bf16 else nullcontext()
+        with sdpa_kernel(_ATTENTION), mixed:
             loss: Loss = network(send_to_device(tensors, self.device), step)
         return loss
 
@@ -184,14 +183,14 @@ class _Trainer:
     def _check_finite(self, figures: dict[str, float]) -> None:
         if broken := [name for name, value in figures.items() if not math.isfinite(value)]:
             raise ModelError(
-                f"training stopped after step {self.standing.step}: the {broken[0]} became "
+                f"training stopped after step {self.state.step}: the {broken[0]} became "
                 f"{figures[broken[0]]}. {self.run.folder} keeps the last good checkpoint; "
                 "try a lower training.learning_rate in a new folder"
             )
 
     def _save(self) -> None:
-        if self.accelerator.is_main_process:
-            save_checkpoint(self.path, self.run.network, self.optimizer, self.standing, self.run.identity)
+        if self.group.is_main_process:
+            save_checkpoint(self.path, self.run.network, self.optimizer, self.state, self.run.identity)
         self.saved_at = time.monotonic()
 
 

@@ -6,6 +6,7 @@ from explicans.explorer import questions
 from explicans.explorer.models import ServedModels
 from explicans.explorer.queue import Queue
 from explicans.explorer.views.edit import spans_of
+from explicans.models import unwrap
 from explicans.probes.tagging import tagged
 
 router = APIRouter()
@@ -18,7 +19,7 @@ async def trace(asked: questions.Conclude, queue: Queue) -> dict[str, Any]:
     def job(models: ServedModels) -> dict[str, Any]:
         tracer = models.concluder("tracer")
         (conclusion,) = tracer.derive(asked.premises, asked.fixed)
-        premises = list(map(spans_of, tagged(tracer._vae.tagger, asked.premises)))
+        premises = list(map(spans_of, tagged(unwrap(tracer).method.vae.tagger, asked.premises)))
         return {"conclusion": conclusion, "premises": premises}
 
     return await queue.run(job)

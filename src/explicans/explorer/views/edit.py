@@ -11,6 +11,7 @@ from explicans.explorer.models import ServedModels
 from explicans.explorer.projection import Projection
 from explicans.explorer.queue import Queue
 from explicans.metrics.latent.screening import Codes
+from explicans.models import unwrap
 from explicans.probes.tagging import tagged
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_BATCH
@@ -92,11 +93,11 @@ def _fillers(sentence: Sentence) -> dict[str, str]:
 @lru_cache(maxsize=64)
 def _code(models: ServedModels, text: str, changes: tuple[tuple[str, str], ...]) -> Codes:
     """Kept, so that a slider's move costs one decoding and no tagging."""
-    (sentence,) = models.vae._prepared([split_words(text)], with_roles=True)
+    (sentence,) = unwrap(models.vae).prepare([split_words(text)], with_roles=True)
     if missing := [role for role, _ in changes if role not in sentence.roles]:
         raise InputError(f"{quoted(text)} has no {missing[0]}")
     words = {role: plain_words(split_words(new)) for role, new in changes}
-    return np.asarray(models.vae._edited([sentence], [words])[0])
+    return np.asarray(unwrap(models.vae).edited_codes([sentence], [words])[0])
 
 
 @lru_cache(maxsize=1)

@@ -6,6 +6,7 @@ from explicans import probes
 from explicans.explorer import questions
 from explicans.explorer.models import ServedModels
 from explicans.explorer.queue import Queue
+from explicans.models import unwrap
 from explicans.text.inputs import as_pairs
 from explicans.text.labels import LABELS
 
@@ -30,12 +31,14 @@ async def cases(asked: questions.Pair, queue: Queue) -> dict[str, Any]:
 
     def job(models: ServedModels) -> dict[str, Any]:
         explainer, pairs = models.explainer, as_pairs(asked.texts())
-        (argued,) = explainer._argue(pairs, LABELS if explainer._takes_label else [None], 1, 0)
+        (argued,) = unwrap(explainer).explain(
+            pairs, LABELS if unwrap(explainer).takes_label else [None], 1, 0
+        )
         return {
             "cases": {one.label: one.text for (one,), _ in argued},
-            "highlights": explainer._highlights(pairs, 0)[0],
-            "argues": explainer._takes_label,
-            "walks": explainer._recipe.latent.mixture,
+            "highlights": unwrap(explainer).highlights(pairs, 0)[0],
+            "argues": unwrap(explainer).takes_label,
+            "walks": unwrap(explainer).recipe.latent.mixture,
         }
 
     return await queue.run(job)
@@ -45,7 +48,7 @@ async def cases(asked: questions.Pair, queue: Queue) -> dict[str, Any]:
 async def walk(asked: Walk, queue: Queue) -> list[dict[str, Any]]:
     """Every stop of the slider in one batch, which costs far less than one by one."""
     found = await queue.run(
-        lambda models: models.explainer._walk(asked.texts(), asked.start, asked.end, _STOPS)
+        lambda models: unwrap(models.explainer).walk(asked.texts(), asked.start, asked.end, _STOPS)
     )
     return [
         {

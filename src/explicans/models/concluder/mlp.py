@@ -1,14 +1,21 @@
-"""The MLP of Zhang et al. (2022), figure 7, from the premises' codes to the conclusion's."""
+"""The MLP of Zhang et al. (2022), figure 7, from the premises' codes to the one that the VAE decodes."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import NamedTuple
 
 import torch
+from accelerate.utils import send_to_device
 from torch import Tensor, nn
 
-from explicans.models.concluder.recipe import Perceptron
+from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep, tag_steps
+from explicans.models.concluder.recipe import ConcluderRecipe, Perceptron
+from explicans.models.concluder.renaming import Renamer
 from explicans.nn.objective import Loss
-from explicans.nn.tokens import masked_mean
+from explicans.nn.tokens import in_batches, masked_mean
+from explicans.text.errors import ModelError, quoted
+from explicans.text.records import Step
+from explicans.training.batches import Examples
 
 
 class Codes(NamedTuple):
@@ -53,3 +60,50 @@ class MLPNetwork(nn.Module):
         premises, conclusions = batch
         distance = (self.infer(premises).float() - conclusions).square().sum(1).mean()
         return Loss(distance, {"squared_distance": distance})
+
+
+class MLPMethod(Method):
+    network: MLPNetwork
+    measure = "vae-decoder"
+
+    def __init__(self, recipe: ConcluderRecipe, device: torch.device) -> None:
+        super().__init__(recipe, device)
+        assert recipe.mlp
+        self.network = MLPNetwork(recipe.mlp, self.vae.network.width, self.vae.manifest.weights_sha256)
+
+    def examples(self, train: list[Step], dev: list[Step]) -> Splits:
+        rename = Renamer(train, self.recipe.noise.rename)
+        self.check(train + dev)
+        tagged = tag_steps(train + dev, self._prepare)
+
+        def collate(batch: list[TaggedStep], _: Random) -> tuple[Codes, Tensor]:
+            premises = torch.from_numpy(self.vae.means([s for step in batch for s in step.premises]))
+            conclusions = self.vae.means([step.conclusion for step in batch if step.conclusion])
+            return stacked(premises, [len(step.premises) for step in batch]), torch.from_numpy(conclusions)
+
+        def augmented(batch: list[TaggedStep], random: Random) -> tuple[Codes, Tensor]:
+            return collate([rename.tagged(step, random) for step in batch], random)
+
+        return Examples(tagged[: len(train)], len, augmented), Examples(tagged[len(train) :], len, collate)
+
+    def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
+        return [Draft(text) for text in self.vae.decode(self._codes(steps))]
+
+    def nats(self, steps: Sequence[Step]) -> list[float]:
+        vae, z = self.vae, self._codes(steps)
+        gold = self._prepare([step.conclusion or "" for step in steps])
+
+        def run(rows: list[int]) -> list[float]:
+            return vae.network.reconstruction(vae.batch([gold[row] for row in rows]), z[rows]).tolist()
+
+        return in_batches([len(sentence.words) for sentence in gold], 512, run)
+
+    @torch.inference_mode()
+    def _codes(self, steps: Sequence[Step]) -> Tensor:
+        if bytes(self.network.vae_sha256.tolist()).hex() != self.vae.manifest.weights_sha256:
+            raise ModelError(
+                f"the weights of the VAE {quoted(self.recipe.vae, 200)} have changed since this concluder "
+                "was trained on its codes; restore the earlier VAE, or train again"
+            )
+        codes = stacked(self.premise_codes(steps), [len(step.premises) for step in steps])
+        return self.network.infer(send_to_device(codes, self.device))

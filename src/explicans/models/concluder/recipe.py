@@ -3,7 +3,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from explicans.backbones.pretrained import Backbone
-from explicans.nn.compact import Compact
+from explicans.models.vae.recipe import Compact
 from explicans.nn.config import Config
 from explicans.nn.decoding import Search
 from explicans.training.recipe import Recipe
@@ -29,11 +29,11 @@ class Noise(Config):
 
 class ConcluderRecipe(Recipe):
     kind: Literal["concluder"]
-    writer: Backbone | None = None  # a pretrained T5 over the premises' text, or
+    writer: Backbone | None = None  # a pretrained generator over the premises' text, or
     pointer: Pointer | None = None  # a pointer network over the parts of their codes, or
     mlp: Perceptron | None = None  # an MLP over their codes
     vae: str | None = None  # the frozen model whose codes those are
-    explainer: str = "explainer"  # the model that checks each conclusion
+    explainer: str = "explainer"  # the model whose classifier checks each conclusion
     noise: Noise = Noise()
     search: Search = Search()
 

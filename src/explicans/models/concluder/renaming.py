@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from explicans.text.records import Step
+from explicans.models.concluder.network import TaggedStep
+from explicans.text.records import Sentence, Step
 
 _COMMONEST = 60  # words this common carry the logic: "is", "kind", "causes"
 
@@ -26,6 +27,15 @@ class Renamer:
             return " ".join(names.get(word, word) for word in text.split())
 
         return Step(tuple(map(renamed, step.premises)), renamed(step.conclusion or ""), step.place)
+
+    def tagged(self, step: TaggedStep, random: Random) -> TaggedStep:
+        assert step.conclusion
+        sentences = [step.conclusion, *step.premises]
+        names = self.names(sorted({word for sentence in sentences for word in sentence.words}), random)
+        conclusion, *premises = (
+            Sentence([names.get(word, word) for word in s.words], s.roles) for s in sentences
+        )
+        return TaggedStep(premises, conclusion)
 
     def names(self, words: Sequence[str], random: Random) -> dict[str, str]:
         """New names for some of a step's distinct `words`."""

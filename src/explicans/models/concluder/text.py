@@ -1,48 +1,102 @@
-"""A pretrained encoder-decoder from the premises' text to the conclusion's."""
+"""A pretrained generator writes the conclusion from the premises' text."""
 
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple
 
-from torch import nn
+import torch
+from torch import Tensor, nn
 
+from explicans.backbones.generators.generator import Candidate
+from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.pretrained import Backbone
+from explicans.models.concluder.beams import searched
+from explicans.models.concluder.network import (
+    Draft,
+    Fixed,
+    Method,
+    Splits,
+)
+from explicans.models.concluder.recipe import ConcluderRecipe
+from explicans.models.concluder.renaming import Renamer
+from explicans.nn.decoding import Search
 from explicans.nn.objective import Loss
-from explicans.nn.t5 import T5Writer
-from explicans.nn.tokens import Tokens, pad
+from explicans.nn.tokens import Tokens, in_batches, pad
 from explicans.text.limits import check_tokens
 from explicans.text.records import Step
-
-
-class Batch(NamedTuple):
-    premises: Tokens
-    conclusions: Tokens
+from explicans.training.batches import Examples
 
 
 class TextNetwork(nn.Module):
     def __init__(self, backbone: Backbone) -> None:
         super().__init__()
-        self.writer = T5Writer(backbone)
+        self.writer = load_generator(backbone)  # stored weights and recipes know the generator by this name
 
-    def sources(self, premises: Sequence[Sequence[str]]) -> list[list[int]]:
-        return self.writer.source_ids([[("premise", text) for text in row] for row in premises])
+    def nats(self, premises: Tokens, conclusions: Tokens) -> Tensor:
+        return self.writer.reconstruction(self.writer.encode(premises), conclusions)
 
-    def checked_sources(self, steps: Sequence[Step]) -> list[list[int]]:
-        sources = self.sources([step.premises for step in steps])
-        for step, ids in zip(steps, sources, strict=True):
-            check_tokens(len(ids), f"{step.place}: the text of the premises")
-        return sources
-
-    def targets(self, steps: Sequence[Step]) -> list[list[int]]:
-        return self.writer.target_ids([step.conclusion or "" for step in steps])
-
-    def collate(self, steps: Sequence[Step], random: Random) -> Batch:
-        shuffled = [random.sample(step.premises, len(step.premises)) for step in steps]
-        return Batch(pad(self.sources(shuffled)), pad(self.targets(steps)))
-
-    def forward(self, batch: Batch, step: int | None) -> Loss:
-        memory = self.writer.read(batch.premises)
-        reconstruction = self.writer.reconstruction(
-            memory, batch.premises.mask, batch.conclusions, None
-        ).mean()
+    def forward(self, batch: tuple[Tokens, Tokens], step: int | None) -> Loss:
+        reconstruction = self.nats(*batch).mean()
         return Loss(reconstruction, {"reconstruction": reconstruction})
+
+
+class TextMethod(Method):
+    network: TextNetwork
+    measure = "words"
+
+    def __init__(self, recipe: ConcluderRecipe, device: torch.device) -> None:
+        super().__init__(recipe, device)
+        assert recipe.writer
+        self.network = TextNetwork(recipe.writer)
+        self.generator = self.network.writer
+
+    def examples(self, train: list[Step], dev: list[Step]) -> Splits:
+        rename = Renamer(train, self.recipe.noise.rename)
+        self.check(train + dev)
+        for step, ids in zip(train + dev, self._targets(train + dev), strict=True):
+            check_tokens(len(ids), f"{step.place}: the conclusion")
+
+        def length(step: Step) -> int:
+            return sum(map(len, step.premises))
+
+        def collate(steps: Sequence[Step], random: Random) -> tuple[Tokens, Tokens]:
+            shuffled = [Step(tuple(random.sample(step.premises, len(step.premises)))) for step in steps]
+            return pad(self._sources(shuffled)), pad(self._targets(steps))
+
+        return (
+            Examples(
+                train, length, lambda steps, random: collate([rename(s, random) for s in steps], random)
+            ),
+            Examples(dev, length, collate),
+        )
+
+    def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
+        sources = self._sources(steps)
+
+        def beams(rows: list[int], search: Search) -> list[list[Candidate]]:
+            source = pad([sources[row] for row in rows]).to(self.device)
+            return self.generator.generate(self.generator.encode(source), search)
+
+        best = searched(steps, list(map(len, sources)), self.recipe.search, beams)
+        return [Draft(beam.text, beam.finished) for beam in best]
+
+    def nats(self, steps: Sequence[Step]) -> list[float]:
+        sources, targets = self._sources(steps), self._targets(steps)
+
+        def run(rows: list[int]) -> list[float]:
+            batch = (pad([ids[row] for row in rows]).to(self.device) for ids in (sources, targets))
+            return self.network.nats(*batch).tolist()
+
+        return in_batches([len(a) + len(b) for a, b in zip(sources, targets, strict=True)], 1_024, run)
+
+    def check(self, steps: Sequence[Step]) -> None:
+        for step, ids in zip(steps, self._sources(steps), strict=True):
+            check_tokens(len(ids), f"{step.place}: the text of the premises")
+
+    def lacks(self, texts: Sequence[str]) -> list[bool]:
+        return [self.generator.unknown_id in ids for ids in self.generator.target_ids(texts)]
+
+    def _sources(self, steps: Sequence[Step]) -> list[list[int]]:
+        return self.generator.source_ids([[("premise", text) for text in step.premises] for step in steps])
+
+    def _targets(self, steps: Sequence[Step]) -> list[list[int]]:
+        return self.generator.target_ids([step.conclusion or "" for step in steps])

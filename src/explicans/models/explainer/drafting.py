@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
-from explicans.models.explainer.network import ExplainerNetwork, Reading
+from explicans.models.explainer.network import EncodedPairs, ExplainerNetwork
 from explicans.models.explainer.recipe import Latent
-from explicans.nn.decoding import decode
+from explicans.models.explainer.transformer import FIRST_LABEL
 from explicans.nn.tokens import by_length
 from explicans.text.errors import warn
 from explicans.text.records import Pair
@@ -28,8 +28,8 @@ _TOKEN_TEMPERATURE = 0.8  # where there is no z to sample
 
 
 @dataclass
-class Case:
-    """A request for `wanted` explanations of one row of a `Reading`, arguing for one label."""
+class Request:
+    """For `wanted` explanations of one row of `EncodedPairs`, arguing for one label."""
 
     row: int
     pair: Pair
@@ -61,44 +61,49 @@ class Case:
         return texts
 
 
-def draft(network: ExplainerNetwork, reading: Reading, cases: Sequence[Case], seed: int, budget: int) -> None:
-    """Fill in the cases, writing at most `budget` source tokens' worth of rows at a time."""
-    lengths = (reading.mask.sum(1).clamp(min=_SHORTEST) * network.recipe.search.beams).tolist()
-    while needed := sum(len(case.next_drafts()) for case in cases):
+def draft(
+    network: ExplainerNetwork, encoded: EncodedPairs, requests: Sequence[Request], seed: int, budget: int
+) -> None:
+    """Fill in the requests, writing at most `budget` source tokens' worth of rows at a time."""
+    lengths = (encoded.source.mask.sum(1).clamp(min=_SHORTEST) * network.recipe.search.beams).tolist()
+    while needed := sum(len(request.next_drafts()) for request in requests):
         ahead = max(_ROWS_WORTH_A_PASS // needed, 1)
-        pending = [(case, number) for case in cases for number in case.next_drafts(ahead)]
-        for batch in by_length([lengths[case.row] for case, _ in pending], budget):
-            _write(network, reading, [pending[index] for index in batch], seed)
+        pending = [(request, number) for request in requests for number in request.next_drafts(ahead)]
+        for batch in by_length([lengths[request.row] for request, _ in pending], budget):
+            _write(network, encoded, [pending[index] for index in batch], seed)
 
 
-def _write(network: ExplainerNetwork, reading: Reading, requests: list[tuple[Case, int]], seed: int) -> None:
-    recipe, device = network.recipe, reading.memory.device
-    reading = reading[torch.tensor([case.row for case, _ in requests], device=device)]
-    labels = torch.tensor([case.label for case, _ in requests], device=device)
+def _write(
+    network: ExplainerNetwork, encoded: EncodedPairs, drafts: list[tuple[Request, int]], seed: int
+) -> None:
+    recipe, device = network.recipe, encoded.features.device
+    encoded = encoded[torch.tensor([request.row for request, _ in drafts], device=device)]
+    labels = torch.tensor([request.label for request, _ in drafts], device=device)
     z, search = None, recipe.search
-    if reading.prior:
-        noise = torch.stack([_noise(recipe.latent, case.pair, seed, number) for case, number in requests])
-        others, shares = zip(*(case.towards or (case.label, 0.0) for case, _ in requests), strict=True)
+    if encoded.prior:
+        noise = torch.stack([_noise(recipe.latent, request.pair, seed, number) for request, number in drafts])
+        others, shares = zip(*(request.towards or (request.label, 0.0) for request, _ in drafts), strict=True)
         start, end = (
-            network.component(reading.prior, ends).sample(noise.to(device))
+            network.component(encoded.prior, ends).sample(noise.to(device))
             for ends in (labels, labels.new_tensor(others))
         )
         z = start.lerp(end, start.new_tensor(shares)[:, None])
-    elif any(number for _, number in requests):
+    elif any(number for _, number in drafts):
         search = search.model_copy(update={"temperature": search.temperature or _TOKEN_TEMPERATURE})
-    seeds = [_seed(seed, number) for _, number in requests]
-    written = decode(network.stepper(reading, labels, z, search), network.writer.end_id, search, seeds)
-    for (case, _), (best, *_) in zip(requests, written, strict=True):
-        if len(case.accepted) == case.wanted:  # written ahead, and not needed after all
+    seeds = [_seed(seed, number) for _, number in drafts]
+    first = FIRST_LABEL + labels if recipe.logic.first_word else None
+    written = network.writer.generate(encoded.source, search, z, seeds, first)
+    for (request, _), (best, *_) in zip(drafts, written, strict=True):
+        if len(request.accepted) == request.wanted:  # written ahead, and not needed after all
             continue
-        text = network.writer.text(best.tokens)
-        case.drafts.append(text)
+        text = best.text
+        request.drafts.append(text)
         if not best.finished:
-            case.unfinished.add(text)
+            request.unfinished.add(text)
         elif text and not (
-            recipe.rows.refuse_vacuous and is_vacuous(text, case.pair.premise, case.pair.hypothesis)
+            recipe.rows.refuse_vacuous and is_vacuous(text, request.pair.premise, request.pair.hypothesis)
         ):
-            case.accepted.setdefault(fingerprint(text), text)
+            request.accepted.setdefault(fingerprint(text), text)
 
 
 def _seed(seed: int, number: int) -> int:

@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 from explicans.text.labels import LABELS
 from explicans.text.records import Highlight, Pair
 
-Beliefs = Callable[[Sequence[Pair]], NDArray[np.float64]]  # p(label | pair), [N, 3]
+Classify = Callable[[Sequence[Pair]], NDArray[np.float64]]  # p(label | pair), [N, 3]
 
 MOST_OCCLUSIONS = 64  # of one pair. A longer pair loses runs of words, or its cost would be quadratic.
 _WORD = re.compile(r"\w(?:\S*\w)?[\u0300-\u036f]*")  # what stands between spaces, less outer punctuation
 
 
-def highlight(pairs: Sequence[Pair], beliefs: Beliefs) -> list[dict[str, tuple[Highlight, ...]]]:
+def highlight(pairs: Sequence[Pair], classify: Classify) -> list[dict[str, tuple[Highlight, ...]]]:
     """For each pair, every word's weight under each of the three labels."""
     runs = [list(_runs(pair)) for pair in pairs]
     variants = [_without(pair, run) for pair, own in zip(pairs, runs, strict=True) for run in ([], *own)]
-    odds = iter(_log_odds(beliefs(variants)))
+    odds = iter(_log_odds(classify(variants)))
     results = []
     for own in runs:
         whole = next(odds)
@@ -52,8 +52,8 @@ def _without(pair: Pair, run: Sequence[Highlight]) -> Pair:
     return Pair(" ".join(texts["premise"].split()), " ".join(texts["hypothesis"].split()), place=pair.place)
 
 
-def _log_odds(beliefs: NDArray[np.float64]) -> NDArray[np.float64]:
+def _log_odds(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
     """Of each label against the sum of the other two, which keeps its precision where 1 - p does not."""
-    kept = np.maximum(beliefs, 1e-30)
+    kept = np.maximum(probabilities, 1e-30)
     odds: NDArray[np.float64] = np.log(kept) - np.log(kept @ (1 - np.eye(len(LABELS))))
     return odds

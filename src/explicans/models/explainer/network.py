@@ -9,42 +9,43 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from explicans.backbones.generators.generator import Encoded, Generator
+from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.nli import NLIClassifier
 from explicans.models.explainer.recipe import ExplainerRecipe
-from explicans.nn.decoding import Prefixed, Search, Stepper
+from explicans.models.explainer.transformer import FIRST_LABEL, WordGenerator
 from explicans.nn.gaussian import Gaussian, Mixture
 from explicans.nn.objective import Loss, negative_elbo
-from explicans.nn.t5 import T5Writer
 from explicans.nn.tokens import Tokens, masked_mean, pad
-from explicans.nn.word_writer import FIRST_LABEL, WordWriter
-from explicans.nn.writer import Writer
 from explicans.text.labels import LABELS
 from explicans.text.limits import check_tokens
 from explicans.text.records import Pair
 
 
-class Source(NamedTuple):
-    """A pair's ids for the writer, and for the classifier if there is one."""
+class PairIds(NamedTuple):
+    """A pair's ids for the generator, and for the classifier if there is one."""
 
-    written: list[int]
-    classified: list[int]
+    generator_ids: list[int]
+    classifier_ids: list[int]
 
 
 class Example(NamedTuple):
-    source: Source
+    source: PairIds
     explanation: list[int]
     label: int
 
 
 class Batch(NamedTuple):
-    written: Tokens
-    classified: Tokens
+    generator_ids: Tokens
+    classifier_ids: Tokens
     explanations: Tokens
     labels: Tensor
 
 
-def pad_sources(sources: Sequence[Source]) -> tuple[Tokens, Tokens]:
-    return pad([source.written for source in sources]), pad([source.classified for source in sources])
+def pad_sources(sources: Sequence[PairIds]) -> tuple[Tokens, Tokens]:
+    return pad([source.generator_ids for source in sources]), pad(
+        [source.classifier_ids for source in sources]
+    )
 
 
 def collate(examples: Sequence[Example]) -> Batch:
@@ -53,23 +54,21 @@ def collate(examples: Sequence[Example]) -> Batch:
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedPairs:
     """All that the network makes of pairs before it sees or writes an explanation."""
 
-    memory: Tensor  # [B, S, width]
-    ids: Tensor  # [B, S], of the source
-    mask: Tensor
+    source: Encoded
     features: Tensor  # [B, F]
     prior: Mixture | None  # one component, or one a label
 
-    def __getitem__(self, rows: Tensor) -> "Reading":
+    def __getitem__(self, rows: Tensor) -> "EncodedPairs":
         """Without the padding that none of these rows needs."""
-        length = int(self.mask[rows].sum(1).max())
-        memory, ids, mask = (x[rows, :length] for x in (self.memory, self.ids, self.mask))
-        return Reading(memory, ids, mask, self.features[rows], self.prior and self.prior[rows])
+        length = int(self.source.mask[rows].sum(1).max())
+        source = Encoded(*(part[rows, :length] for part in self.source))
+        return EncodedPairs(source, self.features[rows], self.prior and self.prior[rows])
 
     @staticmethod
-    def joined(parts: Sequence["Reading"]) -> "Reading":
+    def joined(parts: Sequence["EncodedPairs"]) -> "EncodedPairs":
         def stacked(tensors: Iterable[Tensor]) -> Tensor:
             return pad_sequence([row for tensor in tensors for row in tensor], batch_first=True)
 
@@ -80,24 +79,19 @@ class Reading:
             )
             components = Gaussian(torch.cat(means), torch.cat(log_variances))
             prior = Mixture(torch.cat([one.log_weights for one in priors]), components)
-        return Reading(
-            stacked(part.memory for part in parts),
-            stacked(part.ids for part in parts),
-            stacked(part.mask for part in parts),
-            torch.cat([part.features for part in parts]),
-            prior,
-        )
+        source = Encoded(*map(stacked, zip(*(part.source for part in parts), strict=True)))
+        return EncodedPairs(source, torch.cat([part.features for part in parts]), prior)
 
 
 class ExplainerNetwork(nn.Module):
     def __init__(self, recipe: ExplainerRecipe, vocabulary: list[str]) -> None:
         super().__init__()
         self.recipe, width = recipe, recipe.latent.width
-        self.writer: Writer
+        self.writer: Generator  # stored weights and recipes know the generator by this name
         if recipe.writer:
-            self.writer = T5Writer(recipe.writer, width, vocabulary)
+            self.writer = load_generator(recipe.writer, width, vocabulary)
         elif recipe.transformer:
-            self.writer = WordWriter(recipe.transformer, vocabulary, width)
+            self.writer = WordGenerator(recipe.transformer, vocabulary, width)
         self.classifier = NLIClassifier(recipe.classifier.name) if recipe.classifier else None
         features = self.writer.width + (self.classifier.width if self.classifier else 0)
         if width:
@@ -113,14 +107,14 @@ class ExplainerNetwork(nn.Module):
             inputs = width or features
             self.logic = nn.Sequential(nn.Linear(inputs, inputs), nn.ReLU(), nn.Linear(inputs, len(LABELS)))
 
-    def sources(self, pairs: Sequence[Pair]) -> list[Source]:
-        written = self.writer.source_ids(
+    def sources(self, pairs: Sequence[Pair]) -> list[PairIds]:
+        generator_ids = self.writer.source_ids(
             [[("premise", p.premise), ("hypothesis", p.hypothesis)] for p in pairs]
         )
-        classified: list[list[int]] = [[] for _ in pairs]
+        classifier_ids: list[list[int]] = [[] for _ in pairs]
         if self.classifier:
-            classified = self.classifier.ids([p.premise for p in pairs], [p.hypothesis for p in pairs])
-        sources = list(map(Source, written, classified))
+            classifier_ids = self.classifier.ids([p.premise for p in pairs], [p.hypothesis for p in pairs])
+        sources = list(map(PairIds, generator_ids, classifier_ids))
         for pair, source in zip(pairs, sources, strict=True):
             check_tokens(max(map(len, source)), f"{pair.place}: the premise with the hypothesis")
         return sources
@@ -135,14 +129,14 @@ class ExplainerNetwork(nn.Module):
                 check_tokens(len(examples[-1].explanation), f"{pair.place}: the explanation")
         return examples
 
-    def read(self, written: Tokens, classified: Tokens) -> Reading:
-        memory = self.writer.read(written)
-        features = self._scaled(masked_mean(memory, written.mask))
+    def encode(self, generator_ids: Tokens, classifier_ids: Tokens) -> EncodedPairs:
+        source = self.writer.encode(generator_ids)
+        features = self._scaled(masked_mean(source.states, source.mask))
         if self.classifier:
-            logits, state = self.classifier(classified)
+            logits, state = self.classifier(classifier_ids)
             features = torch.cat([features, self._scaled(state)], dim=-1)
         if not self.recipe.latent.width:
-            return Reading(memory, *written, features, None)
+            return EncodedPairs(source, features, None)
         components = Gaussian.from_output(
             self.to_prior(features).unflatten(-1, (-1, 2 * self.recipe.latent.width))
         )
@@ -150,7 +144,7 @@ class ExplainerNetwork(nn.Module):
             logits = features.new_zeros(len(features), 1)
         elif self.to_weights:
             logits = self.to_weights(features)
-        return Reading(memory, *written, features, Mixture(logits.float().log_softmax(-1), components))
+        return EncodedPairs(source, features, Mixture(logits.float().log_softmax(-1), components))
 
     def component(self, prior: Mixture, labels: Tensor) -> Gaussian:
         """p(z | premise, hypothesis, label). A prior of one Gaussian has no use for the label."""
@@ -158,55 +152,49 @@ class ExplainerNetwork(nn.Module):
             torch.arange(len(labels), device=labels.device), labels * self.recipe.latent.mixture
         ]
 
-    def posterior(self, reading: Reading, prior: Gaussian, explanations: Tokens) -> Gaussian:
-        pooled = self._scaled(masked_mean(self.writer.read(explanations), explanations.mask))
-        posterior = Gaussian.from_output(self.to_posterior(torch.cat([reading.features, pooled], dim=-1)))
+    def posterior(self, encoded: EncodedPairs, prior: Gaussian, explanations: Tokens) -> Gaussian:
+        pooled = self._scaled(masked_mean(self.writer.encode(explanations).states, explanations.mask))
+        posterior = Gaussian.from_output(self.to_posterior(torch.cat([encoded.features, pooled], dim=-1)))
         if self.recipe.latent.mixture:  # a step away from the label's component, so KL pays only for the rest
             return Gaussian(prior.mean + posterior.mean, prior.log_variance + posterior.log_variance)
         return posterior
 
-    def belief(self, reading: Reading) -> Tensor | None:
+    def label_probabilities(self, encoded: EncodedPairs) -> Tensor | None:
         """p(label | premise, hypothesis) [B, 3], from the prior alone. None if nothing predicts labels."""
-        prior = reading.prior
+        prior = encoded.prior
         if self.recipe.logic.first_word:
-            start = torch.full_like(reading.mask[:, :1], self.writer.start_id, dtype=torch.long)
+            start = pad([[self.writer.start_id]] * len(encoded.features)).to(encoded.features.device)
             z = prior.components.mean[:, 0] if prior else None
-            states = self.writer.states(reading.memory, reading.mask, start, z)
-            return self.writer.logits(states[:, 0])[:, FIRST_LABEL : FIRST_LABEL + len(LABELS)].softmax(-1)
+            logits: Tensor = self.writer.target_logits(encoded.source, start, z)
+            return logits[:, FIRST_LABEL : FIRST_LABEL + len(LABELS)].softmax(-1)
         if not self.logic:
             return prior.log_weights.exp() if prior and self.recipe.latent.mixture else None
-        logits: Tensor = self.logic(prior.components.mean if prior else reading.features[:, None])
+        logits = self.logic(prior.components.mean if prior else encoded.features[:, None])
         weights = prior.log_weights.exp()[..., None] if prior else 1.0
         return (weights * logits.softmax(-1)).sum(1)  # sum over k of p(k | pair) p(label | z = mean of k)
 
     def reconstruction(
-        self, reading: Reading, explanations: Tokens, labels: Tensor, z: Tensor | None
+        self, encoded: EncodedPairs, explanations: Tokens, labels: Tensor, z: Tensor | None
     ) -> Tensor:
         if self.recipe.logic.first_word:
             ids = torch.cat([FIRST_LABEL + labels[:, None], explanations.ids], dim=1)
             explanations = Tokens(ids, F.pad(explanations.mask, (1, 0), value=True))
-        return self.writer.reconstruction(reading.memory, reading.mask, explanations, z)
-
-    def stepper(self, reading: Reading, labels: Tensor, z: Tensor | None, search: Search) -> Stepper:
-        if search.greedy and isinstance(self.writer, T5Writer):
-            return self.writer.picker(reading.memory, Tokens(reading.ids, reading.mask), z)
-        stepper = self.writer.stepper(reading.memory, reading.mask, z)
-        return Prefixed(stepper, FIRST_LABEL + labels) if self.recipe.logic.first_word else stepper
+        return self.writer.reconstruction(encoded.source, explanations, z)
 
     def forward(self, batch: Batch, step: int | None) -> Loss:
-        reading, z = self.read(batch.written, batch.classified), None
-        if reading.prior:
-            prior = self.component(reading.prior, batch.labels)
-            posterior = self.posterior(reading, prior, batch.explanations)
+        encoded, z = self.encode(batch.generator_ids, batch.classifier_ids), None
+        if encoded.prior:
+            prior = self.component(encoded.prior, batch.labels)
+            posterior = self.posterior(encoded, prior, batch.explanations)
             z = posterior.sample()
-        reconstruction = self.reconstruction(reading, batch.explanations, batch.labels, z)
+        reconstruction = self.reconstruction(encoded, batch.explanations, batch.labels, z)
         loss = Loss(reconstruction.mean(), {"reconstruction": reconstruction.mean()})
-        if reading.prior:
+        if encoded.prior:
             loss = negative_elbo(reconstruction, posterior.kl(prior), self.recipe.kl, step)
             if self.recipe.latent.mixture:
-                loss = loss.plus("label", F.nll_loss(reading.prior.log_weights, batch.labels))
+                loss = loss.plus("label", F.nll_loss(encoded.prior.log_weights, batch.labels))
         if self.logic:
-            logits = self.logic(reading.features if z is None else z).float()
+            logits = self.logic(encoded.features if z is None else z).float()
             loss = loss.plus("logic", F.cross_entropy(logits, batch.labels), self.recipe.logic.alpha)
         return loss
 

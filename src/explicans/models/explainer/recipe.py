@@ -7,8 +7,12 @@ from explicans.backbones.pretrained import Backbone
 from explicans.nn.config import Config
 from explicans.nn.decoding import Search
 from explicans.nn.objective import KLSchedule
-from explicans.nn.word_writer import WordTransformer
+from explicans.nn.transformer import Shape
 from explicans.training.recipe import Recipe
+
+
+class WordTransformer(Shape):
+    min_count: int = Field(15, ge=1)  # rarer words are one unknown word
 
 
 class Latent(Config):
@@ -29,7 +33,7 @@ class Rows(Config):
 
 class ExplainerRecipe(Recipe):
     kind: Literal["explainer"]
-    writer: Backbone | None = None  # a pretrained T5, or else
+    writer: Backbone | None = None  # the generator: any sequence-to-sequence or causal model, or else
     transformer: WordTransformer | None = None  # a Transformer from scratch
     classifier: Frozen | None = None  # an NLI cross-encoder that feeds the prior
     latent: Latent

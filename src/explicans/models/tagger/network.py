@@ -1,22 +1,20 @@
 """The encoder reads a sentence once. A small BiLSTM then reads its states once for each predicate."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
-from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import AutoModel
 
-from explicans.backbones.pretrained import Backbone, load_backbone
+from explicans.backbones.pretrained import load_backbone
 from explicans.backbones.subwords import Subwords
-from explicans.nn.config import Config
+from explicans.models.tagger.recipe import TaggerRecipe
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import Tokens, pad
 from explicans.text.roles import ROLES
-from explicans.training.recipe import Recipe
 
 # Saved weights depend on these orders. Role r has its B- tag at 2r - 1 and its I- tag at 2r.
 TAGS = ("O", *(f"{edge}-{role}" for role in ROLES[1:] for edge in "BI"))
@@ -26,28 +24,6 @@ POS = ("other", *_POS.split())
 NO_PREDICATE, VERB, AUXILIARY = range(3)
 IGNORED = -100
 _FARTHEST = 32  # distances from the predicate beyond this look alike
-
-
-class Head(Config):
-    width: int = Field(256, ge=1)
-    hidden: int = Field(192, ge=1)
-    layers: int = Field(2, ge=1)
-    dropout: float = Field(0.3, ge=0, lt=1)
-
-
-class Noise(Config):
-    """How training sentences are varied, so that web text prepares the tagger for short, bare statements."""
-
-    clause: float = Field(0.0, ge=0, le=1)  # the chance that one clause stands in for its sentence
-    bare: float = Field(0.0, ge=0, le=1)  # that the closing punctuation goes, and with it some articles
-    mask: float = Field(0.0, ge=0, lt=1)  # that a subword is masked
-
-
-class TaggerRecipe(Recipe):
-    kind: Literal["tagger"]
-    encoder: Backbone
-    head: Head = Head()
-    noise: Noise = Noise()
 
 
 class Words(NamedTuple):

@@ -6,16 +6,23 @@ from itertools import cycle, groupby, islice
 import torch
 from torch import Tensor, nn
 
-from explicans.models.vae.network import Batch, VAENetwork
+from explicans.models.vae.compact import CompactDecoder, CompactEncoder, Lexicon
+from explicans.models.vae.network import (
+    Batch,
+    DecoderStepper,
+    SentenceDecoder,
+    SentenceEncoder,
+    Shortlist,
+    VAENetwork,
+    sampled_surprisal,
+)
+from explicans.models.vae.optimus import PretrainedDecoder, PretrainedEncoder
 from explicans.models.vae.recipe import VAERecipe
-from explicans.nn.compact import CompactDecoder, CompactEncoder, Lexicon
+from explicans.models.vae.vocabulary import CLOSE, END, MARKS, ROLE_MARKS, START, START_ROLES
 from explicans.nn.decoding import Stepper
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.objective import Loss, negative_elbo
-from explicans.nn.optimus import PretrainedDecoder, PretrainedEncoder
-from explicans.nn.sentence import SentenceDecoder, SentenceEncoder, Shortlist, shifted, surprisal
-from explicans.nn.spelling import CLOSE, END, MARKS, ROLE_MARKS, START, START_ROLES
-from explicans.nn.tokens import Tokens, pad
+from explicans.nn.tokens import Tokens, pad, shifted
 from explicans.text.records import Sentence
 
 _PATTERNS = 512, 16  # so many role patterns of training sentences are kept for sampling, up to this length
@@ -34,15 +41,13 @@ class Unsupervised(VAENetwork):
         elif recipe.encoder and recipe.decoder:
             self.encoder = PretrainedEncoder(recipe.encoder)
             self.decoder = PretrainedDecoder(recipe.decoder, self.width)
-        self.spelling, self.to_posterior = (
-            self.decoder.spelling,
-            nn.Linear(self.encoder.width, 2 * self.width),
-        )
+        self.vocabulary = self.decoder.vocabulary
+        self.to_posterior = nn.Linear(self.encoder.width, 2 * self.width)
         nn.init.constant_(self.to_posterior.bias[self.width :], -3.0)  # a quiet z is one worth attending to
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
         return Batch(
-            pad([[*self.encoder.spelling.ids(sentence.words), END] for sentence in sentences]),
+            pad([[*self.encoder.vocabulary.ids(sentence.words), END] for sentence in sentences]),
             pad([self._target(sentence) for sentence in sentences]),
         )
 
@@ -59,12 +64,12 @@ class Unsupervised(VAENetwork):
         return torch.randn(count, self.width, generator=generator).to(self.to_posterior.bias.device)
 
     def reconstruction(self, batch: Batch, z: Tensor) -> Tensor:
-        return self._written(batch.target, START, z, batch.shortlist)
+        return self._cost(batch.target, START, z, batch.shortlist)
 
     def stepper(self, z: Tensor) -> Stepper:
-        return self.decoder.stepper(z)
+        return DecoderStepper(self.decoder, z)
 
-    def prime(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
+    def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
         if isinstance(self.decoder, CompactDecoder):
             self.decoder.language.bias.data = (counts + 0.1).log()
 
@@ -74,14 +79,18 @@ class Unsupervised(VAENetwork):
         return negative_elbo(reconstruction, posterior.kl(self.prior(batch)), self.schedule, step)
 
     def _target(self, sentence: Sentence) -> list[int]:
-        return [*self.spelling.ids(sentence.words), END]
+        return [*self.vocabulary.ids(sentence.words), END]
 
-    def _written(self, target: Tokens, start: int, z: Tensor, shortlist: Shortlist | None) -> Tensor:
-        return surprisal(self.decoder.target_logits(shifted(target, start), z, shortlist), target, shortlist)
+    def _cost(self, target: Tokens, start: int, z: Tensor, shortlist: Shortlist | None) -> Tensor:
+        return sampled_surprisal(
+            self.decoder.target_logits(shifted(target, start), z, shortlist), target, shortlist
+        )
 
 
 class Supervised(Unsupervised):
     """A second pass auto-encodes the words' roles through the same networks, and the two ELBOs add."""
+
+    learns_roles = True
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
         roles = pad([[*(ROLE_MARKS[role] for role in sentence.roles), END] for sentence in sentences])
@@ -91,7 +100,7 @@ class Supervised(Unsupervised):
         assert batch.roles
         posterior = self.posterior(Batch(batch.roles, batch.roles))
         marks = torch.arange(MARKS, device=batch.roles.ids.device)
-        written = self._written(batch.roles, START_ROLES, posterior.sample(), Shortlist(marks, 0.0 * marks))
+        written = self._cost(batch.roles, START_ROLES, posterior.sample(), Shortlist(marks, 0.0 * marks))
         roles = negative_elbo(written, posterior.kl(self.prior(batch)), self.schedule, step)
         words = super().forward(batch, step)
         parts = {f"roles_{name}": part for name, part in roles.parts.items()}
@@ -105,6 +114,8 @@ class Conditional(Unsupervised):
     given that sequence.
     """
 
+    sees_roles = learns_roles = True
+    models = "words-given-roles"
     patterns: Tensor
 
     def __init__(self, recipe: VAERecipe) -> None:
@@ -113,7 +124,7 @@ class Conditional(Unsupervised):
         self.register_buffer("patterns", torch.zeros(_PATTERNS, dtype=torch.int16))
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
-        spell = self.encoder.spelling.word
+        spell = self.encoder.vocabulary.word
         roles = [
             [ROLE_MARKS[role] for word, role in zip(s.words, s.roles, strict=True) for _ in spell(word)]
             for s in sentences
@@ -131,8 +142,8 @@ class Conditional(Unsupervised):
         prior = self._given(Tokens(self.patterns.long(), self.patterns > 0))[chosen]
         return prior.sample(super().draw(count, generator))
 
-    def prime(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
-        super().prime(sentences, counts)
+    def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
+        super().initialize(sentences, counts)
         count, length = _PATTERNS
         short = [pattern for pattern in map(_pattern, sentences) if len(pattern) <= length] or [[CLOSE]]
         patterns = pad(list(islice(cycle(short), count))).ids

@@ -1,18 +1,24 @@
-"""What all four objectives offer, to the trainer and to `SentenceVAE`."""
+"""What all four objectives offer, and what a flat one needs of its encoder and decoder."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from explicans.models.vae.vocabulary import START, Vocabulary
 from explicans.nn.decoding import Stepper
 from explicans.nn.gaussian import Gaussian
-from explicans.nn.sentence import Shortlist
-from explicans.nn.spelling import Spelling
-from explicans.nn.tokens import Tokens
+from explicans.nn.tokens import Tokens, surprisal
 from explicans.text.records import Sentence
+
+
+class Shortlist(NamedTuple):
+    """A sample of the vocabulary that holds every target, for a cheaper softmax in training."""
+
+    ids: Tensor  # [C], ascending
+    log_weights: Tensor  # [C], minus the log of each one's chance of being drawn
 
 
 class Batch(NamedTuple):
@@ -24,10 +30,15 @@ class Batch(NamedTuple):
 
 
 class VAENetwork(nn.Module, ABC):
+    """One subclass an objective."""
+
+    sees_roles = False  # whether the encoder is given the roles as well as the words
+    learns_roles = False  # whether training needs them
+    models = "words"  # what its likelihood is of, for a score's signature
     width: int
     blocks: dict[str, slice]
-    spelling: Spelling  # the decoder's
-    picked_rows = 128  # how many rows its picker is best given at a time
+    vocabulary: Vocabulary  # the decoder's
+    greedy_rows = 128  # how many rows `greedy_stepper` is best given at a time
 
     @abstractmethod
     def batch(self, sentences: Sequence[Sentence]) -> Batch: ...
@@ -49,10 +60,56 @@ class VAENetwork(nn.Module, ABC):
     @abstractmethod
     def stepper(self, z: Tensor) -> Stepper: ...
 
-    def picker(self, z: Tensor) -> Stepper:
-        """A stepper for greedy search alone."""
+    def greedy_stepper(self, z: Tensor) -> Stepper:
         return self.stepper(z)
 
     @abstractmethod
-    def prime(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
+    def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
         """Set what starts from the training data, given a sample of it and each id's count as a target."""
+
+
+class SentenceEncoder(nn.Module, ABC):
+    width: int
+    vocabulary: Vocabulary
+
+    @abstractmethod
+    def pooled(self, tokens: Tokens, roles: Tensor | None = None) -> Tensor:
+        """One state a row [B, width]. `roles` [B, T] are marks whose embeddings are added to the tokens'."""
+
+
+class SentenceDecoder(nn.Module, ABC):
+    vocabulary: Vocabulary
+
+    @abstractmethod
+    def target_logits(self, inputs: Tokens, z: Tensor, shortlist: Shortlist | None) -> Tensor:
+        """Logits [N, V or C] after each real input, in one teacher-forced pass."""
+
+    @abstractmethod
+    def new_cache(self, z: Tensor) -> Any:
+        """Anything with a `reorder`."""
+
+    @abstractmethod
+    def next_logits(self, tokens: Tensor, z: Tensor, cache: Any) -> Tensor: ...
+
+
+class DecoderStepper:
+    def __init__(self, decoder: SentenceDecoder, z: Tensor) -> None:
+        self.decoder, self.z, self.cache = decoder, z, decoder.new_cache(z)
+
+    def start(self) -> Tensor:
+        return self.step(torch.full((len(self.z),), START, device=self.z.device))
+
+    def step(self, tokens: Tensor) -> Tensor:
+        return self.decoder.next_logits(tokens, self.z, self.cache)
+
+    def reorder(self, rows: Tensor) -> None:
+        self.z = self.z[rows]
+        self.cache.reorder(rows)
+
+
+def sampled_surprisal(logits: Tensor, target: Tokens, shortlist: Shortlist | None) -> Tensor:
+    """`surprisal`, from logits that cover the `shortlist` alone if there is one."""
+    if shortlist:
+        target = Tokens(torch.searchsorted(shortlist.ids, target.ids), target.mask)
+        logits = logits.float() + shortlist.log_weights
+    return surprisal(logits, target)

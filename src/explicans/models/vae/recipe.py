@@ -3,11 +3,15 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from explicans.backbones.pretrained import Backbone
-from explicans.nn.compact import Compact
 from explicans.nn.config import Config
 from explicans.nn.decoding import Search
 from explicans.nn.objective import KLSchedule
+from explicans.nn.transformer import Shape
 from explicans.training.recipe import Recipe
+
+
+class Compact(Shape):
+    name: str = Field(min_length=1)  # the backbone that lends its vocabulary and word embeddings
 
 
 class Latent(Config):

@@ -15,17 +15,16 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from explicans.models.vae.network import Batch, VAENetwork
+from explicans.models.vae.binding import Binding, Places, random_signs
+from explicans.models.vae.compact import DerivedEmbedding, LanguageModel, Lexicon
+from explicans.models.vae.network import Batch, VAENetwork, sampled_surprisal
 from explicans.models.vae.recipe import VAERecipe
-from explicans.models.vae.steppers import SlotsPicker, SlotsStepper
-from explicans.nn.binding import Binding, Places, random_signs
-from explicans.nn.compact import LanguageModel, Lexicon, Table
+from explicans.models.vae.slots_decoder import GreedySlotsStepper, SlotsDecoder, SlotsStepper
+from explicans.models.vae.vocabulary import CLOSE, END, FIRST_ROLE, MARKS, ROLE_MARKS, START
 from explicans.nn.decoding import Stepper
 from explicans.nn.gaussian import Gaussian, Mixture
 from explicans.nn.objective import Loss, negative_elbo
-from explicans.nn.sentence import Shortlist, shifted, surprisal
-from explicans.nn.spelling import CLOSE, END, FIRST_ROLE, MARKS, ROLE_MARKS, START
-from explicans.nn.tokens import Tokens, pad
+from explicans.nn.tokens import Tokens, pad, shifted
 from explicans.text.records import Sentence
 from explicans.text.roles import ROLES, runs_of
 
@@ -39,9 +38,11 @@ def block_of(role: str) -> str:
 
 
 class SlotsNetwork(VAENetwork):
+    sees_roles = learns_roles = True
+    models = "words-and-roles"
     identities: Tensor
     opens: Tensor
-    picked_rows = 512
+    greedy_rows = 512
 
     def __init__(self, recipe: VAERecipe) -> None:
         super().__init__()
@@ -50,11 +51,11 @@ class SlotsNetwork(VAENetwork):
         self.schedule, self.width = recipe.kl, len(BLOCKS) * width
         self.blocks = {name: slice(index * width, (index + 1) * width) for index, name in enumerate(BLOCKS)}
         self.language = LanguageModel(recipe.compact, Lexicon(recipe.compact.name))
-        self.spelling = self.language.lexicon.spelling
+        self.vocabulary = self.language.lexicon.vocabulary
         self.binding = Binding(len(BLOCKS), width, recipe.slots.decay)
         self.to_code = nn.Linear(self.language.lexicon.width, width, bias=False)
-        self.codes = Table(self.spelling.size, self._codes)
-        self.register_buffer("identities", random_signs(2, self.spelling.size, width), persistent=False)
+        self.codes = DerivedEmbedding(self.vocabulary.size, self._codes)
+        self.register_buffer("identities", random_signs(2, self.vocabulary.size, width), persistent=False)
         opens = [_ORDER] * FIRST_ROLE + [BLOCKS.index(block_of(role)) for role in ROLES]
         self.register_buffer("opens", torch.tensor(opens), persistent=False)
         # By block and length. It starts just low enough for a block's last, faintest word to be read.
@@ -73,7 +74,7 @@ class SlotsNetwork(VAENetwork):
 
     def sequence(self, sentence: Sentence) -> list[int]:
         spans = [
-            (ROLE_MARKS[run.role], *self.spelling.ids(sentence.words[run.start : run.end]), CLOSE)
+            (ROLE_MARKS[run.role], *self.vocabulary.ids(sentence.words[run.start : run.end]), CLOSE)
             for run in runs_of(sentence.roles)
         ]
         return [*(id for span in spans for id in span), END]
@@ -118,32 +119,28 @@ class SlotsNetwork(VAENetwork):
         states = self.language.states(inputs, lambda _: self.next_block(places.blocks))  # the same for any z
         target = Tokens(batch.target.ids[rows], batch.target.mask[rows])
         found = self.found(z, target.ids, Places(places.blocks[rows], places.positions[rows]))
-        logits = self.logits(states.index_select(0, rows)[target.mask], found[target.mask], batch.shortlist)
-        return surprisal(logits, target, batch.shortlist)
+        logits = self.decoder.logits(
+            states.index_select(0, rows)[target.mask], found[target.mask], batch.shortlist
+        )
+        return sampled_surprisal(logits, target, batch.shortlist)
 
     def found(self, z: Tensor, ids: Tensor, places: Places) -> Tensor:
         """What z holds at each place [B, T, width], given the `ids` at the places before it."""
         return self.binding.unbind(z.unflatten(1, (len(BLOCKS), -1)), self.codes.rows(ids), places)
 
-    def logits(self, states: Tensor, found: Tensor, shortlist: Shortlist | None = None) -> Tensor:
-        codes = self.codes.listed(shortlist, states.device)
-        match = F.linear(found * self.binding.width**0.5, codes).float()  # in standard deviations of chance
-        return self.language.logits(states, shortlist) + self.gained(match)
-
-    def gained(self, match: Tensor) -> Tensor:
-        slope, curvature, knee = self.gain.exp()
-        gain: Tensor = slope * match + curvature * (match - knee).relu().square()
-        return gain
+    @property
+    def decoder(self) -> SlotsDecoder:
+        return SlotsDecoder(self.language, self.binding, self.codes, self.opens, self.next_block, self.gain)
 
     def stepper(self, z: Tensor) -> Stepper:
-        return SlotsStepper(self, z)
+        return SlotsStepper(self.decoder, z)
 
-    def picker(self, z: Tensor) -> Stepper:
+    def greedy_stepper(self, z: Tensor) -> Stepper:
         # An accelerator scores every word sooner than the host could learn which rows need that.
-        return SlotsPicker(self, z) if z.is_cpu else SlotsStepper(self, z)
+        return GreedySlotsStepper(self.decoder, z) if z.is_cpu else SlotsStepper(self.decoder, z)
 
     @torch.no_grad()
-    def prime(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
+    def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
         self.language.bias.data = (counts + 0.1).log()
         starts = self.posterior(self.batch(list(islice(cycle(sentences), len(self.prior_means))))).mean
         self.prior_means.data = 0.5 * starts

@@ -11,6 +11,7 @@ from explicans.backbones.embedder import MODULES, Embedder
 from explicans.backbones.hub import is_hub_id, snapshot
 from explicans.corpora.vectors import is_npy, read_vectors
 from explicans.metrics.latent.screening import Codes, checked_table
+from explicans.models import unwrap
 from explicans.models.explainer import Explainer
 from explicans.models.kinds import load_any
 from explicans.probes.protocols import Codec, blocks_of
@@ -47,7 +48,9 @@ def load_encoder(given: Any, device: str | None = None) -> Any:
         )
     model = load_any(given, device)
     if not hasattr(model, "encode"):
-        raise InputError(f"{quoted(given, 200)} is a {model._kind}, which has no latent space to analyse")
+        raise InputError(
+            f"{quoted(given, 200)} is a {unwrap(model).recipe.kind}, which has no latent space to analyse"
+        )
     return model
 
 
@@ -62,7 +65,7 @@ def from_model(name: str, model: Any, dataset: Dataset, report: Progress) -> Lat
     caveats = []
     if isinstance(model, Explainer):
         items = dataset.pairs
-        if model._recipe.latent.mixture:
+        if unwrap(model).recipe.latent.mixture:
             caveats.append("Its prior has a component for each label, so z holds its prediction by design.")
     elif getattr(model, "sees_roles", False):
         items = dataset.sentences

@@ -20,7 +20,7 @@ from explicans.corpora.pairs import pair_files
 from explicans.corpora.writing import replacing
 from explicans.metrics.score import Score
 from explicans.models.kinds import load_any
-from explicans.models.model import Sources
+from explicans.models.model import DataOptions
 from explicans.models.train import train
 from explicans.studies.evaluate import evaluate
 from explicans.studies.evaluation import Settings, Split
@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
 @dataclass(frozen=True)
 class Sweep:
     folder: Path  # has runs/NAME/, a model folder, and scores/NAME.json
-    sources: Sources
+    sources: DataOptions
     held_out: Sequence[Path]  # what is scored
     splits: Sequence[Split]
     rows: int | None = None

@@ -1,0 +1,1 @@
+"""Text from text, by any Hub sequence-to-sequence or causal model. Start from `loading.load_generator`."""

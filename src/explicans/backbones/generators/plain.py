@@ -1,0 +1,123 @@
+"""Any sequence-to-sequence or causal model, through transformers' own forward pass and cache."""
+
+import inspect
+from abc import abstractmethod
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+from transformers.modeling_outputs import BaseModelOutput
+
+from explicans.backbones.generators.cache import CachedModel
+from explicans.backbones.generators.generator import Encoded, PretrainedGenerator
+from explicans.backbones.subwords import Subwords
+from explicans.nn.decoding import Stepper
+from explicans.nn.tokens import Tokens
+from explicans.text.errors import InputError
+
+
+class PlainGenerator(PretrainedGenerator):
+    def __init__(self, model: Any, subwords: Subwords, latent_width: int = 0) -> None:
+        super().__init__(model, subwords)
+        self.model = model
+        if latent_width:
+            self.to_shift = nn.Linear(latent_width, self.width, bias=False)
+
+    @abstractmethod
+    def arguments(self, source: Encoded, ids: Tensor, z: Tensor | None, cached: int) -> dict[str, Any]:
+        """The model's, for the decoder inputs `ids` [B, T], less the positions that are `cached`."""
+
+    def target_logits(self, source: Encoded, inputs: Tokens, z: Tensor | None) -> Tensor:
+        logits: Tensor = self.model(**self.arguments(source, inputs.ids, z, 0), use_cache=False).logits
+        return logits[:, -inputs.ids.shape[1] :][inputs.mask]
+
+    def stepper(self, source: Encoded, z: Tensor | None) -> Stepper:
+        return _Stepper(self, source, z)
+
+    def _shifted(self, x: Tensor, z: Tensor | None) -> Tensor:
+        """Backbones' vectors come at any scale, so z is added at a fraction of each one's own."""
+        if z is None:
+            return x
+        shift: Tensor = self.to_shift(z)[:, None]
+        return x + 0.3 * x.detach().square().mean(-1, keepdim=True).sqrt() * shift
+
+    def _check_length(self, length: int) -> None:
+        if length > (limit := getattr(self.model.config, "max_position_embeddings", length)):
+            raise InputError(
+                f"the generator holds {limit:,} tokens at a time; shorten the text or lower search.max_tokens"
+            )
+
+
+class Seq2SeqGenerator(PlainGenerator):
+    """z is added to every encoder state, so it reaches each decoder layer wherever that attends."""
+
+    def __init__(self, model: Any, subwords: Subwords, latent_width: int = 0) -> None:
+        super().__init__(model, subwords, latent_width)
+        start = model.generation_config.decoder_start_token_id
+        self.start_id = self.end_id if start is None else start
+
+    def encode(self, source: Tokens) -> Encoded:
+        self._check_length(source.ids.shape[1])
+        output = self.model.get_encoder()(input_ids=source.ids, attention_mask=source.mask.long())
+        return Encoded(output.last_hidden_state, *source)
+
+    def arguments(self, source: Encoded, ids: Tensor, z: Tensor | None, cached: int) -> dict[str, Any]:
+        self._check_length(ids.shape[1])
+        states: Any = self._shifted(source.states, z)
+        return {
+            "encoder_outputs": BaseModelOutput(states),
+            "attention_mask": source.mask.long(),
+            "decoder_input_ids": ids[:, cached:],
+        }
+
+
+class CausalGenerator(PlainGenerator):
+    """The source is a prompt, and the text follows it after a colon. z is added to the text's embeddings."""
+
+    def __init__(self, model: Any, subwords: Subwords, latent_width: int = 0) -> None:
+        super().__init__(model, subwords, latent_width)
+        self.start_id = self.target_ids([":"])[0][-2]
+        self._accepted = set(inspect.signature(model.forward).parameters)
+
+    def encode(self, source: Tokens) -> Encoded:
+        self._check_length(source.ids.shape[1])
+        output = self.model.base_model(
+            input_ids=source.ids, attention_mask=source.mask.long(), use_cache=False
+        )
+        return Encoded(output.last_hidden_state, *source)
+
+    def arguments(self, source: Encoded, ids: Tensor, z: Tensor | None, cached: int) -> dict[str, Any]:
+        order = source.mask.long().argsort(
+            dim=1, stable=True
+        )  # padding first, so that all prompts end together
+        mask = F.pad(source.mask.gather(1, order), (0, ids.shape[1]), value=True).long()
+        self._check_length(mask.shape[1])
+        embed = self.model.get_input_embeddings()
+        x = torch.cat([embed(source.ids.gather(1, order)), self._shifted(embed(ids), z)], dim=1)
+        optional = {
+            "position_ids": (mask.cumsum(1) - 1).clamp(min=0)[:, cached:],
+            "logits_to_keep": ids.shape[1],
+        }
+        accepted = {name: value for name, value in optional.items() if name in self._accepted}
+        return {"inputs_embeds": x[:, cached:], "attention_mask": mask, **accepted}
+
+
+class _Stepper:
+    def __init__(self, generator: PlainGenerator, source: Encoded, z: Tensor | None) -> None:
+        self.generator, self.source, self.z = generator, source, z
+        self.model, self.ids = CachedModel(generator.model), source.ids[:, :0]
+
+    def start(self) -> Tensor:
+        return self.step(self.ids.new_full((len(self.ids),), self.generator.start_id))
+
+    def step(self, tokens: Tensor) -> Tensor:
+        self.ids = torch.cat([self.ids, tokens[:, None]], dim=1)
+        arguments = self.generator.arguments(self.source, self.ids, self.z, self.model.length)
+        logits: Tensor = self.model(**arguments).logits[:, -1]
+        return logits.index_fill(1, self.generator.banned, -torch.inf)
+
+    def reorder(self, rows: Tensor) -> None:
+        self.source, self.ids = Encoded(*(part[rows] for part in self.source)), self.ids[rows]
+        self.z = None if self.z is None else self.z[rows]
+        self.model.reorder(rows)

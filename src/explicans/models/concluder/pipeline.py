@@ -1,0 +1,135 @@
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import nn
+
+from explicans.backbones.hub import pinned
+from explicans.backbones.nli import NLIClassifier
+from explicans.models import unwrap
+from explicans.models.concluder.forms import linked
+from explicans.models.concluder.mlp import MLPMethod
+from explicans.models.concluder.network import Draft, Fixed, Method
+from explicans.models.concluder.pointer.method import PointerMethod
+from explicans.models.concluder.recipe import ConcluderRecipe
+from explicans.models.concluder.text import TextMethod
+from explicans.models.explainer import Explainer
+from explicans.models.model import Pipeline
+from explicans.text.conclusions import Chain, Conclusion, as_steps
+from explicans.text.errors import warn
+from explicans.text.labels import LABELS
+from explicans.text.language import warn_if_unreadable
+from explicans.text.records import Pair, Step
+from explicans.text.words import plain_sentence
+from explicans.training.folder import Manifest, find_folder, read_manifest
+from explicans.training.recipe import flatten
+
+_EXACT_LOGIC = 1e-3  # a dev loss so low that the head gives each component its own label, up to rounding
+
+
+class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
+    def build(self) -> nn.Module:
+        recipe = self.recipe
+        kind = TextMethod if recipe.writer else PointerMethod if recipe.pointer else MLPMethod
+        self.method: Method = kind(recipe, self.device)
+        return self.method.network
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        return Explainer.load(self.recipe.explainer, device=str(self.device))
+
+    @cached_property
+    def explainer_manifest(self) -> Manifest:
+        return read_manifest(find_folder(self.recipe.explainer))
+
+    @cached_property
+    def classify(self) -> Callable[[Sequence[Pair]], NDArray[np.float64]]:
+        """p(label | pair) [N, 3]. Where the explainer's classifier decides that, only it is loaded."""
+        name, manifest = self.recipe.explainer, self.explainer_manifest
+        settings = flatten(manifest.recipe)
+        # The classifier weighs the prior's components, and a logic head then reads a label from each.
+        passed_on = manifest.run.get("dev", {}).get("logic", 0.0) < _EXACT_LOGIC
+        if not (settings.get("classifier.name") and settings.get("latent.mixture") and passed_on):
+            return partial(unwrap(self.explainer).probabilities, seed=0)
+        with pinned(manifest.backbone_revisions):
+            classifier = NLIClassifier.shared(settings["classifier.name"], self.device)
+            manifest.check_backbones(classifier, [classifier.name], name)
+        return classifier.probabilities
+
+    def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
+        if not steps:
+            return []
+        self.method.check([plain(step) for step in steps])
+        drafts = self.method.drafts([canonical(step) for step in steps], fixed)
+        texts = [text for step in steps for text in step.premises]
+        warn_if_unreadable(texts, self.method.lacks(texts))
+        if cut := [step.place for step, draft in zip(steps, drafts, strict=True) if not draft.finished]:
+            others = f", as did {len(cut) - 1:,} more" if len(cut) > 1 else ""
+            warn(f"{cut[0]}: the conclusion reached search.max_tokens before it ended{others}")
+        return drafts
+
+    def checked(self, steps: Sequence[Step], drafts: Sequence[Draft]) -> list[Conclusion]:
+        conclusions = []
+        chances = self.entailment(steps, [draft.text for draft in drafts])
+        for step, draft, chance in zip(steps, drafts, chances, strict=True):
+            order = sorted(range(len(step.premises)), key=lambda at: plain_sentence(step.premises[at]))
+            parts = [p if p.premise is None else replace(p, premise=order[p.premise]) for p in draft.parts]
+            conclusions.append(
+                Conclusion(step.premises, draft.text, chance, linked(step.premises), tuple(parts))
+            )
+        return conclusions
+
+    def entailment(self, steps: Sequence[Step], texts: Sequence[str]) -> list[float]:
+        """The premises are read as one text, each a sentence of it. An empty conclusion gets 0."""
+        pairs = [
+            Pair(" ".join(map(_as_written, canonical(step).premises)), _as_written(text), place=step.place)
+            for step, text in zip(steps, texts, strict=True)
+            if text
+        ]
+        chances = iter(self.classify(pairs)[:, LABELS.index("entailment")] if pairs else ())
+        return [float(next(chances)) if text else 0.0 for text in texts]
+
+    def chains(self, chains: Sequence[Chain]) -> list[list[Conclusion]]:
+        """Steps whose premises are ready are drawn together, whichever chain they are in."""
+        levels: list[list[tuple[int, str, str]]] = []
+        for number, chain in enumerate(chains):
+            depths = dict.fromkeys(chain.leaves, -1)
+            for (name, premises), place in zip(chain.steps.items(), chain.places, strict=True):
+                depths[name] = 1 + max(depths[premise] for premise in premises)
+                levels += [[]] * (depths[name] == len(levels))
+                levels[depths[name]].append((number, name, place))
+        known = [dict(chain.leaves) for chain in chains]
+        found: dict[tuple[int, str], Conclusion] = {}
+        for level in levels:
+            steps = [
+                Step(tuple(known[number][premise] for premise in chains[number].steps[name]), place=place)
+                for number, name, place in level
+            ]
+            drawn = iter(self.drafts(as_steps([step for step in steps if len(step.premises) > 1]), {}))
+            drafts = [next(drawn) if len(step.premises) > 1 else _passed_on(step) for step in steps]
+            for (number, name, _), conclusion in zip(level, self.checked(steps, drafts), strict=True):
+                found[number, name], known[number][name] = conclusion, conclusion.text
+        return [[found[number, name] for name in chain.steps] for number, chain in enumerate(chains)]
+
+
+def plain(step: Step) -> Step:
+    return Step(tuple(map(plain_sentence, step.premises)), plain_sentence(step.conclusion or ""), step.place)
+
+
+def canonical(step: Step) -> Step:
+    """In plain form, with its premises sorted, so that their order cannot change even a rounding error."""
+    step = plain(step)
+    return replace(step, premises=tuple(sorted(step.premises)))
+
+
+def _as_written(text: str) -> str:
+    """With the capital and the full stop that NLI models are trained on."""
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _passed_on(step: Step) -> Draft:
+    """A few of EntailmentBank's steps only reword a sentence."""
+    warn(f"{step.place} has one premise, which is passed on unchanged")
+    return Draft(plain_sentence(step.premises[0]))

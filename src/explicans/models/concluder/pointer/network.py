@@ -1,0 +1,241 @@
+"""A pointer network that builds a conclusion from its premises' parts.
+
+Nothing tells it which premise is first: attention sees only whether two parts share a premise, and if so how
+far apart they are.
+"""
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from explicans.models.concluder.forms import FORMS, OWN_WORDS
+from explicans.models.concluder.pointer.alignment import CUES, Alignment, follow, moved
+from explicans.models.concluder.pointer.parts import NO_FORM, NO_ROLE, OWN_IDS, UNKNOWN, Batch, Parts, Words
+from explicans.models.concluder.recipe import Pointer
+from explicans.models.vae.compact import Lexicon
+from explicans.models.vae.vocabulary import END, MARKS, START
+from explicans.nn.objective import Loss
+from explicans.nn.tokens import shifted
+from explicans.nn.transformer import Cache, Stack, sinusoids
+from explicans.text.roles import ROLES
+
+_FIRST_CONTENT = MARKS + len(OWN_WORDS)
+_REACH = 6  # parts of one premise that are further apart than this look alike to attention
+_RELATIONS = 2 * _REACH + 1 + 6
+_OVERLAPS = 16
+_BRISK = 4.0  # scales the few weights that must grow large, so that they get there in a short run
+_NEVER = -1e4
+
+
+class EncodedParts(NamedTuple):
+    parts: Parts
+    memory: Tensor  # [B, S, width]
+    keys: Tensor  # [B, S, width + CUES + FORMS]
+    choices: Tensor  # [B, S * FORMS + own words], the id that each choice writes
+
+    def select(self, rows: Tensor) -> "EncodedParts":
+        return EncodedParts(self.parts.select(rows), self.memory[rows], self.keys[rows], self.choices[rows])
+
+
+class PointerNetwork(nn.Module):
+    own: Tensor
+
+    def __init__(self, shape: Pointer) -> None:
+        super().__init__()
+        width = self.width = shape.width
+        self.word_dropout = shape.word_dropout
+        self.lexicon = Lexicon(shape.name)
+        self.to_input, self.roles = nn.Linear(self.lexicon.width, width), nn.Embedding(len(ROLES), width)
+        self.from_overlap, self.from_neighbours = nn.Linear(_OVERLAPS, width), nn.Linear(2 * width, width)
+        self.relations = nn.Parameter(_first_relations(shape.heads).repeat(shape.layers, 1, 1) / _BRISK)
+        self.encoder = Stack(shape)
+        self.from_trail = nn.Linear(3 * width + CUES, width)
+        self.decoder = Stack(
+            shape.model_copy(update={"layers": shape.decoder_layers}), attends_to_memory=True
+        )
+        self.to_key, self.to_query = (nn.Linear(width, width + CUES + FORMS) for _ in range(2))
+        self.to_own, self.to_role = nn.Linear(width, len(OWN_IDS)), nn.Linear(2 * width, len(ROLES))
+        self.register_buffer("own", torch.tensor(OWN_IDS), persistent=False)
+        nn.init.normal_(self.roles.weight, std=0.3)
+        nn.init.normal_(self.from_overlap.weight, std=0.3)
+        with torch.no_grad():
+            self.to_query.bias[width : width + 2] = 1.5  # continue a span,
+            self.to_query.bias[width + CUES] = 3.0  # with the word as it stands
+
+    def vectors(self, words: Words) -> Tensor:
+        """By id [V, 384 or so]. A word's embedding is the mean of its pieces'."""
+        pooled = F.embedding_bag(words.pieces, self.lexicon.pieces, words.offsets)
+        return torch.cat([self.lexicon.marks.weight, F.layer_norm(pooled, pooled.shape[1:])])
+
+    def encode(self, parts: Parts, vectors: Tensor, hidden: Tensor | None = None) -> EncodedParts:
+        own = vectors[parts.ids]
+        overlap, relations = _compare(parts, own.detach())
+        x = self.to_input(own if hidden is None else own * ~hidden[..., None])
+        x = x + self.roles(parts.roles) + self.from_overlap(overlap)
+        opens = (parts.positions == 0)[..., None]
+        neighbours = torch.cat([x.roll(1, 1) * ~opens, (x * ~opens).roll(-1, 1)], dim=-1)
+        x = x + self.from_neighbours(neighbours) + 0.5 * sinusoids(parts.positions, self.width)
+        x, relations = self.encoder.dropout(x), F.one_hot(relations, _RELATIONS).float()
+        for layer, weights in zip(self.encoder.layers, _BRISK * self.relations, strict=True):
+            bias = (relations @ weights).permute(0, 3, 1, 2)
+            x = layer(x, bias.masked_fill(~parts.mask[:, None, None], _NEVER).contiguous())
+        memory = self.encoder.norm(x)
+        # A fixed role is taken whole, by pointing at its mark.
+        choices = parts.forms.masked_fill((parts.fixed & (parts.positions > 0))[..., None], NO_FORM)
+        choices = torch.cat([choices.flatten(1), self.own.expand(len(x), -1)], dim=1)
+        return EncodedParts(parts, memory, self.to_key(memory), choices)
+
+    def choose(
+        self,
+        encoded: EncodedParts,
+        latest: Tensor,
+        alignment: Alignment,
+        cache: Cache,
+        stepwise: bool = False,
+    ) -> tuple[Tensor, Tensor]:
+        """Each choice's log-probability [B, T, C] after the words `latest` [B, T, 384], and the states."""
+        parts, width = encoded.parts, self.width
+        steps = cache.length + torch.arange(latest.shape[1], device=latest.device)
+        cues = alignment.cues(parts, steps)
+        ahead, unused = (
+            moved(alignment.here, 1, parts),
+            (1 - alignment.written) * (parts.ids >= _FIRST_CONTENT)[:, None],
+        )
+        seen = [weights @ encoded.memory for weights in (alignment.here, ahead, unused / 8)]
+        x = self.to_input(latest) + self.from_trail(
+            torch.cat([*seen, (cues * ahead[..., None]).sum(2)], dim=-1)
+        )
+        states = self.decoder.decode(x + 0.5 * sinusoids(steps, width), cache, stepwise)
+
+        query, gates, forms = self.to_query(states).float().split([width, CUES, FORMS], dim=-1)
+        key, key_gates, key_forms = encoded.keys.float().split([width, CUES, FORMS], dim=-1)
+        at = query @ key.mT * width**-0.5 + (cues * (gates[:, :, None] + key_gates[:, None])).sum(-1)
+        pointed = at[..., None] + forms[:, :, None] + key_forms[:, None]
+        logits = torch.cat([pointed.flatten(2), self.to_own(states).float()], dim=-1)
+        return logits.masked_fill(encoded.choices[:, None] == NO_FORM, _NEVER).log_softmax(-1), states
+
+    def follow(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """Along the target: the log-probabilities [B, T, C] of the choices that write each token, whether the
+        likeliest choice does [B, T], and the logits of its role [B, T, roles].
+        """
+        parts, vectors, inputs = batch.parts, self.vectors(batch.words), shifted(batch.target, START).ids
+        stems, latest, hidden = batch.words.stems, vectors[inputs], None
+        if self.training:  # a stem is hidden throughout its step, so that only the pattern of overlap is left
+            unseen = (torch.rand(len(inputs), len(stems), device=stems.device) < self.word_dropout) & (
+                torch.arange(len(stems), device=stems.device) >= _FIRST_CONTENT
+            )
+            hidden = unseen.gather(1, parts.stems.clamp(min=0))
+            latest = latest * ~unseen.gather(1, stems[inputs])[..., None]
+        encoded = self.encode(parts, vectors, hidden)
+        cache = Cache(self.decoder, encoded.memory, parts.mask)
+        chances, states = self.choose(encoded, latest, follow(stems[batch.target.ids], parts), cache)
+        right = encoded.choices[:, None] == batch.target.ids[..., None]
+        right |= (encoded.choices[:, None] == UNKNOWN) & ~right.any(-1, keepdim=True)
+        # A word's role is read from the states just after it and after the next one.
+        after = F.pad(states * batch.target.mask[..., None], (0, 0, 0, 2))
+        roles = self.to_role(torch.cat([after[:, 1:-1], after[:, 2:]], dim=-1)).float()
+        hits = right.gather(2, chances.argmax(-1, keepdim=True))[..., 0]
+        return chances.masked_fill(~right, _NEVER), hits, roles
+
+    def forward(self, batch: Batch, step: int | None) -> Loss:
+        chances, hits, roles = self.follow(batch)
+        free = batch.target.mask & ~batch.forced
+        words = -(chances.logsumexp(-1) * free).sum(1).mean()
+        roles = F.cross_entropy(
+            roles.flatten(0, 1), batch.roles.flatten(), ignore_index=NO_ROLE, reduction="sum"
+        )
+        mistakes = (free & ~hits).sum(1).float().mean()
+        return Loss(words, {"reconstruction": words, "mistakes": mistakes}).plus(
+            "roles", roles / len(free), 0.2
+        )
+
+
+class PointerStepper:
+    """A fixed role's words follow its mark, and the conclusion cannot end before every such mark."""
+
+    def __init__(self, network: PointerNetwork, batch: Batch) -> None:
+        self.network, self.stems, self.vectors = network, batch.words.stems, network.vectors(batch.words)
+        self.encoded = network.encode(batch.parts, self.vectors)
+        self.cache = Cache(network.decoder, self.encoded.memory, batch.parts.mask)
+        self.alignment, self.due = Alignment.empty(batch.parts), torch.zeros_like(batch.parts.mask)
+
+    def start(self) -> Tensor:
+        return self._logits(torch.full((len(self.due),), START, device=self.due.device))
+
+    def step(self, tokens: Tensor) -> Tensor:
+        parts = self.encoded.parts
+        self.alignment = self.alignment.after(self.stems[tokens, None], parts)
+        opened = parts.fixed & (parts.positions == 0) & (parts.ids == tokens[:, None])
+        self.due = moved((self.due | opened)[:, None], 1, parts)[:, 0]
+        return self._logits(tokens)
+
+    def reorder(self, rows: Tensor) -> None:
+        self.encoded, self.due = self.encoded.select(rows), self.due[rows]
+        self.alignment = Alignment(*(field[rows] for field in self.alignment))
+        self.cache.reorder(rows)
+
+    def _logits(self, tokens: Tensor) -> Tensor:
+        encoded, parts = self.encoded, self.encoded.parts
+        chances, _ = self.network.choose(
+            encoded, self.vectors[tokens, None], self.alignment, self.cache, True
+        )
+        shares = chances.new_zeros(len(tokens), len(self.stems))
+        shares.scatter_add_(1, encoded.choices.clamp(min=0), chances[:, 0].exp())
+        shares[:, UNKNOWN] = 0
+        ids, marks = parts.ids.clamp(min=0), parts.fixed & (parts.positions == 0)
+        waiting = marks & (self.alignment.written[:, 0] == 0)
+        shares.scatter_add_(1, ids, waiting * shares[:, END, None])
+        shares[:, END] *= ~waiting.any(1) & (self.cache.length > 1)
+        shares *= torch.zeros_like(shares).scatter_add_(1, ids, (marks & ~waiting).float()) == 0
+        forced = torch.zeros_like(shares).scatter_add_(1, ids, self.due.float())
+        return torch.where(self.due.any(1, keepdim=True), forced, shares).log().clamp(min=_NEVER)
+
+
+def _first_relations(heads: int) -> Tensor:
+    """Heads start out by turns near a part, and at and around its matches in other premises."""
+    near = torch.cat([2 - 0.7 * torch.arange(-_REACH, _REACH + 1).abs(), torch.full((6,), -2.0)])
+    across = torch.cat([torch.zeros(2 * _REACH + 1), torch.tensor([0.0, 3.0, 1.5, 1.5, 1.5, 2.0])])
+    return torch.stack([across if head % 2 else near for head in range(heads)], dim=1)
+
+
+@torch.no_grad()
+def _compare(parts: Parts, vectors: Tensor) -> tuple[Tensor, Tensor]:
+    """What each part shares with other premises [B, S, _OVERLAPS], and each pair's relation [B, S, S]."""
+    real, word = parts.mask[:, None], parts.ids >= MARKS
+    content = parts.ids >= _FIRST_CONTENT
+    same = (parts.premises[:, :, None] == parts.premises[:, None]) & real
+    other = ~same & real & ~parts.fixed[:, None]
+    match = (parts.stems[:, :, None] == parts.stems[:, None]) & word[:, None]
+    inner = (parts.positions > 0)[:, :, None] & (parts.positions > 0)[:, None]
+    left, right = match.roll((1, 1), (1, 2)) & inner, (match & inner).roll((-1, -1), (1, 2))
+    units = F.normalize(vectors, dim=-1)
+    cosines = (units @ units.mT).float() * (content[:, None] & content[:, :, None])
+    distances = parts.positions[:, None] - parts.positions[:, :, None]
+    shared, lengths = (match & other).any(-1), same.sum(-1)
+    shared_content = (shared & content)[:, None] & same
+    overlap = [
+        shared,
+        shared & content,
+        ((parts.ids[:, :, None] == parts.ids[:, None]) & other).any(-1) & word,
+        (match & left & other).any(-1),
+        (match & right & other).any(-1),
+        (match & same & (distances < 0)).any(-1),
+        (match & same & (distances > 0)).any(-1),
+        (match & parts.fixed[:, None]).any(-1),
+        2 * (cosines * other).amax(-1),
+        (shared_content & (distances < 0)).any(-1),
+        (shared_content & (distances > 0)).any(-1),
+        2 * shared_content.sum(-1) / (content[:, None] & same).sum(-1).clamp(min=1),
+        (lengths / (lengths[:, None] * other).amax(-1).clamp(min=1)).clamp(0.2, 5).log(),
+        2 * parts.positions / lengths.clamp(min=1) - 1,
+        (parts.positions == 0) | (parts.roles != parts.roles.roll(1, 1)),
+        parts.fixed,
+    ]
+    across = torch.zeros_like(distances)
+    for kind, holds in ((4, cosines > 0.35), (3, left), (2, right), (1, match & content[:, None])):
+        across = across.masked_fill(holds, kind)
+    relations = torch.where(same, distances.clamp(-_REACH, _REACH) + _REACH, 2 * _REACH + 1 + across)
+    relations = relations.masked_fill(same & match & content[:, None] & (distances != 0), _RELATIONS - 1)
+    return torch.stack([feature.float() for feature in overlap], dim=-1), relations

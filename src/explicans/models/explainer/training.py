@@ -1,0 +1,52 @@
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explicans.models.explainer.network import Example, ExplainerNetwork, collate
+from explicans.models.explainer.recipe import ExplainerRecipe
+from explicans.models.explainer.transformer import build_vocabulary
+from explicans.models.holdout import read_pair_data
+from explicans.models.model import DataOptions, TrainingData
+from explicans.text.errors import InputError
+from explicans.text.records import Pair
+from explicans.text.vacuity import is_vacuous
+from explicans.training.batches import Examples
+
+
+def training_data(recipe: ExplainerRecipe, options: DataOptions) -> TrainingData:
+    data = read_pair_data(options)
+    train, dev, skipped = data.train, data.dev, dict(data.skipped)
+    if recipe.rows.refuse_vacuous:
+        train, dev = _informative(train), _informative(dev) or dev
+        skipped["vacuous explanation"] = len(data.train) - len(train)
+        if not train:
+            raise InputError("every explanation is vacuous; --set rows.refuse_vacuous=false trains on them")
+    vocabulary = []
+    if recipe.transformer:
+        texts = (text for pair in train for text in (pair.premise, pair.hypothesis, *pair.explanations))
+        vocabulary = build_vocabulary(texts, recipe.transformer.min_count)
+    network = ExplainerNetwork(recipe, vocabulary)
+
+    def examples(pairs: list[Pair]) -> Examples[Example]:
+        return Examples(
+            network.examples(pairs),
+            length=lambda example: len(example.source.generator_ids) + 2 * len(example.explanation),
+            collate=lambda batch, _: collate(batch),
+            stratum=lambda example: example.label if recipe.rows.balance else None,
+        )
+
+    learnt = examples(train)
+    shortlist = network.writer.shortlist((one.source.generator_ids, one.explanation) for one in learnt.items)
+    return TrainingData(network, learnt, examples(dev), data.files, skipped, vocabulary, shortlist)
+
+
+def _informative(pairs: Sequence[Pair]) -> list[Pair]:
+    kept = (
+        replace(
+            pair,
+            explanations=tuple(
+                t for t in pair.explanations if not is_vacuous(t, pair.premise, pair.hypothesis)
+            ),
+        )
+        for pair in pairs
+    )
+    return [pair for pair in kept if pair.explanations]

@@ -1,0 +1,18 @@
+from collections.abc import Iterable
+
+from explicans.models.judge.pipeline import JudgePipeline
+from explicans.models.judge.recipe import JudgeRecipe
+from explicans.models.model import Model
+from explicans.text.inputs import as_texts
+from explicans.text.labels import LABELS
+
+
+class Judge(Model[JudgePipeline]):
+    """Says which label an explanation argues for, without seeing the premise or the hypothesis."""
+
+    _kind = _default = "judge"
+    _schema, _new_pipeline = JudgeRecipe, JudgePipeline
+
+    def read(self, explanations: str | Iterable[str]) -> list[str]:
+        probabilities = self._pipeline.probabilities(as_texts(explanations, "explanation"))
+        return [LABELS[index] for index in probabilities.argmax(-1)]

@@ -1,0 +1,29 @@
+from typing import Literal
+
+from pydantic import Field
+
+from explicans.backbones.pretrained import Backbone
+from explicans.nn.config import Config
+from explicans.training.recipe import Recipe
+
+
+class Head(Config):
+    width: int = Field(256, ge=1)
+    hidden: int = Field(192, ge=1)
+    layers: int = Field(2, ge=1)
+    dropout: float = Field(0.3, ge=0, lt=1)
+
+
+class Noise(Config):
+    """How training sentences are varied, so that web text prepares the tagger for short, bare statements."""
+
+    clause: float = Field(0.0, ge=0, le=1)  # the chance that one clause stands in for its sentence
+    bare: float = Field(0.0, ge=0, le=1)  # that the closing punctuation goes, and with it some articles
+    mask: float = Field(0.0, ge=0, lt=1)  # that a subword is masked
+
+
+class TaggerRecipe(Recipe):
+    kind: Literal["tagger"]
+    encoder: Backbone
+    head: Head = Head()
+    noise: Noise = Noise()

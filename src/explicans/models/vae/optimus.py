@@ -1,0 +1,86 @@
+"""A pretrained encoder and a pretrained language model, joined as in Optimus (Li et al., 2020)."""
+
+import math
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+from transformers import AutoModel, AutoModelForCausalLM
+
+from explicans.backbones.generators.cache import CachedModel, slot_shape
+from explicans.backbones.pretrained import Backbone, load_backbone
+from explicans.models.vae.network import SentenceDecoder, SentenceEncoder, Shortlist
+from explicans.models.vae.vocabulary import MARKS, Vocabulary, embed
+from explicans.nn.tokens import Tokens
+from explicans.text.errors import ModelError, quoted
+
+
+def _marks_like(pieces: Tensor) -> nn.Embedding:
+    marks = nn.Embedding(MARKS, pieces.shape[1])
+    nn.init.normal_(marks.weight, std=0.02)
+    return marks
+
+
+class PretrainedEncoder(SentenceEncoder):
+    """BERT's pooled state; for a backbone with no pooler, its first token's state."""
+
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__()
+        self.model, self.vocabulary = load_backbone(AutoModel, backbone), Vocabulary(backbone.name)
+        self.width = self.model.config.hidden_size
+        self.marks = _marks_like(self.model.get_input_embeddings().weight)
+        if None in (self.vocabulary.tokenizer.cls_token_id, self.vocabulary.tokenizer.sep_token_id):
+            raise ModelError(
+                f"the encoder {quoted(backbone.name)} is not like BERT: it has no [CLS] and [SEP]"
+            )
+
+    def pooled(self, tokens: Tokens, roles: Tensor | None = None) -> Tensor:
+        tokenizer, lengths = self.vocabulary.tokenizer, tokens.mask.sum(1, keepdim=True)
+        ids = F.pad(tokens.ids, (1, 1), value=MARKS + tokenizer.cls_token_id)
+        ids = ids.scatter(1, lengths + 1, MARKS + tokenizer.sep_token_id)
+        x = embed(ids, self.marks, self.model.get_input_embeddings().weight)
+        if roles is not None:
+            x = x + F.pad(self.marks(roles) * tokens.mask[..., None], (0, 0, 1, 1))
+        output = self.model(inputs_embeds=x, attention_mask=F.pad(tokens.mask, (2, 0), value=True))
+        pooled: Tensor | None = output.get("pooler_output")
+        return output.last_hidden_state[:, 0] if pooled is None else pooled
+
+
+class PretrainedDecoder(SentenceDecoder):
+    """z is one memory slot in each layer, serving as both key and value, and is added to every embedding."""
+
+    def __init__(self, backbone: Backbone, latent_width: int) -> None:
+        super().__init__()
+        self.model, self.vocabulary = load_backbone(AutoModelForCausalLM, backbone), Vocabulary(backbone.name)
+        config, pieces = self.model.config, self.model.get_input_embeddings().weight
+        self.slot_shape = slot_shape(config)
+        self.to_memory = nn.Linear(latent_width, math.prod(self.slot_shape), bias=False)
+        self.to_input = nn.Linear(latent_width, pieces.shape[1], bias=False)
+        nn.init.normal_(self.to_input.weight, std=0.005)  # a new z must not drown the word embeddings
+        self.marks, self.to_mark = _marks_like(pieces), nn.Linear(config.hidden_size, MARKS)
+
+    def new_cache(self, z: Tensor) -> CachedModel:
+        return CachedModel(self.model.base_model, self.to_memory(z).float().unflatten(1, self.slot_shape))
+
+    def states(self, ids: Tensor, z: Tensor, cache: CachedModel) -> Tensor:
+        seen, (count, length) = cache.length, ids.shape
+        x = embed(ids, self.marks, self.model.get_input_embeddings().weight) + self.to_input(z)[:, None]
+        states: Tensor = cache(
+            inputs_embeds=x,
+            attention_mask=ids.new_ones(count, seen + length),  # it must cover the memory slot
+            position_ids=torch.arange(seen, seen + length, device=ids.device).expand(count, -1),
+        ).last_hidden_state
+        return states
+
+    def logits(self, states: Tensor) -> Tensor:
+        pieces = self.model.get_output_embeddings()(states)[:, : self.vocabulary.size - MARKS].float()
+        # GPT-2's logits lie near -100, give or take 50. Normalised, they can stand beside the marks'.
+        marks = self.to_mark(F.layer_norm(states, states.shape[-1:]))
+        return torch.cat([marks.float() - 4, pieces.log_softmax(-1)], dim=-1)
+
+    def target_logits(self, inputs: Tokens, z: Tensor, shortlist: Shortlist | None) -> Tensor:
+        logits = self.logits(self.states(inputs.ids, z, self.new_cache(z))[inputs.mask])
+        return logits[:, shortlist.ids] if shortlist else logits
+
+    def next_logits(self, tokens: Tensor, z: Tensor, cache: CachedModel) -> Tensor:
+        return self.logits(self.states(tokens[:, None], z, cache)[:, 0])

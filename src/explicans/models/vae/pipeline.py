@@ -1,0 +1,144 @@
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+import torch
+from accelerate.utils import send_to_device
+from numpy.typing import NDArray
+from torch import Tensor
+
+from explicans.corpora.sentences import Entry
+from explicans.models import unwrap
+from explicans.models.model import Pipeline
+from explicans.models.tagger import RoleTagger
+from explicans.models.vae.flat import Conditional, Supervised, Unsupervised
+from explicans.models.vae.network import Batch, VAENetwork
+from explicans.models.vae.recipe import VAERecipe
+from explicans.models.vae.slots import SlotsNetwork, block_of
+from explicans.models.vae.vocabulary import END
+from explicans.nn.decoding import Decoded, decode
+from explicans.nn.tokens import in_batches
+from explicans.text.errors import quoted, warn
+from explicans.text.inputs import checked_sentence
+from explicans.text.language import warn_if_unreadable
+from explicans.text.limits import MAX_SENTENCE_TOKENS, check_tokens
+from explicans.text.records import Sentence
+from explicans.text.roles import runs_of
+from explicans.text.words import plain_words
+
+_NETWORKS = {
+    "unsupervised": Unsupervised,
+    "supervised": Supervised,
+    "conditional": Conditional,
+    "slots": SlotsNetwork,
+}
+_BATCH_TOKENS = 4_096
+_BATCH_ROWS = 128
+
+
+class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
+    def build(self) -> VAENetwork:
+        return _NETWORKS[self.recipe.objective](self.recipe)
+
+    @cached_property
+    def tagger(self) -> RoleTagger:
+        return RoleTagger.load(self.recipe.tagger, device=str(self.device))
+
+    def encode(self, sentences: Sequence[list[str] | Sentence]) -> NDArray[np.float32]:
+        prepared = self.prepare(sentences, self.network.sees_roles)
+        texts = [" ".join(sentence.words) for sentence in prepared]
+        warn_if_unreadable(texts, self.network.vocabulary.subwords.lacks(texts))
+        return self.means(prepared)
+
+    def decode(self, z: Tensor) -> list[str]:
+        found = self.search(z)
+        if unfinished := [number for number, one in enumerate(found, 1) if not one.finished]:
+            warn(
+                f"{len(unfinished):,} of {len(found):,} sentences reached search.max_tokens before they "
+                f"ended; the first is number {unfinished[0]}"
+            )
+        return [self.network.vocabulary.text(one.tokens) for one in found]
+
+    def edited_codes(
+        self, sentences: Sequence[Sentence], changes: Sequence[Mapping[str, list[str]]]
+    ) -> NDArray[np.float32]:
+        z = self.means(sentences)
+        for row, (sentence, spans) in enumerate(zip(sentences, changes, strict=True)):
+            if self.network.blocks:
+                # Several roles share the block `other`, so it is rebuilt with its unchanged spans in it.
+                (new,) = self.encode([with_spans(sentence, spans)])
+                for role in spans:
+                    z[row, self.network.blocks[block_of(role)]] = new[self.network.blocks[block_of(role)]]
+                continue
+            for role, words in spans.items():
+                old = [word for word, own in zip(sentence.words, sentence.roles, strict=True) if own == role]
+                before, after = self.encode([Sentence(span, [role] * len(span)) for span in (old, words)])
+                z[row] += after - before
+        return z
+
+    def prepare(self, sentences: Sequence[list[str] | Sentence], with_roles: bool) -> list[Sentence]:
+        """In plain form, within the length limit, and tagged where roles are needed and were not given."""
+        plain = [plain_words(s.words if isinstance(s, Sentence) else s) for s in sentences]
+        vocabulary = self.network.vocabulary
+        for words in plain:
+            check_tokens(
+                len(vocabulary.ids(words)), f"the sentence {quoted(' '.join(words))}", MAX_SENTENCE_TOKENS
+            )
+        untagged = [words for words, s in zip(plain, sentences, strict=True) if not isinstance(s, Sentence)]
+        tagged = iter(
+            unwrap(self.tagger).tag(untagged)
+            if with_roles and untagged
+            else [Sentence(words, ["O"] * len(words)) for words in untagged]
+        )
+        return [
+            Sentence(words, s.roles[: len(words)]) if isinstance(s, Sentence) else next(tagged)
+            for words, s in zip(plain, sentences, strict=True)
+        ]
+
+    def prepare_entries(self, entries: Sequence[Entry], with_roles: bool) -> list[Sentence]:
+        given = [checked_sentence(entry.sentence or entry.text, entry.place) for entry in entries]
+        return self.prepare(given, with_roles)
+
+    def batch(self, sentences: Sequence[Sentence]) -> Batch:
+        batch: Batch = send_to_device(self.network.batch(sentences), self.device)
+        return batch
+
+    def means(self, sentences: Sequence[Sentence]) -> NDArray[np.float32]:
+        z = np.empty((len(sentences), self.network.width), np.float32)
+
+        def run(rows: list[int]) -> list[int]:
+            z[rows] = self.network.posterior(self.batch([sentences[row] for row in rows])).mean.cpu().numpy()
+            return rows
+
+        in_batches([len(sentence.words) for sentence in sentences], _BATCH_TOKENS, run)
+        return z
+
+    @torch.inference_mode()
+    def draw(self, n: int, seed: int) -> Tensor:
+        generator = torch.Generator().manual_seed(seed)
+        # Whole batches are drawn, so that a longer sample begins with the shorter one.
+        draws = [self.network.draw(1_024, generator) for _ in range(0, max(n, 1), 1_024)]
+        return torch.cat(draws)[:n]
+
+    @torch.inference_mode()
+    def search(self, z: Tensor) -> list[Decoded]:
+        network, search = self.network, self.recipe.search
+        stepper, size = (
+            (network.greedy_stepper, network.greedy_rows) if search.greedy else (network.stepper, _BATCH_ROWS)
+        )
+        return [
+            best
+            for start in range(0, len(z), size)
+            for best, *_ in decode(stepper(z[start : start + size].to(self.device)), END, search)
+        ]
+
+
+def with_spans(sentence: Sentence, spans: Mapping[str, list[str]]) -> Sentence:
+    """Each role's first span replaced by the given words."""
+    words: list[str] = []
+    roles: list[str] = []
+    for run in runs_of(sentence.roles):
+        new = spans[run.role] if run.role in spans and run.role not in roles else None
+        words += new or sentence.words[run.start : run.end]
+        roles += [run.role] * (len(words) - len(roles))
+    return Sentence(words, roles)

@@ -1,0 +1,102 @@
+"""Sentences as a VAE's training examples."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from explicans.corpora.splits import split_corpus
+from explicans.models.holdout import with_dev
+from explicans.models.model import DataOptions, TrainingData
+from explicans.models.vae.network import Batch, Shortlist
+from explicans.models.vae.pipeline import VAEPipeline
+from explicans.models.vae.recipe import Noise, VAERecipe
+from explicans.models.vae.vocabulary import MARKS
+from explicans.text.errors import InputError
+from explicans.text.records import Sentence
+from explicans.training.batches import Examples
+
+HELD_OUT = "held out for evaluate"
+_TOO_FEW_TO_SPARE = 100  # sentences; a smaller corpus is trained on whole
+
+
+def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
+    pipeline = VAEPipeline(recipe, torch.device("cpu"))
+    network, prepare = (
+        pipeline.network,
+        partial(pipeline.prepare_entries, with_roles=pipeline.network.learns_roles),
+    )
+    splits = split_corpus(options.paths, encoding=options.encoding)
+    if sum(map(len, splits.values())) < _TOO_FEW_TO_SPARE:
+        splits = {"train": [entry for split in splits.values() for entry in split], "dev": [], "test": []}
+    if not splits["train"]:
+        raise InputError("no sentence is left to train on once the dev and test sentences are held out")
+    train, dev = with_dev(prepare(splits["train"]), prepare(splits["dev"]))
+
+    counts = torch.zeros(network.vocabulary.size)
+    for start in range(0, len(train), 1_024):
+        ids, mask = network.batch(train[start : start + 1_024]).target
+        counts += ids[mask].bincount(minlength=len(counts))
+    network.initialize(Random(recipe.training.seed).sample(train, min(len(train), 1_024)), counts)
+    augment = Augmenter(train, network.vocabulary.dictionary(), recipe.noise)
+    chances = _chances(counts, recipe.shortlist)
+
+    def collate(sentences: list[Sentence], random: Random) -> Batch:
+        batch = network.batch([augment(sentence, sentences, random) for sentence in sentences])
+        return (
+            batch._replace(shortlist=shortlist(chances, batch.target.ids, random))
+            if recipe.shortlist
+            else batch
+        )
+
+    def length(sentence: Sentence) -> int:
+        return len(network.vocabulary.ids(sentence.words))
+
+    return TrainingData(
+        network,
+        Examples(train, length, collate),
+        Examples(dev, length, lambda sentences, _: network.batch(sentences)),
+        options.paths,
+        {HELD_OUT: len(splits["test"])},
+    )
+
+
+class Augmenter:
+    """New sentences from old, so that a network learns to carry words through z and not to recall them."""
+
+    def __init__(self, sentences: Sequence[Sentence], dictionary: Sequence[str], noise: Noise) -> None:
+        self.noise, self.dictionary = noise, dictionary
+        self.words = [word for sentence in sentences for word in sentence.words]
+
+    def __call__(self, sentence: Sentence, others: Sequence[Sentence], random: Random) -> Sentence:
+        words, roles = sentence.words, sentence.roles
+        if random.random() < self.noise.splice:
+            other = random.choice(others)
+            cut = random.randrange(min(len(words), len(other.words)))
+            words, roles = words[:cut] + other.words[cut:], roles[:cut] + other.roles[cut:]
+        return Sentence([self._word(word, random) for word in words], roles)
+
+    def _word(self, word: str, random: Random) -> str:
+        draw = random.random()
+        if draw >= self.noise.rare or not self.dictionary:
+            return random.choice(self.words) if 1 - draw <= self.noise.swap else word
+        rare = random.choice(self.dictionary)
+        # One in four is a coinage, which the vocabulary has to spell in pieces.
+        return rare + random.choice(self.dictionary)[-4:] if 4 * draw < self.noise.rare else rare
+
+
+def shortlist(chances: Tensor, targets: Tensor, random: Random) -> Shortlist:
+    """The targets, and each other id by its chance. Weighted back, they estimate the softmax's sum."""
+    chances = chances.index_fill(0, targets.flatten(), 1.0)
+    draws = np.random.default_rng(random.getrandbits(63)).random(len(chances))
+    ids = (torch.from_numpy(draws) < chances).nonzero()[:, 0]
+    return Shortlist(ids, -chances[ids].log())
+
+
+def _chances(counts: Tensor, size: int) -> Tensor:
+    weights = (counts + 0.3) ** 0.75
+    weights[:MARKS] = 0
+    return (size * weights / weights.sum()).clamp(max=1).index_fill(0, torch.arange(MARKS), 1.0)

@@ -1,0 +1,61 @@
+"""Words and roles as one sequence of ids: a few marks of ours come first, then a backbone's pieces."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import torch
+from torch import Tensor, nn
+
+from explicans.backbones.subwords import Subwords
+from explicans.text.roles import ROLES
+from explicans.text.words import join_words
+
+# Saved weights depend on this order. CLOSE ends a span, or a run of role marks; END ends the sequence.
+END, CLOSE, START, START_ROLES, FIRST_ROLE = range(5)
+ROLE_MARKS = {role: FIRST_ROLE + index for index, role in enumerate(ROLES)}
+MARKS = FIRST_ROLE + len(ROLES)
+
+
+class Vocabulary:
+    """With `whole_words`, a WordPiece vocabulary spells `x-ray` as `x ##- ##ray`, which rejoins."""
+
+    def __init__(self, name: str, whole_words: bool = False) -> None:
+        self.subwords = Subwords(name)
+        self.tokenizer = self.subwords.tokenizer
+        self.size = MARKS + len(self.tokenizer)
+        self._backend = self.tokenizer.backend_tokenizer
+        self._whole = whole_words and type(self._backend.model).__name__ == "WordPiece"
+        self.word = lru_cache(maxsize=65_536)(self._word)
+
+    def ids(self, words: Iterable[str]) -> list[int]:
+        return [id for word in words for id in self.word(word)]
+
+    def words(self, ids: Iterable[int]) -> list[str]:
+        """Marks are passed over. What the vocabulary could not hold shows as U+FFFD."""
+        pieces = [id - MARKS for id in ids if id >= MARKS]
+        if self._whole:
+            text = "".join(f" {self._backend.id_to_token(id)}" for id in pieces).replace(" ##", "")
+        else:
+            text = self.tokenizer.decode(pieces, clean_up_tokenization_spaces=False)
+        return text.replace(self.tokenizer.unk_token or "\ufffd", "\ufffd").split()
+
+    def text(self, ids: Iterable[int]) -> str:
+        return join_words(self.words(ids))
+
+    def dictionary(self) -> Sequence[str]:
+        """The pieces that are words of English letters."""
+        return sorted(p for p in self.tokenizer.get_vocab() if p.isascii() and p.isalpha() and p.islower())
+
+    def _word(self, word: str) -> tuple[int, ...]:
+        if self._whole:
+            parts = self._backend.normalizer.normalize_str(word).split()
+            ids = [piece.id for part in parts for piece in self._backend.model.tokenize(part)]
+        else:
+            ids = self.tokenizer(f" {word}", add_special_tokens=False, verbose=False).input_ids
+        return tuple(MARKS + id for id in ids)
+
+
+def embed(ids: Tensor, marks: nn.Embedding, pieces: Tensor) -> Tensor:
+    """Each id's row, from our table of marks or from a backbone's table of pieces."""
+    borrowed = nn.functional.embedding((ids - MARKS).clamp(min=0), pieces)
+    return torch.where(ids[..., None] < MARKS, marks(ids.clamp(max=MARKS - 1)), borrowed)

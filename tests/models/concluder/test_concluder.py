@@ -1,0 +1,338 @@
+import json
+import shutil
+from functools import cache
+from itertools import permutations
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from explicans import Concluder, Explainer, ExplicansWarning, InputError, ModelError, Sentence, SentenceVAE
+from explicans.backbones.generators.generator import Candidate
+from explicans.models import unwrap
+from explicans.models.concluder.beams import searched
+from explicans.models.concluder.forms import forms
+from explicans.models.concluder.mlp import stacked
+from explicans.models.concluder.network import TaggedStep
+from explicans.models.concluder.pointer.alignment import follow
+from explicans.models.concluder.pointer.network import PointerStepper
+from explicans.models.concluder.pointer.parts import UNKNOWN, Collator
+from explicans.models.concluder.renaming import Renamer
+from explicans.models.model import DataOptions
+from explicans.models.train import load_recipe, train
+from explicans.nn.decoding import Search
+from explicans.text.conclusions import copies
+from explicans.text.records import Pair, Step
+from explicans.training.folder import BUNDLED
+
+RECIPES = ["text", "latent", "latent-mlp"]
+CAT = ["a cat is a kind of animal", "the animal sings outside"]
+BIRD = ["a bird is a kind of animal", "the animal swims outside"]
+
+# A tiny model may ramble on input unlike its training.
+pytestmark = pytest.mark.filterwarnings("ignore:.*search.max_tokens")
+
+
+@pytest.fixture(scope="module")
+def load(toy_concluder):
+    @cache
+    @torch.enable_grad()  # the first test to ask for a model trains it
+    def concluder(name):
+        return Concluder.load(toy_concluder(name), device="cpu")
+
+    return concluder
+
+
+def tagged(text, roles=None):
+    return Sentence(text.split(), roles.split() if roles else ["O"] * len(text.split()))
+
+
+def batch_of(network, *examples):
+    collator = Collator(network.lexicon.vocabulary)
+    return collator.batch(examples), collator
+
+
+def with_recipe(folder, copy, **changes):
+    shutil.copytree(folder, copy)
+    manifest = json.loads((copy / "manifest.json").read_text())
+    manifest["recipe"] |= changes
+    (copy / "manifest.json").write_text(json.dumps(manifest))
+    return Concluder.load(copy, device="cpu")
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_each_recipe_learns_a_substitution_and_saves_it(load, recipe, tmp_path):
+    concluder = load(recipe)
+    assert concluder.conclude(CAT) == concluder.conclude([CAT]) == ["a cat sings outside"]
+    assert concluder.conclude([]) == concluder.derive([]) == concluder.chain([]) == []
+    concluder.save(tmp_path / "copy")
+    assert Concluder.load(tmp_path / "copy").conclude(CAT) == ["a cat sings outside"]
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_order_case_and_full_stops_change_nothing(load, recipe):
+    orders = [*permutations([*CAT, "the sun melts ice"]), ["The sun melts ice.", CAT[1].upper(), CAT[0]]]
+    first, *others = load(recipe).derive(orders)
+    for other in others:
+        assert (other.text, other.entailment) == (first.text, pytest.approx(first.entailment, abs=1e-5))
+
+
+@torch.no_grad()
+def test_the_latent_networks_ignore_order_and_padding_without_any_sorting(load):
+    network, premises = unwrap(load("latent")).network, [tagged(text) for text in (*CAT, "a cat runs")]
+    longer = TaggedStep([tagged("the sun melts ice " * 5)] * 2, tagged("ice melts " * 6))
+    examples = [TaggedStep(order, tagged("a cat sings")) for order in permutations(premises)]
+    alone = network.follow(batch_of(network, examples[0])[0])[0].logsumexp(-1)
+    together = network.follow(batch_of(network, *examples, longer)[0])[0].logsumexp(-1)
+    torch.testing.assert_close(together[:6, :4], alone.expand(6, 4), atol=1e-4, rtol=1e-4)
+
+    mlp, z = (
+        unwrap(load("latent-mlp")).network,
+        torch.randn(8, 768, generator=torch.Generator().manual_seed(0)),
+    )
+    codes = mlp.infer(stacked(torch.cat([z[:3], z[[2, 0, 1]], z[3:]]), [3, 3, 5]))
+    torch.testing.assert_close(codes[:2], mlp.infer(stacked(z[:3], [3])).expand(2, -1), atol=1e-4, rtol=1e-4)
+
+
+@torch.no_grad()
+def test_the_pointer_steps_as_it_is_trained(load):
+    network = unwrap(load("latent")).network
+    batch, _ = batch_of(network, TaggedStep(list(map(tagged, CAT)), tagged("the cats can sing outside")))
+    expected = network.follow(batch)[0].logsumexp(-1)[0]
+    stepper = PointerStepper(network, batch)
+    logits, found = stepper.start(), []
+    for token in batch.target.ids[0]:
+        found.append(logits[0, token])
+        logits = stepper.step(token[None])
+    torch.testing.assert_close(torch.stack(found), expected, atol=1e-3, rtol=1e-3)
+    torch.testing.assert_close(network(batch, None).parts["reconstruction"], -expected.sum())
+
+
+@torch.no_grad()
+def test_a_word_out_of_reach_costs_one_unknown_and_is_never_written(load):
+    network = unwrap(load("latent")).network
+    examples = [TaggedStep(list(map(tagged, CAT)), tagged(word)) for word in ("zebra", "ice")]
+    batch, _ = batch_of(network, *examples)
+    first = network.follow(batch)[0].logsumexp(-1)[:, 0].tolist()
+    assert first[0] == pytest.approx(first[1], abs=1e-4) and first[0] > -100
+    assert (PointerStepper(network, batch).start()[:, [UNKNOWN, *batch.target.ids[:, 0]]] < -1000).all()
+
+
+def test_the_alignment_follows_the_longest_match(load):
+    example = TaggedStep([tagged("ice is cold"), tagged("snow is ice")], tagged("snow is cold"))
+    batch, _ = batch_of(unwrap(load("latent")).network, example)
+    alignment = follow(batch.words.stems[batch.target.ids], batch.parts)
+    # The parts are: ice is cold END snow is ice END.
+    assert alignment.run[0, 1:].tolist() == [
+        [0, 0, 0, 0, 1, 0, 0, 0],
+        [0, 1, 0, 0, 0, 2, 0, 0],
+        [0, 0, 2, 0, 0, 0, 0, 0],
+    ]
+    assert alignment.here[0, 2, [1, 5]].tolist() == pytest.approx([1 / (1 + np.e**1.5), 1 / (1 + np.e**-1.5)])
+    assert alignment.written[0, 3].tolist() == [0, 1, 1, 0, 1, 1, 0, 0]
+
+
+def test_forms():
+    assert forms("melts")[:5] == ("melts", "melt", None, "melting", "melted")
+    assert "leaf" in forms("leaves") and "brightest" in forms("brighter")
+    assert set(forms("h2o")) == {"h2o", None}
+
+
+def test_parts_name_their_premise_in_the_order_given(load):
+    for premises in (BIRD, BIRD[::-1]):
+        (conclusion,) = load("latent").derive(premises)
+        assert conclusion.text == " ".join(part.text for part in conclusion.parts) == "a bird swims outside"
+        sources = {word: part.premise for part in conclusion.parts for word in part.text.split()}
+        assert (premises[sources["bird"]], premises[sources["swims"]]) == tuple(BIRD)
+        roles = unwrap(load("latent")).method.vae.tagger.tag(BIRD[0])[0].roles
+        assert conclusion.parts[0].source_role == roles[1]
+    assert load("text").derive(BIRD)[0].parts == ()
+    assert [load(name).shows_parts for name in RECIPES] == [False, True, False]
+
+
+def test_the_pointer_reads_the_codes_and_not_the_text(load, monkeypatch):
+    concluder = load("latent")
+    method = unwrap(concluder).method
+    codes = method.premise_codes([Step(tuple(BIRD))])
+    monkeypatch.setattr(method, "premise_codes", lambda _: codes)
+    assert concluder.conclude(CAT) == ["a bird swims outside"]
+
+
+@pytest.mark.parametrize(
+    "fixed", [{"ARG0": "The man"}, {"v": "runs"}, {"ARGM-TMP": "while ice melts", "V": "runs"}]
+)
+def test_a_fixed_role_holds_exactly_its_text(load, fixed):
+    (conclusion,) = load("latent").derive(CAT, fixed)
+    for role, text in fixed.items():
+        own = [
+            (part.text, part.fixed, part.premise) for part in conclusion.parts if part.role == role.upper()
+        ]
+        assert own == [(text.lower(), True, None)]
+        assert text.lower() in conclusion.text
+
+
+def test_a_search_that_is_cut_short_warns_and_keeps_the_fixed_roles(toy_concluder, tmp_path):
+    concluder = with_recipe(toy_concluder("latent"), tmp_path / "short", search={"max_tokens": 2})
+    with pytest.warns(ExplicansWarning, match="step 1: the conclusion reached search.max_tokens"):
+        (conclusion,) = concluder.derive(CAT, {"ARG0": "the tired man", "ARGM-LOC": "outside"})
+    assert {part.text for part in conclusion.parts if part.fixed} == {"the tired man", "outside"}
+
+
+def test_a_copy_gives_way_to_the_best_beam_that_is_none():
+    offers = [["new", "x", "x", "x"], ["A b.", "c d", "other", "worse"], ["a b", "c d", "a b", ""]]
+    asked = []
+
+    def beams(rows, search):
+        asked.append((sorted(rows), search.beams))
+        return [[Candidate(text, 0.0, True) for text in offers[row][: search.beams]] for row in rows]
+
+    best = searched([Step(("a b", "c d"))] * 3, [3, 2, 1], Search(), beams)
+    assert [beam.text for beam in best] == ["new", "other", "a b"]
+    assert asked == [([0, 1, 2], 1), ([1, 2], 4)]
+
+
+CHECKED = Pair("A cat is a kind of animal. The animal sings outside.", "A cat sings outside.")
+
+
+def test_entailment_is_the_classifiers_and_no_explainer_is_loaded(
+    toy_concluder, trained, tiny_nli, tmp_path, monkeypatch
+):
+    explainer = trained("explainer", "logic.alpha=0", "training.steps=1")
+    concluder = with_recipe(toy_concluder("text"), tmp_path / "copy", explainer=str(explainer))
+    monkeypatch.setattr(Explainer, "load", None)
+    tokens = AutoTokenizer.from_pretrained(tiny_nli)(CHECKED.premise, CHECKED.hypothesis, return_tensors="pt")
+    expected = AutoModelForSequenceClassification.from_pretrained(tiny_nli)(**tokens).logits.softmax(-1)[0, 1]
+    assert concluder.derive(CAT)[0].entailment == pytest.approx(expected.item(), abs=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore:.*empty explanation")
+@pytest.mark.parametrize("name", ["words", "explainer"], ids=["no classifier", "a logic head that differs"])
+def test_any_other_explainer_checks_for_itself(toy_concluder, trained, tmp_path, name):
+    concluder = with_recipe(toy_concluder("text"), tmp_path / "copy", explainer=str(trained(name)))
+    (expected,) = Explainer.load(trained(name)).explain([CHECKED])
+    assert concluder.derive(CAT)[0].entailment == pytest.approx(expected.probabilities["entailment"])
+
+
+def test_the_mlp_loads_its_vae_once(toy_concluder, monkeypatch):
+    folder, names, load = toy_concluder("latent-mlp"), [], SentenceVAE.load
+    monkeypatch.setattr(
+        SentenceVAE, "load", lambda name, device: names.append(name) or load(name, device=device)
+    )
+    assert Concluder.load(folder, device="cpu").conclude(CAT) == ["a cat sings outside"]
+    assert len(names) == 1
+
+
+def test_a_chain_feeds_conclusions_forward(load):
+    concluder = load("latent")
+    first, second, last = concluder.chain({"x": CAT, "y": BIRD, "z": ["@y", "@x", "the sun melts ice"]})
+    assert last.premises == (second.text, first.text, "the sun melts ice")
+    assert [one.text for one in (first, second, last)] == concluder.conclude([CAT, BIRD, last.premises])
+    assert concluder.chain([CAT, ["@1", BIRD[0]]])[1].premises[0] == first.text
+
+
+@pytest.mark.parametrize(
+    ("recipe", "premises", "fixed", "message"),
+    [
+        ("text", CAT, {"V": "runs"}, "cannot fix a role; the one named latent can"),
+        ("latent", CAT, {"ARG9": "x"}, "'ARG9' is unknown"),
+        ("latent", CAT, {"O": "x"}, "cannot be fixed"),
+        ("latent", CAT, {"V": "x", "v": "y"}, "fixed twice"),
+        ("latent", CAT, {"V": " "}, "the text for V is empty"),
+        ("latent", CAT, {"V": "?"}, "the text for V has no words"),
+        ("latent", CAT, {"V": "dog " * 65}, "fixed roles comes to 65 subword tokens; the limit is 64"),
+        ("latent", CAT, ["V"], "must be a mapping"),
+        ("latent", ["the dog " * 65, "a cat"], None, "step 1: premise 1 comes to 130 subword tokens"),
+        ("text", ["dog " * 300] * 2, None, "step 1: the text of the premises comes to"),
+    ],
+)
+def test_refusals(load, recipe, premises, fixed, message):
+    with pytest.raises(InputError, match=message):
+        load(recipe).derive(premises, fixed)
+
+
+def test_latent_needs_slots_and_the_mlp_needs_the_vae_that_it_learned_from(toy_concluder, toy_vae, tmp_path):
+    other = str(toy_vae("slots", "training.steps=2"))
+    with pytest.raises(ModelError, match="have changed since this concluder was trained"):
+        with_recipe(toy_concluder("latent-mlp"), tmp_path / "mlp", vae=other).conclude(CAT)
+    assert with_recipe(toy_concluder("latent"), tmp_path / "moved", vae=other).derive(CAT)[0].parts
+    flat = str(toy_vae("unsupervised", "training.steps=2"))
+    with pytest.raises(ModelError, match="is flat"):
+        with_recipe(toy_concluder("latent"), tmp_path / "flat", vae=flat).conclude(CAT)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "setting", "message"),
+    [
+        ("text", "mlp.hidden=8", "exactly one of"),
+        ("text", "vae=slots", "writer takes none"),
+        ("latent-mlp", "search.beams=2", "mlp takes no search"),
+        ("latent", "search.temperature=1", "does not sample"),
+    ],
+)
+def test_recipes_that_do_not_fit(recipe, setting, message):
+    with pytest.raises(InputError, match=message):
+        load_recipe(recipe, [setting])
+
+
+def test_training_on_one_table_and_on_trees(tiny_t5, toy_steps, tmp_path):
+    recipe = load_recipe("text", [f"writer.name='{tiny_t5}'", "training.steps=1"])
+    with pytest.warns(ExplicansWarning, match="too few rows"):
+        assert train(recipe, DataOptions([toy_steps / "train.csv"]), tmp_path / "table").rows["train"] == 16
+
+    def tree(proof, hypothesis):
+        return json.dumps({"context": "sent1: a b sent2: c d", "proof": proof, "hypothesis": hypothesis})
+
+    both, one = "sent1 & sent2 -> hypothesis", "sent1 -> hypothesis"
+    bank = tmp_path / "bank"
+    bank.mkdir()
+    (bank / "train.jsonl").write_text("\n".join([tree(both, "e"), tree(both, "G."), tree(one, "h")]))
+    (bank / "dev.jsonl").write_text(tree(both, "f"))
+    (bank / "test.jsonl").write_text(tree(both, "g"))
+    with pytest.warns(ExplicansWarning, match="rows skipped"):
+        rows = train(recipe, DataOptions([bank]), tmp_path / "trees").rows
+    assert rows == {"train": 1, "dev": 1, "reaches a dev or test conclusion": 1, "one premise": 1}
+
+
+def test_renaming_is_the_same_throughout_a_step():
+    common = " ".join(f"w{number}" for number in range(60))
+    step = Step(("granite is rock", "rock is hard"), "granite is hard")
+    rename = Renamer([Step((common,), "")] * 2 + [step], rate=1)
+    variants = {rename(step, Random(seed)) for seed in range(20)}
+    assert len(variants) > 5
+    for variant in variants:
+        (a, _, b), (c, _, d) = (premise.split() for premise in variant.premises)
+        assert (b, variant.conclusion) == (c, f"{a} is {d}")
+
+
+def test_the_pointer_trains_under_mixed_precision(load):
+    network = unwrap(load("latent")).network
+    batch, _ = batch_of(network, TaggedStep(list(map(tagged, CAT)), tagged("the cat runs")))
+    with torch.autocast("cpu", torch.bfloat16):
+        loss = network(batch, 0).total
+    assert loss.item() == pytest.approx(network(batch, 0).total.item(), rel=0.1)
+    assert torch.autograd.grad(loss, network.relations)[0].isfinite().all()
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_a_gpu_concludes_as_the_cpu_does(load, toy_concluder, recipe):
+    (found,), (expected,) = (
+        model.derive(CAT) for model in (Concluder.load(toy_concluder(recipe), device="cuda"), load(recipe))
+    )
+    assert (found.text, found.parts) == (expected.text, expected.parts)
+
+
+@pytest.mark.parametrize("name", ["text", "latent"])
+def test_the_bundled_models_substitute(name):
+    if not (BUNDLED / name).exists():
+        pytest.skip(f"{name} is not bundled")
+    steps = [
+        ["a heron is a kind of bird", "a bird has hollow bones"],
+        ["metals conduct electricity", "tungsten is a kind of metal"],
+    ]
+    found = Concluder.load(name).derive(steps)
+    for one, words in zip(found, (["heron", "hollow bones"], ["tungsten", "electricity"]), strict=True):
+        assert all(word in one.text for word in words) and not copies(one.text, one.premises)
+    assert found[0].entailment > 0.5
