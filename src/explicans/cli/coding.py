@@ -13,8 +13,8 @@ import explicans
 from explicans.batch.items import Item, Row, items_of
 from explicans.batch.streaming import CHUNK, Job
 from explicans.cli import options
-from explicans.cli.latent import OneSentence, Space, sentences_of, written
-from explicans.cli.printing import emit, show, tell
+from explicans.cli.latent import OneSentence, Space, sentences_of
+from explicans.cli.printing import emit, show, tell, written
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora import tables
 from explicans.corpora.tables import BadRow

@@ -5,8 +5,8 @@ from typer import Option
 
 from explicans.batch.items import Item
 from explicans.batch.streaming import Job
-from explicans.cli.latent import SOUND, OneSentence, Space, marked, sentences_of
-from explicans.cli.printing import show
+from explicans.cli.latent import SOUND, OneSentence, Space, sentences_of
+from explicans.cli.printing import marked, show
 from explicans.cli.role_options import role_texts
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.probes.protocols import Given

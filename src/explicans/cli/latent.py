@@ -1,23 +1,23 @@
-"""What the commands on the latent space share: their model, their corpus, their input and their marks."""
+"""What the commands on the latent space share: their model, their corpus and their input."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Annotated
 
 import numpy as np
-from rich.text import Text
 from typer import Argument, Option
 
 import explicans
 from explicans import probes
 from explicans.batch.items import Item, Items, Row, items_of
 from explicans.batch.streaming import CHUNK
-from explicans.cli.printing import plain, progress
+from explicans.cli.printing import progress
 from explicans.cli.rows import RowOptions
 from explicans.corpora.catalog import locate
 from explicans.corpora.sentences import Entry, read_sentences
 from explicans.corpora.tables import BadRow, Column, converted, read_table
 from explicans.corpora.writing import refuse_overwrite
+from explicans.probes.corpus import as_corpus
 from explicans.probes.protocols import Given
 from explicans.text.errors import InputError
 from explicans.text.inputs import checked_sentence
@@ -38,10 +38,11 @@ _COLUMNS = (
 class Space:
     """A model and a corpus, each loaded on first use, so that bad input is refused before any waiting."""
 
-    def __init__(self, asked: RowOptions, corpus: str = BUILT_IN) -> None:
+    def __init__(self, asked: RowOptions, corpus: str = BUILT_IN, tagged: bool = False) -> None:
         if asked.output and asked.output.exists():  # otherwise the corpus need not be found yet
             refuse_overwrite(asked.output, locate(corpus))
         self._asked, self._corpus = asked, corpus
+        self._encode = probes.encode_corpus if tagged else as_corpus
 
     @cached_property
     def vae(self) -> "explicans.SentenceVAE":
@@ -53,21 +54,13 @@ class Space:
 
     @cached_property
     def corpus(self) -> probes.EncodedCorpus:
-        parts = [self.vae.encode(chunk) for chunk in self._chunks()]
-        return probes.EncodedCorpus(self.sentences, np.concatenate(parts))
-
-    @cached_property
-    def tagged_corpus(self) -> probes.EncodedCorpus:
-        parts = [probes.encode_corpus(self.vae, chunk) for chunk in self._chunks()]
-        sentences = [sentence for part in parts for sentence in part.sentences]
-        return probes.EncodedCorpus(sentences, np.concatenate([part.codes for part in parts]))
-
-    def _chunks(self) -> Iterator[list[Given]]:
-        sentences = self.sentences
+        sentences, parts = self.sentences, []
         with progress() as report:
             for start in range(0, len(sentences), CHUNK):
                 report("corpus", start, len(sentences))
-                yield sentences[start : start + CHUNK]
+                parts.append(self._encode(self.vae, sentences[start : start + CHUNK]))
+        sentences = [sentence for part in parts for sentence in part.sentences]
+        return probes.EncodedCorpus(sentences, np.concatenate([part.codes for part in parts]))
 
 
 def read_corpus(corpus: str, encoding: str | None) -> Iterator[Given]:
@@ -119,23 +112,3 @@ def _operands(values: Row, cells: Row, place: str) -> Item[Sequence[str]]:
     # A column that only repeats a result is dropped here, or `merged` would keep it as `input_first`.
     own = {name: value for name, value in cells.items() if name not in texts}
     return Item(list(texts.values()), texts, own, place)
-
-
-def marked(before: str, after: str) -> Text:
-    """`after`, with new words as [words], and words that went with nothing in their place as [-words-]."""
-    if not after.strip():
-        return plain("(empty)", "dim")
-    runs = probes.changed_words(before, after)
-    parts = []
-    for (words, change), (_, following) in zip(runs, [*runs[1:], ("", "same")], strict=True):
-        if change == "same":
-            parts.append(plain(words))
-        elif change == "added":
-            parts.append(plain(f"[{words}]", "bold green"))
-        elif following != "added":
-            parts.append(plain(f"[-{words}-]", "dim red"))
-    return Text(" ").join(parts)
-
-
-def written(text: str) -> Text:
-    return plain(text) if text.strip() else plain("(empty)", "dim")

@@ -10,17 +10,8 @@ from typer import Argument, Option
 from explicans import probes
 from explicans.batch.items import Item, Items, Row
 from explicans.batch.streaming import Job
-from explicans.cli.latent import (
-    BUILT_IN,
-    SOUND,
-    Corpus,
-    OneSentence,
-    Space,
-    marked,
-    operands_of,
-    sentences_of,
-)
-from explicans.cli.printing import plain, show, tell
+from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, operands_of, sentences_of
+from explicans.cli.printing import marked, plain, show, tell
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.probes.arithmetic import parse_operator
 from explicans.probes.protocols import Given

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from explicans.batch.items import Row as Row
 from explicans.corpora.writing import write_table
+from explicans.probes import changed_words
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -18,6 +19,26 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def plain(text: object, style: str = "") -> Text:
     """A user's text as text: neither markup nor a terminal's escape codes take effect."""
     return Text(_CONTROL.sub(lambda found: repr(found[0])[1:-1], str(text)), style)
+
+
+def marked(before: str, after: str) -> Text:
+    """`after`, with new words as [words], and words that went with nothing in their place as [-words-]."""
+    if not after.strip():
+        return written(after)
+    runs = changed_words(before, after)
+    parts = []
+    for (words, change), (_, following) in zip(runs, [*runs[1:], ("", "same")], strict=True):
+        if change == "same":
+            parts.append(plain(words))
+        elif change == "added":
+            parts.append(plain(f"[{words}]", "bold green"))
+        elif following != "added":
+            parts.append(plain(f"[-{words}-]", "dim red"))
+    return Text(" ").join(parts)
+
+
+def written(text: str) -> Text:
+    return plain(text) if text.strip() else plain("(empty)", "dim")
 
 
 def show(*parts: Text | str) -> None:

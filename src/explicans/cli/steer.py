@@ -11,8 +11,8 @@ from explicans import probes
 from explicans.batch.items import Item, Results, Row
 from explicans.batch.streaming import Job
 from explicans.cli import options
-from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, marked, sentences_of
-from explicans.cli.printing import emit, plain, show, tell
+from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, sentences_of
+from explicans.cli.printing import emit, marked, plain, show, tell
 from explicans.cli.role_options import cluster_of
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.tables import BadRow
@@ -36,7 +36,7 @@ def steer(
 ) -> None:
     """Walk a decision tree's path from one predicate, argument or topic to another."""
     clusters = parse_clusters(cluster_of(origin, "--from"), cluster_of(goal, "--to"))
-    items, space = sentences_of(sentence, asked), Space(asked, corpus)
+    items, space = sentences_of(sentence, asked), Space(asked, corpus, tagged=True)
 
     @cache
     def found_topics() -> probes.Topics | None:
@@ -44,7 +44,7 @@ def steer(
         return probes.topics(space.sentences, seed=seed) if by_topic else None
 
     def run(sentences: Sequence[Given]) -> list[probes.Path]:
-        known = space.tagged_corpus
+        known = space.corpus
         return probes.steer(
             space.vae, known, sentences, *clusters, single_walk=single_walk, topics=found_topics(), seed=seed
         )

@@ -24,14 +24,7 @@ class ExplainRow(Answer):
 
     @staticmethod
     def of(pair: tuple[str, str], found: Explanation) -> "ExplainRow":
-        return ExplainRow(
-            premise=pair[0],
-            hypothesis=pair[1],
-            label=found.label,
-            probabilities=found.probabilities,
-            explanation=found.text,
-            highlights=found.highlights,
-        )
+        return ExplainRow(premise=pair[0], hypothesis=pair[1], explanation=found.text, **vars(found))
 
 
 class EditRow(Answer):
