@@ -3,9 +3,9 @@ from collections import Counter
 
 import pytest
 
-from explicans.corpora.splits import held_out_conclusions, split_corpus, split_of, training_steps
-from explicans.text.errors import ExplicansWarning, InputError
-from explicans.text.records import Step
+from explicans.corpora.splits import held_out_conclusions, split_corpus, split_of
+from explicans.corpora.steps import read_solved
+from explicans.text.errors import ExplicansWarning
 from explicans.text.words import fingerprint
 
 FACTS = [f"a beetle walks {number} metres" for number in range(2_000)]
@@ -54,15 +54,13 @@ def test_a_file_in_the_folder_guards_every_source(bank, tmp_path_factory):
         assert texts(split_corpus([own, bank / "train.jsonl"]))["train"] == [TRAIN[4], *TRAIN[:2]]
 
 
-def test_training_steps_reach_no_held_out_conclusion(bank):
-    assert training_steps(bank) == [Step((TRAIN[0],), TRAIN[1])]
-    with pytest.raises(InputError, match="give the folder"):
-        training_steps(bank / "train.jsonl")
-
-
 def test_published_corpora(data):
     with pytest.warns(ExplicansWarning, match="1,494"):
         splits = split_corpus([data / "entailmentbank", data / "worldtree"])
     assert [len(entries) for entries in splits.values()] == [13_286, 837, 892]
     assert not held_out_conclusions(data / "entailmentbank") & {fingerprint(e.text) for e in splits["train"]}
-    assert len(training_steps(data / "entailmentbank")) == 3_981
+    held_out, steps = (
+        held_out_conclusions(data / "entailmentbank"),
+        read_solved(data / "entailmentbank/train.jsonl"),
+    )
+    assert sum(fingerprint(step.conclusion) not in held_out for step in steps) == 3_981

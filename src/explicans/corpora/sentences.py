@@ -63,7 +63,7 @@ def read_sentences(path: str | Path, encoding: str | None) -> _Entries:
 
 
 def is_entailmentbank(folder: Path) -> bool:
-    return all("proof" in _first_record(folder / name) for name in ("dev.jsonl", "test.jsonl"))
+    return all("proof" in first_record(folder / name) for name in ("dev.jsonl", "test.jsonl"))
 
 
 def _folder_entries(folder: Path, encoding: str | None) -> _Entries:
@@ -84,7 +84,7 @@ def _folder_entries(folder: Path, encoding: str | None) -> _Entries:
 
 def _file_entries(path: Path, encoding: str | None) -> _Entries:
     name, ending = name_of(path), path.suffix.lower()
-    keys = _first_record(path, encoding).keys() if ending in (".json", ".jsonl") else set[str]()
+    keys = first_record(path, encoding).keys() if ending in (".json", ".jsonl") else set[str]()
     if keys >= {"context", "proof", "hypothesis"}:
         for tree in read_trees(path, encoding=encoding):
             yield from (Entry(text, f"{tree.place}, {leaf}", {}) for leaf, text in tree.leaves.items())
@@ -215,6 +215,6 @@ def _from_json(value: object) -> object:
     return value
 
 
-def _first_record(path: Path, encoding: str | None = None) -> dict[str, Any]:
+def first_record(path: Path, encoding: str | None = None) -> dict[str, Any]:
     record = _from_json(first_line(path, encoding))
     return record if isinstance(record, dict) else {}

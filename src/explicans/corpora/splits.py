@@ -8,8 +8,7 @@ from typing import Literal
 from explicans.corpora.catalog import locate
 from explicans.corpora.entailmentbank import read_trees
 from explicans.corpora.sentences import Entry, is_entailmentbank, read_sentences
-from explicans.text.errors import InputError, warn
-from explicans.text.records import Step
+from explicans.text.errors import warn
 from explicans.text.words import fingerprint
 
 
@@ -39,16 +38,6 @@ def split_corpus(sources: Sequence[str | Path], *, encoding: str | None = None) 
     if dropped := len(distinct) - sum(map(len, splits.values())):
         warn(f"EntailmentBank's dev and test conclusions are left out of the training split: {dropped:,}")
     return splits
-
-
-def training_steps(folder: str | Path) -> list[Step]:
-    """EntailmentBank's training steps, less those that reach a dev or test conclusion."""
-    folder = locate(folder)
-    if not folder.is_dir():
-        raise InputError(f"{folder} is a file; give the folder with train.jsonl, dev.jsonl and test.jsonl")
-    held_out = held_out_conclusions(folder)
-    steps = (step for tree in read_trees(folder / "train.jsonl") for step in tree.steps)
-    return [step for step in steps if fingerprint(step.conclusion or "") not in held_out]
 
 
 def held_out_conclusions(folder: Path) -> set[str]:

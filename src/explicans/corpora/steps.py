@@ -8,9 +8,8 @@ from typing import Any, Literal
 
 from explicans.corpora.columns import is_empty
 from explicans.corpora.entailmentbank import read_trees
-from explicans.corpora.opening import first_line
 from explicans.corpora.pairs import pair_files
-from explicans.corpora.sentences import is_entailmentbank
+from explicans.corpora.sentences import first_record, is_entailmentbank
 from explicans.corpora.tables import BadRow, Column, Row, RowReader, converted, read_table
 from explicans.text.conclusions import Chain, checked_chain, checked_step
 from explicans.text.errors import InputError, quoted
@@ -80,8 +79,7 @@ def step_files(folder: Path, split: Literal["train", "dev", "test"]) -> list[Pat
 
 
 def holds_trees(path: Path, encoding: str | None) -> bool:
-    first = first_line(path, encoding) if path.suffix.lower() == ".jsonl" else ""
-    return '"proof"' in first and '"context"' in first
+    return path.suffix.lower() == ".jsonl" and first_record(path, encoding).keys() >= {"proof", "context"}
 
 
 def _step(row: Row, values: dict[str, Any]) -> Step:

@@ -9,7 +9,7 @@ from explicans.text.conclusions import Conclusion, StepLike, as_chain, as_steps
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_SENTENCE_TOKENS, check_tokens, checked_text
 from explicans.text.roles import parse_role
-from explicans.text.words import fingerprint, plain_words, split_words
+from explicans.text.words import plain_words, split_words
 
 
 class Concluder(Model[ConcluderPipeline]):
@@ -56,9 +56,7 @@ class Concluder(Model[ConcluderPipeline]):
                 raise InputError("O marks the words that have no role, so it cannot be fixed")
             if role in spans:
                 raise InputError(f"the role {quoted(role)} is fixed twice")
-            if not fingerprint(checked_text(text, f"the text for {role}")):
-                raise InputError(f"the text for {role} has no words ({quoted(text)})")
-            spans[role] = plain_words(split_words(text))
+            spans[role] = plain_words(split_words(checked_text(text, f"the text for {role}")))
         pieces = method.network.lexicon.vocabulary.ids(word for words in spans.values() for word in words)
         check_tokens(len(pieces), "the text of the fixed roles", MAX_SENTENCE_TOKENS // 2)
         return dict(sorted(spans.items()))

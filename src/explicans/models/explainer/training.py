@@ -25,6 +25,9 @@ def training_data(recipe: ExplainerRecipe, options: DataOptions) -> TrainingData
         texts = (text for pair in train for text in (pair.premise, pair.hypothesis, *pair.explanations))
         vocabulary = build_vocabulary(texts, recipe.transformer.min_count)
     network = ExplainerNetwork(recipe, vocabulary)
+    kept = {pair.place for pair in train + dev}
+    # A pair past the length limit is refused even where its vacuous explanation would drop it.
+    network.examples([pair for pair in data.train + data.dev if pair.place not in kept])
 
     def examples(pairs: list[Pair]) -> Examples[Example]:
         return Examples(

@@ -76,8 +76,6 @@ class SentenceVAE(Model[VAEPipeline]):
                 raise InputError(f"{quoted(join_words(given.words))} has no {role}; {found}")
             words = checked_sentence(text, f"the text for {role}")
             spans[role] = plain_words(words.words if isinstance(words, Sentence) else words)
-            if spans[role] == ["."]:  # it would be read as the final stop, and the decoder would fill the gap
-                raise InputError(f"the text for {role} is only a full stop")
         return self.decode(self._pipeline.edited_codes([given], [spans]))[0]
 
     def _checked(self, z: ArrayLike) -> NDArray[np.float32]:
