@@ -91,10 +91,11 @@ def _rows(lines: Iterator[str], separator: str, width: int, spaced: bool) -> Ite
             returned.extendleft(reversed(taken[1:]))
             cells, fault = plain, "" if unquoted else fault
         # A trailing separator is harmless, unless an unquoted comma in the text pushed a cell there.
-        shifted = not (tabs or spaced) and any(cell.startswith(" ") for cell in cells[1:width])
-        if not fault and len(cells) > width and (shifted or not is_blank(cells[width:])):
-            fault = (
-                f" has {len(cells)} cells, but the header has {width}; "
-                "name every column, and put quotes around text that holds the separator"
-            )
+        if not fault and len(cells) > width:
+            shifted = not (tabs or spaced) and any(cell.startswith(" ") for cell in cells[1:width])
+            if shifted or not is_blank(cells[width:]):
+                fault = (
+                    f" has {len(cells)} cells, but the header has {width}; "
+                    "name every column, and put quotes around text that holds the separator"
+                )
         yield cells, fault

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, starmap, zip_longest
 from pathlib import Path
 from typing import Any, Generic, TypeVar, TypeVarTuple, overload
 
 from explicans.corpora.columns import Column as Column
-from explicans.corpora.columns import Grid, distinct_names, is_blank, missing_column, trimmed
+from explicans.corpora.columns import Grid, distinct_names, missing_column, trimmed
 from explicans.corpora.delimited import delimited_grid
 from explicans.corpora.opening import name_of, open_bytes, open_text, parsing
 from explicans.corpora.workbooks import excel_grid
@@ -142,20 +142,24 @@ def _json_values(row: Row, columns: Sequence[Column]) -> tuple[Row, dict[str, An
 
 def _grid_rows(grid: Grid, columns: Sequence[Column], name: str) -> _Rows:
     header = trimmed(next(grid)[1])
-    names, spelt = distinct_names(header), [str(cell).strip().lower() for cell in header]
+    names = distinct_names(header)
     claims = _claims(header, names, columns, name)
 
     def rows() -> Iterator[tuple[Row, Any] | BadRow]:
         for number, cells, fault in grid:
             place, filled = f"{name}, row {number}", trimmed(cells)
             # With no column asked for, the first row may be no header, and a row like it is data.
-            if is_blank(filled) or (columns and [str(cell).strip().lower() for cell in filled] == spelt):
+            if not filled or (columns and all(starmap(_alike, zip_longest(filled, header, fillvalue="")))):
                 continue
             own = names if len(filled) <= len(names) else distinct_names(header, len(filled))
             row = Row(dict(zip_longest(own, cells[: len(own)], fillvalue="")), place)
             yield BadRow(row.cells, InputError(place + fault)) if fault else (row, claims)
 
     yield from converted(rows(), _with_values)
+
+
+def _alike(cell: object, name: object) -> bool:
+    return str(cell).strip().lower() == str(name).strip().lower()
 
 
 def _claims(
