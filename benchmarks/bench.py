@@ -138,10 +138,8 @@ class Bench:
         )
         lines = []
         for name, figures in ours.items():
-            lines += [
-                (name, figures[name], beside(figures[name], peer[name])),
-                (f"peer: LangVAE, {name}", peer[name], ""),
-            ]
+            # No ratio: LangVAE is some 24 times the size.
+            lines += [(name, figures[name], ""), (f"peer: LangVAE, {name}", peer[name], "")]
         job_table(*lines)
         decoded, trained = ours["decode"], ours["train"]["train"][-1]
         table(

@@ -141,11 +141,9 @@ def test_constant_dimensions_and_repeated_sentences_are_listed_and_earn_nothing(
     plain = audit_latent(codes, factors)
     padded = np.tile(np.c_[codes, np.ones(600), 1e-4 * numbers(factors)], (3, 1))
     audit = audit_latent(padded, {name: np.tile(values, 3) for name, values in factors.items()})
-    assert audit.omissions[1].values == (8, 9, 10, 11)
-    assert [(len(omission.values), omission.reason) for omission in audit.omissions] == [
-        (1_200, "rows that repeat an earlier code"),
-        (4, "constant or collapsed dimensions"),
-    ]
+    repeats, pruned = audit.omissions
+    assert repeats.startswith("rows that repeat an earlier code") and repeats.endswith("and 1,196 more")
+    assert pruned == "constant or collapsed dimensions: 8, 9, 10, 11"
     for name, score in audit.scores.items():
         assert (score.n, score.value) == (600, pytest.approx(plain.scores[name].value, abs=0.08))
 

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from explicans.probes import Move, Node, Step
+from explicans.probes.stops import stops_of
 from explicans.report.drawing import inline, styled, svg
-from explicans.report.page import step_rows
 from explicans.report.trees import outline, tree_figure
 from explicans.studies.analysis.records import Tree, Walk
 
@@ -98,5 +98,5 @@ def test_odd_names_are_drawn_as_text_in_the_pages_colours():
 
 def test_later_steps_share_a_row_until_the_sentence_changes():
     steps = [Step([Move(0, None, 0)], text) for text in "aaaabbb"]
-    rows = step_rows(Walk("a", "a", steps, 2, [0], False))
-    assert [(len(row.steps), row.last) for row in rows] == [(1, 1), (1, 2), (3, 5), (2, 7)]
+    rows = stops_of(Walk("a", "a", steps, 2, [0], False))
+    assert [(row.first, row.last) for row in rows] == [(1, 1), (2, 2), (3, 5), (6, 7)]

@@ -16,9 +16,9 @@ from explicans.cli.printing import emit, marked, plain, show, tell
 from explicans.cli.role_options import cluster_of
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.tables import BadRow
-from explicans.explorer.stops import stops_of
 from explicans.probes.clusters import TOPIC, parse_clusters
 from explicans.probes.protocols import Given
+from explicans.probes.stops import stops_of
 
 
 @row_command

@@ -137,15 +137,11 @@ def topic_consistency(
         heads = heads_of(known, role)
         rows = _common((row, (labels[row], head)) for row, head in heads.items() if labels[row] != NO_TOPIC)
         same = [(key, key) for key in list(rows)[:groups]]
-        within = (
-            two
-            for topic in set(labels)
-            for two in combinations([k for k in rows if k[0] == topic][:groups], 2)
-        )
+        by_topic = ([key for key in rows if key[0] == topic][:groups] for topic in set(labels))
+        within = (two for keys in by_topic for two in combinations(keys, 2))
         across = sorted(within, key=lambda two: -len(rows[two[1]]))[:groups]
-        coverage[role] = sum(len(rows[key]) for key in {k for two in same + across for k in two}) / max(
-            len(heads), 1
-        )
+        scored = {key for two in same + across for key in two}
+        coverage[role] = sum(len(rows[key]) for key in scored) / max(len(heads), 1)
         for one, other in same + across:
             drawn = _draw(rows[one], rows[other], pairs, random)
             plan.append((Group("", role, (one[1], other[1]), [], one[0]), drawn))

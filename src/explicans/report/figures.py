@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
@@ -30,12 +29,6 @@ METRICS = {
 _KEPT = {"role_kept": "same {}: word kept", "topic_kept": "same {}: topic kept"} | {
     "topic_kept_across": "different {}: topic kept"
 }
-
-
-class Drawn(NamedTuple):
-    name: str
-    description: str
-    figure: Figure
 
 
 def score_tables(analysis: Analysis) -> dict[str, Cells]:
@@ -80,18 +73,18 @@ def score_tables(analysis: Analysis) -> dict[str, Cells]:
     }
 
 
-def figures(analysis: Analysis) -> Iterator[Drawn]:
-    """To be used inside `styled`."""
+def figures(analysis: Analysis) -> Iterator[tuple[str, str, Figure]]:
+    """Each with its name and its description. To be used inside `styled`."""
     for name, cells in score_tables(analysis).items():
         if cells:
             description = f"Scores against chance: {name}. The table below has the same numbers."
-            yield Drawn(name, description, dot_plot(cells, 3 if name == "topic-consistency" else 4))
+            yield name, description, dot_plot(cells, 3 if name == "topic-consistency" else 4)
     if mapped := [model for model in analysis.models if model.families]:
-        yield Drawn("dimensions", "A heat map of dimensions against factors.", dimension_map(mapped))
+        yield "dimensions", "A heat map of dimensions against factors.", dimension_map(mapped)
     if blocked := [model for model in mapped if model.blocks]:
-        yield Drawn("blocks", "A heat map of blocks against factors.", block_map(blocked))
+        yield "blocks", "A heat map of blocks against factors.", block_map(blocked)
     if scattered := [model for model in analysis.models if model.clusters]:
-        yield Drawn("clusters", "t-SNE plots of role-content clusters.", tsne_plot(scattered))
+        yield "clusters", "t-SNE plots of role-content clusters.", tsne_plot(scattered)
     for number, model in enumerate(analysis.models, 1):
         if model.tree:
-            yield Drawn(f"tree-{number}", "The top of a decision tree.", tree_figure(model.tree))
+            yield f"tree-{number}", "The top of a decision tree.", tree_figure(model.tree)

@@ -2,21 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from explicans.probes import Step, changed_words
+from explicans.probes import changed_words
+from explicans.probes.stops import stops_of
 from explicans.report.dot_plot import Cells
 from explicans.report.figures import score_tables
 from explicans.studies.analysis.findings import HYPOTHESES, VERDICTS, grade
-from explicans.studies.analysis.records import Analysis, Judged, Line, Measured, Walk
-
-
-class StepRow(NamedTuple):
-    steps: list[Step]  # several where only the last changed the sentence
-    last: int
-    before: str
+from explicans.studies.analysis.records import Analysis, Judged, Line, Measured
 
 
 def page(analysis: Analysis, figures: Mapping[str, str], ending: str) -> str:
@@ -28,7 +22,7 @@ def page(analysis: Analysis, figures: Mapping[str, str], ending: str) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    functions = (changed_words, grade, grid, runs, skipped_by_reason, step_rows)
+    functions = (changed_words, grade, grid, runs, skipped_by_reason, stops_of)
     return environment.get_template("page.html").render(
         analysis=analysis,
         models=analysis.models,
@@ -56,16 +50,6 @@ def runs(line: Line) -> Iterator[tuple[float, float, str]]:
     for text, alike in groupby(zip(line.positions, line.texts, strict=True), lambda point: point[1]):
         positions = [position for position, _ in alike]
         yield positions[0], positions[-1], text
-
-
-def step_rows(walk: Walk) -> Iterator[StepRow]:
-    """Every step of the paper's walk; after it, those that change the sentence."""
-    before, pending = walk.start, []
-    for number, step in enumerate(walk.steps, 1):
-        pending.append(step)
-        if number <= walk.walked or step.text != before or number == len(walk.steps):
-            yield StepRow(pending, number, before)
-            before, pending = step.text, []
 
 
 def skipped_by_reason(model: Measured) -> dict[str, list[str]]:

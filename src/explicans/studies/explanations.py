@@ -39,22 +39,21 @@ def evaluate_judge(judge: Judge, settings: Settings) -> Evaluation:
 
 def evaluate_explainer(explainer: Explainer, settings: Settings) -> Evaluation:
     pairs, evaluation = labelled_pairs(settings, for_scoring=True)
-    judge = Judge.load(settings.judge, device=str(unwrap(explainer).device))
-    unwrap(explainer).judge = judge  # an explain-then-predict model has no label but a judge's
-    asked = LABELS if unwrap(explainer).takes_label else (None,)
-    cases = settings.map(
-        "explaining", lambda chunk: unwrap(explainer).explain(chunk, asked, 1, settings.seed), pairs
-    )
+    pipeline = unwrap(explainer)
+    # An explain-then-predict model has no label but its judge's.
+    judge = pipeline.judge = Judge.load(settings.judge, device=str(pipeline.device))
+    asked = LABELS if pipeline.takes_label else (None,)
+    cases = settings.map("explaining", lambda chunk: pipeline.explain(chunk, asked, 1, settings.seed), pairs)
     predicted = np.array([list(row[0].explanations[0].probabilities.values()) for row in cases]).argmax(1)
-    chosen = [row[index * unwrap(explainer).takes_label] for row, index in zip(cases, predicted, strict=True)]
+    chosen = [row[index * pipeline.takes_label] for row, index in zip(cases, predicted, strict=True)]
     labels, texts = [LABELS[index] for index in predicted], [case.explanations[0].text for case in chosen]
 
-    own_labels = labels if unwrap(explainer).predicts_label else None
+    own_labels = labels if pipeline.predicts_label else None
     if own_labels:
         evaluation.add(_label_accuracy(explainer, own_labels, pairs, settings))
     evaluation.add(answers.score_answers(own_labels, texts, pairs, judge, settings))
     evaluation.scores |= answers.judge_scores(judge, pairs, settings)
-    if unwrap(explainer).takes_label:
+    if pipeline.takes_label:
         written = [case.explanations[0].text for row in cases for case in row]
         evaluation.scores |= _asked_labels(judge, written, predicted, settings)
         templates = [answers.TEMPLATES[label] for label in LABELS] * len(pairs)
@@ -87,9 +86,8 @@ def _label_accuracy(
     answers.add_majority_control(evaluation, name, gold, settings)
     if classifier := unwrap(explainer).network.classifier:
         alone = [LABELS[row.argmax()] for row in settings.map("classifying", classifier.probabilities, pairs)]
-        evaluation.add_control(
-            "its frozen classifier alone", {name: answers.accuracy(alone, gold, "", settings)}
-        )
+        control = answers.accuracy(alone, gold, "accuracy", settings)
+        evaluation.add_control("its frozen classifier alone", {name: control})
     return evaluation
 
 
@@ -98,12 +96,11 @@ def _asked_labels(
 ) -> dict[str, Score]:
     """`texts` has each pair's case for each label in turn."""
     kept = np.reshape(answers.read_labels(judge, texts, settings), (-1, len(LABELS))) == LABELS
-    contrary, judged = predicted[:, None] != np.arange(len(LABELS)), answers.judge_signature(judge)
+    contrary = (kept & (predicted[:, None] != np.arange(len(LABELS)))).sum(1) / 2
+    judged = answers.judge_signature(judge)
     return {
         "asked_label_read_back": settings.mean(kept.mean(1), "higher", f"all-labels|{judged}", chance=1 / 3),
-        "contrary_label_read_back": settings.mean(
-            (kept & contrary).sum(1) / 2, "higher", f"other-labels|{judged}"
-        ),
+        "contrary_label_read_back": settings.mean(contrary, "higher", f"other-labels|{judged}"),
     }
 
 
@@ -126,10 +123,8 @@ def _likelihood(explainer: Explainer, pairs: Sequence[Pair], settings: Settings)
         encoded, tokens = network.encode(written, classified), explanations.mask.sum(1).tolist()
         reconstruction = partial(network.reconstruction, encoded, explanations, labels)
         if not encoded.prior:
-            return [
-                _Measured(count, nats, nats)
-                for count, nats in zip(tokens, reconstruction(None).tolist(), strict=True)
-            ]
+            nats = reconstruction(None).tolist()
+            return list(map(_Measured, tokens, nats, nats))
         prior = network.component(encoded.prior, labels)
         posterior = network.posterior(encoded, prior, explanations)
         found = bounds(
@@ -142,7 +137,7 @@ def _likelihood(explainer: Explainer, pairs: Sequence[Pair], settings: Settings)
     rows = settings.map("likelihood", measure, sorted(pairs, key=lambda pair: len(pair.premise)), size=16)
     tokens, weighted, elbo, kl, shifts = zip(*rows, strict=True)
     unit = f"per:{network.recipe.writer.name if network.recipe.writer else 'word'}|with-end-token"
-    if not unwrap(explainer).recipe.latent.width:
+    if not network.recipe.latent.width:
         return {"perplexity": perplexity(elbo, tokens, f"exact|{unit}", seed=settings.seed)}
     sampled = f"K:{settings.importance_samples}|{unit}"
     return {

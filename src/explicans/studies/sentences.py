@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain, starmap
-from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -15,7 +14,7 @@ from explicans.corpora.sentences import Entry, is_entailmentbank, read_sentences
 from explicans.corpora.splits import held_out_conclusions, split_corpus
 from explicans.metrics.bleu import bleu_scores
 from explicans.metrics.likelihood import active_units, perplexity
-from explicans.metrics.score import Score, median_ratio
+from explicans.metrics.score import Score, mean, median_ratio
 from explicans.models import unwrap
 from explicans.models.vae import SentenceVAE
 from explicans.models.vae.pipeline import with_spans
@@ -48,7 +47,7 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
 
     count = min(settings.rows or _SAMPLES, _SAMPLES)
     generated = {"sample": settings.map("sampling", lambda n: vae.sample(len(n), seed), range(count))}
-    scores |= _sample_scores(vae, generated["sample"], known, settings)
+    scores |= _sample_scores(vae, generated["sample"], known, seed)
     order = Random(seed).sample(sentences, len(sentences))
     pairs = list(zip(order[::2], order[1::2], strict=False))[:_PATHS]
     for route in ("roles", "straight")[not vae.blocks :] if pairs else ():
@@ -60,10 +59,8 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     if not settings.fluency:
         evaluation.notes.append("--fluency distilbert/distilgpt2 adds how well samples and paths read")
         return evaluation
-    fluency, signature = (
-        Fluency(settings.fluency, unwrap(vae).device),
-        f"median-over-real|lm:{settings.fluency}",
-    )
+    fluency = Fluency(settings.fluency, unwrap(vae).device)
+    signature = f"median-over-real|lm:{settings.fluency}"
     rate = partial(settings.map, "scoring fluency", fluency.perplexities, size=128)
     real = rate([join_words(sentence.words) for sentence in settings.subset(sentences, _SAMPLES)])
     for name, found in generated.items():
@@ -92,9 +89,8 @@ def _held_out(vae: SentenceVAE, settings: Settings) -> tuple[list[Entry], set[st
     notes = [f"z has {vae.width:,} dimensions, and the model {size:,} trained weights"]
     notes += [f"the {settings.split} split of {path.name} is scored" for path in to_split]
     known = {fingerprint(entry.text) for entry in chain(whole, *splits.values())}
-    banks = filter(
-        is_entailmentbank, filter(Path.is_dir, to_split)
-    )  # some of their sentences are in no split
+    # A bank's held-out conclusions can be in no split.
+    banks = [path for path in to_split if path.is_dir() and is_entailmentbank(path)]
     return entries, known.union(*map(held_out_conclusions, banks)), Evaluation(notes=notes)
 
 
@@ -124,17 +120,13 @@ def _likelihood(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Setti
     weighted, _, kl = zip(*settings.map("likelihood", measure, sentences, size=16), strict=True)
     every = Gaussian(torch.cat([q.mean for q in posteriors]), torch.cat([q.log_variance for q in posteriors]))
     words = [len(sentence.words) + 1 for sentence in sentences]
-    modelled, sampled = (
-        _MODELLED.get(unwrap(vae).recipe.objective, "words"),
-        f"K:{settings.importance_samples}",
-    )
-    signature, shared = f"iw|{sampled}|{modelled}|per:word|with-end-token", information(every, generator)
+    modelled = _MODELLED.get(unwrap(vae).recipe.objective, "words")
+    signature = f"iw|K:{settings.importance_samples}|{modelled}|per:word|with-end-token"
+    shared = information(every, generator).tolist()
     return {
         "perplexity_importance_weighted": perplexity(weighted, words, signature, seed=settings.seed),
-        "kl": settings.mean(kl, "neither", f"nats|sampled|{sampled}"),
-        "mutual_information": settings.mean(
-            shared.tolist(), "higher", f"nats|ceiling:{np.log(len(words)):.2f}"
-        ),
+        "kl": settings.mean(kl, "neither", f"nats|sampled|K:{settings.importance_samples}"),
+        "mutual_information": settings.mean(shared, "higher", f"nats|ceiling:{np.log(len(words)):.2f}"),
     }
 
 
@@ -157,25 +149,18 @@ def _edits(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Settings) 
     return scores
 
 
-def _sample_scores(
-    vae: SentenceVAE, samples: Sequence[str], known: set[str], settings: Settings
-) -> dict[str, Score]:
+def _sample_scores(vae: SentenceVAE, samples: list[str], known: set[str], seed: int) -> dict[str, Score]:
     # A sample that runs on past what the model itself would read is not valid.
-    lengths = [len(unwrap(vae).network.vocabulary.ids(split_words(text))) for text in samples]
-    heads = HeadTagger(vae.tagger).heads(samples)
-    valid = [
-        len(own) > 1 and length <= MAX_SENTENCE_TOKENS for own, length in zip(heads, lengths, strict=True)
-    ]
-    keys = [fingerprint(text) for text in samples]
-    first = [bool(key) and keys.index(key) == index for index, key in enumerate(keys)]
-    novel = [bool(key) and key not in known for key in keys]
+    ended = [len(unwrap(vae).network.vocabulary.ids(split_words(s))) <= MAX_SENTENCE_TOKENS for s in samples]
+    valid = np.logical_and(ended, [len(heads) > 1 for heads in HeadTagger(vae.tagger).heads(samples)])
+    keys, share = [fingerprint(text) for text in samples], partial(mean, seed=seed)
+    first = np.array([bool(key) and keys.index(key) == index for index, key in enumerate(keys)])
+    novel = np.array([bool(key) and key not in known for key in keys])
     return {
-        "sample_validity": settings.mean(valid, "higher", "has-verb-and-argument"),
-        "sample_novelty": settings.mean(novel, "higher", "not-in-the-data"),
-        "sample_diversity": settings.mean(first, "higher", "distinct"),
-        "sample_distinct_and_novel": settings.mean(
-            np.logical_and(first, novel), "higher", "distinct|not-in-the-data"
-        ),
+        "sample_validity": share(valid, "higher", "has-verb-and-argument"),
+        "sample_novelty": share(novel, "higher", "not-in-the-data"),
+        "sample_diversity": share(first, "higher", "distinct"),
+        "sample_distinct_and_novel": share(first & novel, "higher", "distinct|not-in-the-data"),
     }
 
 
@@ -186,9 +171,8 @@ def _inner(path: probes.Interpolation) -> list[str]:
 
 
 def _span(sentence: Sentence, role: str) -> list[str]:
-    return next(
-        (sentence.words[run.start : run.end] for run in runs_of(sentence.roles) if run.role == role), []
-    )
+    spans = (sentence.words[run.start : run.end] for run in runs_of(sentence.roles) if run.role == role)
+    return next(spans, [])
 
 
 def _same(written: str, text: str) -> bool:

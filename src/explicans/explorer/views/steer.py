@@ -11,9 +11,9 @@ from explicans.explorer.layout import plane
 from explicans.explorer.models import ServedModels
 from explicans.explorer.projection import Projection
 from explicans.explorer.queue import Queue
-from explicans.explorer.stops import stops_of
 from explicans.metrics.latent.screening import Codes
 from explicans.probes.clusters import ClusterLike, members, parse_clusters
+from explicans.probes.stops import stops_of
 
 router = APIRouter()
 
@@ -66,7 +66,7 @@ def _stops(path: probes.Path, start: Codes) -> tuple[list[dict[str, Any]], Codes
     runs = probes.changed_words(path.sentence, path.start)
     stops: list[dict[str, Any]] = [{"text": path.start, "runs": runs, "moves": 0}]
     codes = [start]
-    for before, text, moves, walking in stops_of(path):
+    for before, text, moves, walking, *_ in stops_of(path):
         runs = probes.changed_words(before, text)
         stops.append({"text": text, "runs": runs, "first": moves[0], "moves": len(moves), "walking": walking})
         codes.append(codes[-1].copy())

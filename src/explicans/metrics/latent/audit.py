@@ -11,7 +11,7 @@ from explicans.metrics.latent.draws import Draw, draw, shuffled
 from explicans.metrics.latent.information import BINS, Histogram, Information, overlaps
 from explicans.metrics.latent.interventions import BATCHES, PAIRS, interventions
 from explicans.metrics.latent.readout import MAX_INPUTS, read_out
-from explicans.metrics.latent.screening import UNSCORED, Blocks, Codes, Factors, Integers, Omission
+from explicans.metrics.latent.screening import UNSCORED, Blocks, Codes, Factors, Integers, omission
 from explicans.metrics.score import Direction, Floats, Score
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.inputs import checked_seed
@@ -44,7 +44,7 @@ class Audit:
     rotated: dict[str, float]  # disentanglement and completeness of the codes turned at random
     information: Floats  # [D, K]: the share of a factor's entropy that a dimension holds
     importance: Floats  # [D, K]; a column sums to one
-    omissions: tuple[Omission, ...]
+    omissions: list[str]
 
 
 def disentanglement(
@@ -57,7 +57,7 @@ def disentanglement(
     """
     audit = audit_latent(codes, factors, seed, blocks=blocks)
     if audit.omissions:
-        warn("left out of the scores:" + "".join(f"\n  {omission}" for omission in audit.omissions))
+        warn("left out of the scores:" + "".join(f"\n  {line}" for line in audit.omissions))
     return audit.scores
 
 
@@ -79,9 +79,7 @@ def audit_latent(codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: B
     if len(rows) < screening.MIN_ROWS:
         raise InputError(f"only {len(rows)} of the codes differ; scoring needs at least {screening.MIN_ROWS}")
     standard = standard[rows]
-    names, labels, omissions = _usable(
-        {name: [given[row] for row in rows] for name, given in columns.items()}
-    )
+    names, labels, omissions = _usable({name: [own[row] for row in rows] for name, own in columns.items()})
     inside = {name: np.isin(live, dimensions) for name, dimensions in members.items()}
 
     scorer = _Scorer(standard, labels, np.array([mask for mask in inside.values() if mask.any()], float))
@@ -96,7 +94,7 @@ def audit_latent(codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: B
         "blocks with no live dimension": tuple(name for name, mask in inside.items() if not mask.any()),
         "metrics that need two factors, or two blocks": tuple(name for name in asked if name not in values),
     }
-    omissions += [Omission(None, some, reason) for reason, some in left_out.items() if some]
+    omissions += [omission(None, some, reason) for reason, some in left_out.items() if some]
     settings = (
         f"factors:{','.join(map(str, names))}|min-count:{screening.min_count(len(rows))}"
         f"|max-values:{screening.MAX_VALUES}|bins:{BINS}|lda:{MAX_INPUTS}|batches:{BATCHES}x{PAIRS}"
@@ -123,10 +121,10 @@ def audit_latent(codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: B
     shares, weights = np.zeros((2, width, len(names)))
     shares[live], weights[live] = information.mutual / np.diag(information.overlap), importance
     rotated = scorer.rotated(draw(labels, random), random)
-    return Audit(scores, recalls, frozenset(above_chance), rotated, shares, weights, tuple(omissions))
+    return Audit(scores, recalls, frozenset(above_chance), rotated, shares, weights, omissions)
 
 
-def _usable(factors: dict[str, list[Hashable]]) -> tuple[tuple[str, ...], Integers, list[Omission]]:
+def _usable(factors: dict[str, list[Hashable]]) -> tuple[tuple[str, ...], Integers, list[str]]:
     """The factors that can be scored, their labels [K, N], and what is left out."""
     labels, omissions = {}, {}
     for name, values in factors.items():
@@ -134,14 +132,14 @@ def _usable(factors: dict[str, list[Hashable]]) -> tuple[tuple[str, ...], Intege
         if numbers is not None:
             labels[name] = numbers
     if not labels:
-        reasons = "; ".join(str(omission) for some in omissions.values() for omission in some)
+        reasons = "; ".join(line for some in omissions.values() for line in some)
         raise InputError(f"no factor can be scored ({reasons})")
     # No code could tell apart a factor and another that determines it. Of two equals, the first stays.
     names, overlap = list(labels), overlaps(np.stack(list(labels.values())))
     for index, name in reversed(list(enumerate(names))):
         for other, shared in zip(names, overlap[:, index], strict=True):
             if other != name and other in labels and shared > 0.9 * overlap[index, index]:
-                omissions[name] = [Omission(name, (), f"it follows from {quoted(other)}")]
+                omissions[name] = [omission(name, (), f"it follows from {quoted(other)}")]
                 del labels[name]
                 break
     return tuple(labels), np.stack(list(labels.values())), [o for some in omissions.values() for o in some]

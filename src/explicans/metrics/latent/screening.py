@@ -1,8 +1,7 @@
 """What can be scored: checked codes, their live dimensions and distinct rows, and values common enough."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,23 +21,16 @@ MAX_VALUES = 20  # no more than the bins, so that one dimension can hold a whole
 UNSCORED = -1
 
 
-@dataclass(frozen=True)
-class Omission:
-    """Some `values` of `factor` were not scored, or all of it if none is given.
+def omission(factor: str | None, values: Sequence[Hashable], reason: str) -> str:
+    """Says that some `values` of `factor` were not scored, or all of it if none is given.
 
     With no `factor`, `values` are the rows, dimensions, blocks or metrics that `reason` speaks of.
     """
-
-    factor: str | None
-    values: tuple[Hashable, ...]
-    reason: str
-
-    def __str__(self) -> str:
-        shown = ", ".join(quoted(v, 30) if isinstance(v, str) else str(v) for v in self.values[:4])
-        shown += f" and {len(self.values) - 4:,} more" if len(self.values) > 4 else ""
-        if self.factor is None:
-            return f"{self.reason}: {shown}"
-        return f"{quoted(self.factor)}{f' = {shown}' if shown else ''}: {self.reason}"
+    shown = ", ".join(quoted(v, 30) if isinstance(v, str) else str(v) for v in values[:4])
+    shown += f" and {len(values) - 4:,} more" if len(values) > 4 else ""
+    if factor is None:
+        return f"{reason}: {shown}"
+    return f"{quoted(factor)}{f' = {shown}' if shown else ''}: {reason}"
 
 
 def checked_table(vectors: ArrayLike, name: str, dtype: DTypeLike | None = None) -> NDArray[Any]:
@@ -112,23 +104,25 @@ def min_count(rows: int) -> int:
     return min(max(rows // 100, 10), 30)
 
 
-def numbered(name: str, values: list[Hashable]) -> tuple[Integers | None, list[Omission]]:
+def numbered(name: str, values: list[Hashable]) -> tuple[Integers | None, list[str]]:
     """Each value as its rank by frequency, or `UNSCORED`; None if fewer than two can be scored."""
     counts = Counter(value for value in values if value is not None).most_common()
     least = min_count(len(values))
     common = [value for value, count in counts if count >= least]
     if len(common) < 2:
-        reason = f"fewer than two of its values occur {least} times"
-        return None, [
-            Omission(name, (), {0: "it has no values", 1: "it has one value"}.get(len(counts), reason))
-        ]
+        reasons = (
+            "it has no values",
+            "it has one value",
+            f"fewer than two of its values occur {least} times",
+        )
+        return None, [omission(name, (), reasons[min(len(counts), 2)])]
     left_out = {
         f"not among its {MAX_VALUES} commonest values": common[MAX_VALUES:],
         f"seen fewer than {least} times": [value for value, _ in counts[len(common) :]],
     }
     rank = {value: number for number, value in enumerate(common[:MAX_VALUES])}
     labels = np.array([rank.get(value, UNSCORED) for value in values], np.intp)
-    return labels, [Omission(name, tuple(some), reason) for reason, some in left_out.items() if some]
+    return labels, [omission(name, some, reason) for reason, some in left_out.items() if some]
 
 
 def block_members(blocks: Blocks | None, width: int) -> dict[str, Integers]:

@@ -56,10 +56,7 @@ def cluster_pairs(corpus: EncodedCorpus, topics: Topics | None) -> list[ClusterP
 
 
 def contrast(corpus: EncodedCorpus, pair: ClusterPair, context: ProbeContext) -> tuple[Contrast, Tree]:
-    tagger, topics, seed = context
-    found = probes.separability(
-        None, corpus, pair.first, pair.second, tagger=tagger, topics=topics, seed=seed
-    )
+    found = probes.separability(None, corpus, pair.first, pair.second, **context._asdict())
     names = pair.names
     return Contrast(pair.kind, names, found.counts, judged(found.scores)), Tree(names, found.tree)
 
@@ -71,25 +68,22 @@ def steered(model: Codec, corpus: EncodedCorpus, pair: ClusterPair, context: Pro
     if count < 1:
         raise InputError(f"{pair.first} has {len(source)} sentences, too few to hold one out of the tree")
     held = np.random.default_rng(context.seed).choice(source, count, replace=False).tolist()
-    tagger, topics, seed = context
     rows = np.setdiff1d(corpus.distinct, held)
     rest = EncodedCorpus([corpus.sentences[row] for row in rows], corpus.codes[rows])
-    if topics:
-        topics = replace(topics, labels=topics.labels[rows])
+    if context.topics:
+        context = context._replace(topics=replace(context.topics, labels=context.topics.labels[rows]))
     given = [corpus.sentences[row] for row in held]
     paths = {
-        mode: probes.steer(
-            model, rest, given, *pair[1:], single_walk=single, tagger=tagger, topics=topics, seed=seed
-        )
+        mode: probes.steer(model, rest, given, *pair[1:], single_walk=single, **context._asdict())
         for mode, single in {"single_walk": True, "carried_on": False}.items()
     }
     # The example is picked for having a walk to show, never for how it ends.
     shown = max(paths["carried_on"], key=lambda path: path.walked > 0)
     return Tree(
         pair.names,
-        contrast(rest, pair, ProbeContext(tagger, topics, seed))[1].nodes,
+        contrast(rest, pair, context)[1].nodes,
         Walk(shown.sentence, shown.start, shown.steps, shown.walked, shown.nodes, shown.arrived),
-        {mode: steering_scores(some, seed) for mode, some in paths.items()},
+        {mode: steering_scores(some, context.seed) for mode, some in paths.items()},
     )
 
 

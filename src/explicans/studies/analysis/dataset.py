@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from explicans.corpora.catalog import locate
-from explicans.corpora.columns import Column, is_empty
+from explicans.corpora.columns import Column
 from explicans.corpora.opening import name_of
-from explicans.corpora.pairs import pair_files, read_pairs
+from explicans.corpora.pairs import is_worded, optional_label, pair_files, read_pairs
 from explicans.corpora.sentences import read_sentences
 from explicans.metrics.latent import content_factors, structure_factors
 from explicans.metrics.latent.screening import MIN_ROWS
@@ -19,7 +19,6 @@ from explicans.probes.tagging import is_tagged, tagged
 from explicans.studies.evaluation import Progress, in_chunks
 from explicans.text.errors import InputError
 from explicans.text.inputs import SentenceLike, checked_sentence, listed
-from explicans.text.labels import parse_label
 from explicans.text.limits import checked_text
 from explicans.text.records import Pair, Sentence
 from explicans.text.words import fingerprint, join_words, plain_words, split_words
@@ -27,7 +26,6 @@ from explicans.text.words import fingerprint, join_words, plain_words, split_wor
 Source = str | Path | Iterable[SentenceLike]
 
 _LABEL, _EXPLANATION = Column("label", ("gold_label",)), Column("explanation", ("explanation_1",))
-_NO_LABEL = ("", "-", "-1", "-1.0", "nan")
 _NEGATIONS = frozenset(("no", "not", "n't", "never", "nobody", "nothing", "none", "nowhere", "neither"))
 
 
@@ -76,9 +74,8 @@ def read_dataset(source: Source, encoding: str | None = None, *, need_pairs: boo
             "an explainer encodes pairs: name a table with premise, hypothesis and label columns"
         )
     kept = _first_of_each(name, "sentences", {at: fingerprint(text) for at, (text, _) in enumerate(rows)})
-    notes = [f"Repeats of an earlier sentence are left out: {len(rows) - len(kept):,}."] * (
-        len(kept) < len(rows)
-    )
+    repeats = len(rows) - len(kept)
+    notes = [f"Repeats of an earlier sentence are left out: {repeats:,}."] if repeats else []
     return Dataset(
         name, len(rows), kept, [rows[at][0] for at in kept], [rows[at][1] for at in kept], [], notes
     )
@@ -132,13 +129,14 @@ def _pairs(source: str | Path, encoding: str | None, needed: bool) -> list[Pair]
 def _labelled(path: str | Path, encoding: str | None) -> Iterator[Pair]:
     """Every row, since vectors are matched by position. Unlike training, this needs no explanation."""
     for row, pair in read_pairs(path, encoding=encoding):
-        names, cells = list(row.cells), ["" if is_empty(cell) else str(cell) for cell in row.cells.values()]
+        names, cells = list(row.cells), list(row.cells.values())
         labels, texts = ([cells[at] for at in column.positions(names)] for column in (_LABEL, _EXPLANATION))
         if not labels:
             raise InputError(f"{row.place} has no label column (label or gold_label)")
-        label = None if labels[0].strip() in _NO_LABEL else parse_label(labels[0], f"{row.place}: the label")
-        explanations = tuple(checked_text(text, f"{row.place}: the explanation") for text in texts if text)
-        yield replace(pair, label=label, explanations=explanations)
+        said = tuple(
+            checked_text(str(text), f"{row.place}: the explanation") for text in texts if is_worded(text)
+        )
+        yield replace(pair, label=optional_label(labels[0], row.place, two_way=True), explanations=said)
 
 
 def _pair_dataset(name: str, pairs: list[Pair]) -> Dataset:

@@ -29,7 +29,7 @@ def family(codes: Codes, factors: Factors, blocks: Mapping[str, list[int]], seed
         for k, (name, recall) in enumerate(audit.recalls.items())
     }
     scores = {name: judged(score, audit.rotated.get(name)) for name, score in audit.scores.items()}
-    return Family(scores, held, list(map(str, audit.omissions)))
+    return Family(scores, held, audit.omissions)
 
 
 def label_alone(pairs: list[Pair], families: Mapping[str, Factors], seed: int) -> dict[str, Judged]:

@@ -139,7 +139,7 @@ def _probed(
             found.skipped[f"separability of {what}"] = "the corpus has no such clusters that are large enough"
     for role in scatters.ROLES:
         with probe(f"t-SNE of {role}"):
-            found.clusters[role] = scatters.scatter(corpus, role, context.seed)
+            found.clusters[role] = scatters.scatter(corpus, role, context)
 
     def decoder() -> Codec:
         if space.codec is None:
@@ -155,7 +155,7 @@ def _probed(
     with probe("t-SNE after traversal"):
         model = decoder()
         for role in found.clusters:
-            found.traversed_clusters[role] = scatters.traversed_scatter(model, corpus, role, context)
+            found.traversed_clusters[role] = scatters.scatter(corpus, role, context, model)
     with probe("steering"):
         model = decoder()
         if not asked:

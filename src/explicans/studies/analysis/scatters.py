@@ -19,22 +19,19 @@ ROLES = ("ARG0", "ARG1", "V")
 _LEMMAS, _POINTS = 4, 30
 
 
-def scatter(corpus: EncodedCorpus, role: str, seed: int) -> Scatter:
-    clusters = _clusters(corpus, role, seed)
-    rows = [row for some in clusters.values() for row in some]
-    return Scatter(
-        [lemma for lemma, some in clusters.items() for _ in some], _plane(corpus.codes[rows], seed)
-    )
+def scatter(corpus: EncodedCorpus, role: str, context: ProbeContext, model: Codec | None = None) -> Scatter:
+    """With a `model`, after traversal: of sums of pairs within a cluster.
 
-
-def traversed_scatter(model: Codec, corpus: EncodedCorpus, role: str, context: ProbeContext) -> Scatter:
-    """Sums of pairs within a cluster. The paper drops those that lose their lemma; here they are marked."""
+    The paper drops the sums that lose their lemma; here they are marked.
+    """
     clusters = _clusters(corpus, role, context.seed)
     lemmas = [lemma for lemma, some in clusters.items() for _ in some]
-    sums = np.concatenate([corpus.codes[some] + corpus.codes[np.roll(some, 1)] for some in clusters.values()])
-    heads = HeadTagger(context.tagger).heads(decoded(model, sums))
-    kept = [found.get(role) == lemma for found, lemma in zip(heads, lemmas, strict=True)]
-    return Scatter(lemmas, _plane(sums, context.seed), kept)
+    codes, kept = corpus.codes[np.concatenate(list(clusters.values()))], None
+    if model is not None:
+        codes = codes + corpus.codes[np.concatenate([np.roll(some, 1) for some in clusters.values()])]
+        heads = HeadTagger(context.tagger).heads(decoded(model, codes))
+        kept = [found.get(role) == lemma for found, lemma in zip(heads, lemmas, strict=True)]
+    return Scatter(lemmas, _plane(codes, context.seed), kept)
 
 
 def _clusters(corpus: EncodedCorpus, role: str, seed: int) -> dict[str, list[int]]:
