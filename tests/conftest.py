@@ -157,23 +157,32 @@ ACTIONS = ("runs", "sings", "swims")
 
 @pytest.fixture(scope="session")
 def toy_pairs(tmp_path_factory):
-    """A folder with the same 54 labelled pairs in train.csv, dev.csv and test.csv."""
-    lines = ["premise,hypothesis,label,explanation"]
-    for who, does in product(ANIMALS, ACTIONS):
-        lines += [
-            f"the {who} {does},an animal {does},entailment,a {who} is a kind of animal",
-            f"the {who} {does},the {who} is tired,neutral,the {who} may not be tired",
-            f"the {who} {does},the {who} sleeps,contradiction,the {who} cannot sing while it sleeps",
-        ]
+    """A folder with 54 labelled pairs in each of train.csv, dev.csv and test.csv. No row is in two of them."""
+    patterns = {
+        "train": """the {0} {1},an animal {1},entailment,a {0} is a kind of animal
+            the {0} {1},the {0} is tired,neutral,the {0} may not be tired
+            the {0} {1},the {0} sleeps,contradiction,the {0} cannot sing while it sleeps""",
+        "dev": """a {0} {1},an animal {1},entailment,the {0} is a kind of animal
+            a {0} {1},the {0} is tired,neutral,a {0} may not be tired
+            a {0} {1},the {0} sleeps,contradiction,a {0} cannot sing while it sleeps""",
+        "test": """the {0} {1},the animal {1},entailment,a {0} is a kind of an animal
+            the {0} {1},a {0} is tired,neutral,it may not be the tired {0}
+            the {0} {1},a {0} sleeps,contradiction,it cannot sing while the {0} sleeps""",
+    }
     folder = tmp_path_factory.mktemp("toy_pairs")
-    for split in ("train", "dev", "test"):
-        (folder / f"{split}.csv").write_text("\n".join(lines) + "\n")
+    for split, rows in patterns.items():
+        lines = [
+            row.strip().format(*words) for words in product(ANIMALS, ACTIONS) for row in rows.splitlines()
+        ]
+        (folder / f"{split}.csv").write_text(
+            "\n".join(["premise,hypothesis,label,explanation", *lines]) + "\n"
+        )
     return folder
 
 
 @pytest.fixture(scope="session")
 def toy_propbank(tmp_path_factory):
-    """A folder with the same sentences in train.jsonl, dev.jsonl and test.jsonl."""
+    """A folder whose train.jsonl, dev.jsonl and test.jsonl open their sentences with different articles."""
 
     def line(text, pos, *frames):
         tagged = [
@@ -182,25 +191,25 @@ def toy_propbank(tmp_path_factory):
         ]
         return json.dumps({"tokens": text.split(), "pos": pos.split(), "frames": tagged}) + "\n"
 
-    lines = []
-    for who, does in zip(ANIMALS, ACTIONS * 2, strict=True):
-        lines += [
-            line(f"the {who} {does}", "DT NN VBZ", "B-ARG0 I-ARG0 B-V"),
-            line(f"the {who}", "DT NN"),
-            line(
-                f"a {who} is a kind of animal",
-                "DT NN VBZ DT NN IN NN",
-                "B-ARG1 I-ARG1 B-V B-ARG2 I-ARG2 I-ARG2 I-ARG2",
-            ),
-            line(
-                f"the {who} {does} because ice melts",
-                "DT NN VBZ IN NN VBZ",
-                "B-ARG0 I-ARG0 B-V B-ARGM-CAU I-ARGM-CAU I-ARGM-CAU",
-                "O O O O B-ARG1 B-V",
-            ),
-        ]
     folder = tmp_path_factory.mktemp("toy_propbank")
-    for split in ("train", "dev", "test"):
+    for split, definite, indefinite in (("train", "the", "a"), ("dev", "a", "the"), ("test", "an", "an")):
+        lines = []
+        for who, does in zip(ANIMALS, ACTIONS * 2, strict=True):
+            lines += [
+                line(f"{definite} {who} {does}", "DT NN VBZ", "B-ARG0 I-ARG0 B-V"),
+                line(f"{definite} {who}", "DT NN"),
+                line(
+                    f"{indefinite} {who} is a kind of animal",
+                    "DT NN VBZ DT NN IN NN",
+                    "B-ARG1 I-ARG1 B-V B-ARG2 I-ARG2 I-ARG2 I-ARG2",
+                ),
+                line(
+                    f"{definite} {who} {does} because ice melts",
+                    "DT NN VBZ IN NN VBZ",
+                    "B-ARG0 I-ARG0 B-V B-ARGM-CAU I-ARGM-CAU I-ARGM-CAU",
+                    "O O O O B-ARG1 B-V",
+                ),
+            ]
         (folder / f"{split}.jsonl").write_text("".join(lines))
     return folder
 
@@ -302,12 +311,15 @@ def toy_vae(tmp_path_factory, trained, toy_sentences, tiny_bert, tiny_gpt2):
 @pytest.fixture(scope="session")
 def toy_steps(tmp_path_factory):
     """A folder of substitutions. "A bird swims outside" and "a dog runs outside" are in test.csv alone."""
-    lines = {"train": [], "test": []}
+    lines = {"train": [], "dev": [], "test": []}
     for who, does in product(ANIMALS, ACTIONS):
         split = "test" if (who, does) in (("bird", "swims"), ("dog", "runs")) else "train"
         lines[split].append(f"a {who} is a kind of animal,the animal {does} outside,a {who} {does} outside")
+        lines["dev"].append(
+            f"the {who} is a kind of animal,an animal {does} outside,the {who} {does} outside"
+        )
     folder = tmp_path_factory.mktemp("toy_steps")
-    for split, own in {**lines, "dev": lines["train"]}.items():
+    for split, own in lines.items():
         (folder / f"{split}.csv").write_text("\n".join(["premise_1,premise_2,conclusion", *own]) + "\n")
     return folder
 

@@ -16,6 +16,7 @@ from explicans.models.vae.vocabulary import START, Vocabulary
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.likelihood import information
 from explicans.nn.tokens import pad
+from explicans.studies.controls import untrained
 
 FLAT = ["unsupervised", "supervised", "conditional"]
 RECIPES = ["slots", *FLAT, "optimus", "optimus-supervised", "optimus-conditional"]
@@ -40,6 +41,29 @@ def test_each_recipe_memorises_a_handful_through_z(toy_vae, sentences, recipe):
     assert vae.decode(z) == [" ".join(sentence.words) for sentence in sentences]
     assert np.array_equal(vae.encode(sentences), z)
     np.testing.assert_allclose(vae.encode(sentences[0])[0], z[0], atol=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore:.*search.max_tokens")
+@pytest.mark.parametrize("recipe", FLAT)
+def test_an_untrained_flat_model_recalls_nothing(toy_vae, sentences, recipe):
+    vae = untrained(SentenceVAE.load(toy_vae(recipe)))
+    assert not set(vae.decode(vae.encode(sentences))) & {" ".join(one.words) for one in sentences}
+
+
+@pytest.mark.filterwarnings("ignore:.*search.max_tokens")
+def test_only_training_lets_slots_write_sense_from_a_faint_code(slots, sentences):
+    """Untrained, slots still reconstructs and edits: its code is lossless. What it learns is the language."""
+    words = {word for sentence in sentences for word in sentence.words}
+    noise = np.random.default_rng(0).normal(size=(len(sentences), slots.width))
+
+    def known(texts):
+        return np.mean([bool(text) and set(text.split()) <= words for text in texts])
+
+    def shares(vae):
+        return known(vae.sample(24)), known(vae.decode(0.15 * vae.encode(sentences) + noise))
+
+    assert min(shares(slots)) > 0.5
+    assert max(shares(untrained(slots))) < 0.1
 
 
 @pytest.mark.parametrize("recipe", ["slots", "conditional", "optimus"])
