@@ -1,6 +1,9 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from random import Random
+from textwrap import dedent
 
 import pytest
 import torch
@@ -55,6 +58,19 @@ def dev_losses(*values):
     """A fault that replaces each evaluation's loss. Runs that use it have one dev batch."""
     values = iter(values)
     return lambda loss, step: loss._replace(total=torch.tensor(next(values))) if step is None else loss
+
+
+def test_a_run_is_the_same_after_the_callers_own_accelerator(tmp_path):
+    """accelerate keeps one device and precision a process, which must not bind a run or be reset by it."""
+    script = f"""
+        import runpy, pathlib, accelerate
+        theirs, tests = accelerate.Accelerator(cpu=True, mixed_precision="bf16"), runpy.run_path({__file__!r})
+        tests["fit"](tests["run"](pathlib.Path({str(tmp_path / "after")!r})), tests["CPU"])
+        assert theirs.mixed_precision == "bf16"
+    """
+    subprocess.run([sys.executable, "-c", dedent(script)], check=True)
+    fit(run(tmp_path / "alone"), CPU)
+    assert log(tmp_path / "after", "dev") == log(tmp_path / "alone", "dev")
 
 
 def test_it_learns_and_logs_every_part(tmp_path):

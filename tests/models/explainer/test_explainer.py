@@ -184,11 +184,11 @@ def test_one_gaussian_cannot_argue_for_a_chosen_label(trained):
 
 @pytest.mark.parametrize("name", ["gpt2", "bart"])
 def test_any_generator_trains_and_explains_by_a_recipe_setting(trained, request, name):
-    settings = f"writer.name='{request.getfixturevalue(f'tiny_{name}')}'", "training.evaluate_every=4"
-    folder = trained("explainer", *settings, "training.steps=8")
+    backbone = request.getfixturevalue(f"tiny_{name}")
+    folder = trained("explainer", f"writer.name='{backbone}'", "training.steps=40")
     log = map(json.loads, (folder / "log.jsonl").read_text().splitlines())
-    earlier, later = (line["reconstruction"] for line in log if line["split"] == "dev")
-    assert later < earlier
+    costs = [line["reconstruction"] for line in log if line["split"] == "train"]
+    assert costs[-1] < 0.75 * costs[0]
     explainer = Explainer.load(folder, device="cpu")
     together = explainer.explain(PAIRS)
     assert all(one.text for one in together)

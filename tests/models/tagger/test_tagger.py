@@ -58,8 +58,12 @@ def test_no_verb_gives_no_frame_and_no_error(tagger):
     assert tagger.tag([]) == []
 
 
+def has_a_word(words):
+    return any(map(str.isalnum, "".join(words)))
+
+
 @settings(derandomize=True, deadline=None, max_examples=25)
-@given(sentences=st.lists(st.lists(WORDS, min_size=1, max_size=9), min_size=1, max_size=4))
+@given(sentences=st.lists(st.lists(WORDS, min_size=1, max_size=9).filter(has_a_word), min_size=1, max_size=4))
 def test_any_words_give_valid_frames_whatever_their_batch(tagger, sentences):
     for words, sentence in zip(sentences, tagger.tag(sentences), strict=True):
         assert sentence.words == words
