@@ -157,7 +157,7 @@ ACTIONS = ("runs", "sings", "swims")
 
 @pytest.fixture(scope="session")
 def toy_pairs(tmp_path_factory):
-    """A folder with 54 labelled pairs in each of train.csv, dev.csv and test.csv. No row is in two of them."""
+    """A folder with 54 labelled pairs in each of train.csv, dev.csv and test.csv, which share no row."""
     patterns = {
         "train": """the {0} {1},an animal {1},entailment,a {0} is a kind of animal
             the {0} {1},the {0} is tired,neutral,the {0} may not be tired

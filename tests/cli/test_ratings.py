@@ -42,7 +42,7 @@ def test_a_file_of_answers_fills_the_sheet_in_the_order_of_the_data(cli, toy_pai
         "premise,hypothesis,label,explanation\n"
         "the dog runs,the dog is tired,0,second\nThe dog runs.,an animal runs,0,first\n"
     )
-    export = ("ratings", "export", tmp_path / "theirs.csv", "--data", toy_pairs, "--rows")
+    export = ("ratings", "export", tmp_path / "theirs.csv", "--data", toy_pairs / "train.csv", "--rows")
     cli(*export, 2, "-o", tmp_path / "two.csv")
     assert [row.cells["explanation"] for row, _ in read_table(tmp_path / "two.csv", [])] == [
         "first",

@@ -90,7 +90,7 @@ def test_bad_data_is_named(train, recipe, data, message):
 def test_a_backbone_that_cannot_be_loaded(train, toy_pairs, tmp_path):
     (tmp_path / "encoder").mkdir()
     (line,) = train("judge", toy_pairs, f"--set=encoder.name={tmp_path / 'encoder'}").stderr.splitlines()
-    assert "encoder' cannot be downloaded or loaded" in line
+    assert "encoder' cannot be loaded" in line and "has no config.json" in line
 
 
 def test_an_output_that_holds_something_is_refused(train, trained, toy_pairs, tmp_path):

@@ -163,7 +163,7 @@ def test_a_file_of_explanations_is_scored_by_its_own_labels(cli, trained, toy_pa
     assert {name: row["value"] for name, row in scored(alone).items()} == {"agreement": 3 / 4}
     assert "need a model to run" in alone.stderr
     assert "1 rows with no label or explanation" in alone.stderr
-    outcome = cli(*words, "--data", toy_pairs)
+    outcome = cli(*words, "--data", toy_pairs, "--split", "train")
     expected = {"label_accuracy": 2 / 3, "label_accuracy_from_explanation": 1, "bleu": 100}
     assert {name: scored(outcome)[name]["value"] for name in expected} == pytest.approx(expected)
     assert "1 rows are not in the data" in outcome.stderr

@@ -2,7 +2,7 @@ from itertools import chain
 
 import pytest
 import torch
-from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from explicans import InputError, ModelError
 from explicans.backbones.generators.loading import load_generator
@@ -180,6 +180,43 @@ def test_the_n_best_carry_the_log_probability_of_a_plain_forward_pass(generator,
                 pytest.approx(expected, abs=1e-3),
                 beam.finished,
             )
+
+
+SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+HALVES = {f"{part}_{name}": 2 for part in ("encoder", "decoder") for name in ("layers", "attention_heads")}
+
+
+@pytest.mark.parametrize(
+    ("architecture", "shape"),
+    [
+        ("llama", {**SIZES, "intermediate_size": 24, "num_key_value_heads": 1}),
+        ("mistral", {**SIZES, "intermediate_size": 24, "num_key_value_heads": 1, "sliding_window": 5}),
+        ("gpt_neox", {**SIZES, "intermediate_size": 24}),
+        ("opt", {**SIZES, "ffn_dim": 24, "word_embed_proj_dim": 8}),
+        ("bloom", SIZES),
+        ("marian", {**HALVES, "d_model": 16, "scale_embedding": True, "decoder_start_token_id": 1}),
+        ("mt5", {"d_model": 16, "d_kv": 4, "d_ff": 24, "num_layers": 2, "num_heads": 2}),
+    ],
+)
+def test_other_architectures_decode_in_a_batch_as_each_row_is_scored_alone(
+    architecture, shape, tiny_bart, tmp_path
+):
+    tokenizer = AutoTokenizer.from_pretrained(tiny_bart)
+    config = AutoConfig.for_model(
+        architecture, vocab_size=len(tokenizer), pad_token_id=1, eos_token_id=2, **shape
+    )
+    torch.manual_seed(0)
+    auto = AutoModelForSeq2SeqLM if config.is_encoder_decoder else AutoModelForCausalLM
+    auto.from_config(config).save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    generator = with_live_adapters(load_generator(Backbone(name=str(tmp_path), rank=2), WIDTH))
+    ids, z, rows = inputs(generator, 7), torch.randn(3, WIDTH), [2, 0]
+    stepper = generator.stepper(encoded(generator), z)
+    stepper.start()
+    stepper.reorder(torch.tensor(rows))
+    stepped = torch.stack([stepper.step(column) for column in ids[rows].T[1:]], 1)
+    alone = [forced_logits(generator, ids[[row]], z[[row]], [SOURCES[row]])[0, 1:] for row in rows]
+    assert_same_where_allowed(stepped, torch.stack(alone))
 
 
 def test_an_encoder_is_no_generator(tiny_bert):

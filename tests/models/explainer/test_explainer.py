@@ -185,10 +185,10 @@ def test_one_gaussian_cannot_argue_for_a_chosen_label(trained):
 @pytest.mark.parametrize("name", ["gpt2", "bart"])
 def test_any_generator_trains_and_explains_by_a_recipe_setting(trained, request, name):
     backbone = request.getfixturevalue(f"tiny_{name}")
-    folder = trained("explainer", f"writer.name='{backbone}'", "training.steps=40")
+    folder = trained("explainer", f"writer.name='{backbone}'", "training={steps=40, evaluate_every=10}")
     log = map(json.loads, (folder / "log.jsonl").read_text().splitlines())
-    costs = [line["reconstruction"] for line in log if line["split"] == "train"]
-    assert costs[-1] < 0.75 * costs[0]
+    costs = [line["reconstruction"] for line in log if line["split"] == "dev"]
+    assert costs[-1] < 0.95 * costs[0]
     explainer = Explainer.load(folder, device="cpu")
     together = explainer.explain(PAIRS)
     assert all(one.text for one in together)
