@@ -1,14 +1,17 @@
+import math
+
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explicans.nn.tokens import in_batches, masked_mean, pad, row_sums
+from explicans.nn.tokens import Tokens, in_batches, masked_mean, pad, surprisal
 
 
 def test_padding_takes_no_part_in_sums_or_means():
     ids, mask = pad([[1, 2, 6], [4]], value=9)
     assert ids.tolist() == [[1, 2, 6], [4, 9, 9]]
-    assert row_sums(ids[mask], mask).tolist() == [9, 4]
+    uniform = surprisal(torch.zeros(4, 10), Tokens(ids, mask))
+    torch.testing.assert_close(uniform, math.log(10) * torch.tensor([3.0, 1.0]))
     assert masked_mean(ids[..., None].to(torch.float32), mask).tolist() == [[3], [4]]
 
 

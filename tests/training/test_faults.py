@@ -14,7 +14,7 @@ from safetensors.torch import load_file, save_file
 
 from explicans import Judge, ModelError
 from explicans.models import unwrap
-from explicans.models.judge import JudgeNetwork
+from explicans.models.judge.network import JudgeNetwork
 from explicans.training import loop
 from explicans.training.folder import read_manifest
 
