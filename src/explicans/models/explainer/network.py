@@ -165,11 +165,11 @@ class ExplainerNetwork(nn.Module):
         if self.recipe.logic.first_word:
             start = pad([[self.writer.start_id]] * len(encoded.features)).to(encoded.features.device)
             z = prior.components.mean[:, 0] if prior else None
-            logits: Tensor = self.writer.target_logits(encoded.source, start, z)
-            return logits[:, FIRST_LABEL : FIRST_LABEL + len(LABELS)].softmax(-1)
+            first = self.writer.target_logits(encoded.source, start, z)
+            return first[:, FIRST_LABEL : FIRST_LABEL + len(LABELS)].softmax(-1)
         if not self.logic:
             return prior.log_weights.exp() if prior and self.recipe.latent.mixture else None
-        logits = self.logic(prior.components.mean if prior else encoded.features[:, None])
+        logits: Tensor = self.logic(prior.components.mean if prior else encoded.features[:, None])
         weights = prior.log_weights.exp()[..., None] if prior else 1.0
         return (weights * logits.softmax(-1)).sum(1)  # sum over k of p(k | pair) p(label | z = mean of k)
 
