@@ -25,7 +25,7 @@ install: $(INSTALLED)
 bench: $(INSTALLED) build/langvae/.installed build/ctranslate2/.installed
 	@$(BIN)/python benchmarks/bench.py $(BENCH)
 
-# LangVAE pins an old transformers. CTranslate2 needs ours, to convert the writer.
+# LangVAE pins an old transformers. CTranslate2 needs ours, to convert the generator.
 build/langvae/.installed: benchmarks/jobs/langvae.txt | $(INSTALLED)
 	$(PYTHON) -m venv --without-pip $(@D)
 	$(BIN)/pip --python $(@D)/bin/python install --quiet -c constraints.txt -r $<

@@ -1,5 +1,6 @@
-"""The manual's examples run with the bundled models, and its links lead somewhere."""
+"""The manual's examples give the output that it shows, and its links lead somewhere."""
 
+import doctest
 import re
 import shlex
 import shutil
@@ -28,7 +29,7 @@ AT_HAND = {"science-facts", *(folder.name for folder in BUNDLED.iterdir())}
 FILES = {
     "pairs.csv": "premise,hypothesis\nA dog runs.,An animal moves.\n",
     "sentences.txt": "Wind causes erosion.\nA fern is a kind of plant.\n",
-    "steps.csv": "premise_1,premise_2\na fern is a kind of plant,a plant needs light\n",
+    "notes.txt": "Wind causes erosion.\n???\n",
 }
 
 
@@ -47,10 +48,8 @@ def blocks(page, *languages):
 
 def commands(page):
     """The words after `explicans` in each shell line, and whether the line starts with it."""
-    for block in blocks(page, "sh", "bash", "console"):
+    for block in blocks(page, "sh", "bash"):
         lines = block.content.replace("\\\n", " ").splitlines()
-        if block.info == "console":
-            lines = [line[2:] for line in lines if line.startswith("$ ")]
         for words in (shlex.split(line, comments=True) for line in lines):
             for at, word in enumerate(words):
                 if Path(word).name == "explicans" and (not at or words[at - 1] in ("-m", "|", "&&")):
@@ -92,16 +91,57 @@ def desk(tmp_path, monkeypatch, loaded):
     )
 
 
+def examples(language):
+    found = {f"{page.name}:{block.map[0] + 1}": block for page in PAGES for block in blocks(page, language)}
+    return pytest.mark.parametrize("block", found.values(), ids=found)
+
+
+class Checker(doctest.OutputChecker):
+    """`...` stands for any text. A number may differ by one in its last place, as it can between machines."""
+
+    def check_output(self, want, got, optionflags=0):
+        parts = re.split(r"(\.\.\.|\d+\.\d+)", " ".join(want.split()))
+        pattern = "".join(
+            re.escape(part) if at % 2 == 0 else ".*?" if part == "..." else r"(\d+\.\d+)"
+            for at, part in enumerate(parts)
+        )
+        found = re.fullmatch(pattern, " ".join(got.split()))
+        return bool(found) and all(
+            abs(float(shown) - float(real)) < 1.5 * 10 ** -len(shown.partition(".")[2])
+            for shown, real in zip(
+                (part for part in parts[1::2] if part != "..."), found.groups(), strict=True
+            )
+        )
+
+
 @pytest.mark.parametrize(
-    "block",
-    [
-        pytest.param(block, id=f"{page.name}:{block.map[0] + 1}")
-        for page in PAGES
-        for block in blocks(page, "python")
-    ],
+    ("got", "same"),
+    [("a 0.51  b c", True), ("a 0.53 b c", False), ("a 0.50 b", False), ("e 0.50 b c", False)],
 )
-def test_a_python_block_runs_on_its_own(block, desk):
-    exec(block.content, {"__name__": "__main__"})
+def test_the_checker_can_fail(got, same):
+    assert Checker().check_output("a 0.50\n... c", got) == same
+
+
+def test_python_is_shown_with_its_output():
+    assert not [page.name for page in PAGES if blocks(page, "python")], "write it as a pycon block"
+
+
+@examples("pycon")
+def test_a_python_session_gives_the_output_shown(block, desk):
+    session, report = doctest.DocTestParser().get_doctest(block.content, {}, "the manual", None, 0), []
+    assert any(example.want for example in session.examples)
+    outcome = doctest.DocTestRunner(Checker(), verbose=False).run(session, out=report.append)
+    assert not outcome.failed, report[0]
+
+
+@examples("console")
+def test_a_console_session_gives_the_output_shown(block, desk, cli):
+    for example in re.split(r"^\$ ", block.content.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
+        line, _, shown = example.partition("\n")
+        program, *words = shlex.split(line, comments=True)
+        assert program == "explicans"
+        outcome = cli(*words)
+        assert Checker().check_output(shown, outcome.stdout or outcome.stderr), outcome
 
 
 @each(commands)

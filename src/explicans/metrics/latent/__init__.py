@@ -1,4 +1,4 @@
-"""How a latent space holds known factors: eight metrics, each beside its chance. See docs/metrics.md."""
+"""How a latent space holds known factors: eight metrics beside chance. See docs/quasi-symbolic-nli.md."""
 
 from explicans.metrics.latent.audit import audit_latent, disentanglement
 from explicans.metrics.latent.factors import content_factors, structure_factors

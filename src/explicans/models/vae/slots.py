@@ -1,4 +1,4 @@
-"""A VAE whose latent has a block for each main role. docs/vae.md explains it at more length.
+"""A VAE whose latent has a block for each main role.
 
 A sentence is written `[ARG0] the sun CLOSE [V] melts CLOSE [ARG1] ice CLOSE END`. Role marks and END are
 bound into the block `order`, and each span's words and CLOSE into its role's block, so the decoder always
