@@ -156,7 +156,9 @@ class Bench:
 
     @cached_property
     def _sentences(self) -> dict[str, list[str]]:
-        splits = split_corpus([self._corpus("entailmentbank"), self._corpus("worldtree")])
+        # WorldTree cannot be fetched by name.
+        names = ["entailmentbank", "worldtree"] if self.options.data else ["entailmentbank"]
+        splits = split_corpus(list(map(self._corpus, names)))
         return {name: [one.text for one in Random(0).sample(own, len(own))] for name, own in splits.items()}
 
     def _corpus(self, name: str) -> Path:

@@ -29,7 +29,7 @@ from explicans.nn.decoding import Search, decode
 from explicans.nn.devices import choose_device, describe
 from explicans.text.records import Pair
 from explicans.training.batches import Examples, training_batches
-from explicans.training.folder import describe_recipe
+from explicans.training.folder import Manifest
 from explicans.training.loop import Run, Trainer
 
 SYSTEMS = ("transformer-eg", "variational-eg", "explainer")
@@ -113,7 +113,7 @@ def main() -> None:
     for name in given.systems:
         torch.manual_seed(0)
         recipe = load_recipe(name)
-        manifest = describe_recipe(recipe.model_dump())
+        manifest = Manifest.of(recipe)
         manifest.vocabulary = vocabulary if recipe.transformer else []
         untrained = ExplainerPipeline(recipe, device, manifest)
         network = untrained.network.to(device)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import pytest
 
 from explicans import probes
-from explicans.cli.latent import given
 from explicans.corpora.sentences import read_sentences
 
 WHO, DOES = ("dog", "cat", "girl", "boy", "bird", "man"), ("runs", "sings", "swims")
@@ -118,7 +117,7 @@ def python(folders, mapped):
     """The same models and corpus through the Python interface, to check the server's answers against."""
     from explicans import Concluder, Explainer, SentenceVAE
 
-    vae, sentences = SentenceVAE.load(folders["vae"]), list(map(given, read_sentences(mapped)))
+    vae, sentences = SentenceVAE.load(folders["vae"]), [entry.given for entry in read_sentences(mapped)]
     return SimpleNamespace(
         explainer=Explainer.load(folders["explainer"]),
         vae=vae,

@@ -8,8 +8,7 @@ import pytest
 
 from explicans import InputError, Sentence, metrics
 from explicans.corpora.sentences import read_sentences
-from explicans.metrics.latent import audit_latent
-from explicans.metrics.latent.audit import METRICS
+from explicans.metrics.latent.audit import METRICS, audit_latent
 
 
 def numbers(factors, names=None):

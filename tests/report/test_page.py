@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from explicans.probes import Move, Node, Step
-from explicans.probes.stops import stops_of
+from explicans.probes.steering import stops_of
 from explicans.report.drawing import inline, styled, svg
 from explicans.report.trees import outline, tree_figure
 from explicans.studies.analysis.records import Tree, Walk

@@ -12,18 +12,10 @@ from explicans.studies.analysis.findings import (
     findings,
     grade,
     hypotheses,
+    judged,
     overall,
 )
-from explicans.studies.analysis.records import (
-    Arithmetic,
-    Contrast,
-    Factor,
-    Family,
-    Judged,
-    Measured,
-    Tree,
-    judged,
-)
+from explicans.studies.analysis.records import Arithmetic, Contrast, Factor, Family, Judged, Measured, Tree
 from explicans.text.records import Pair
 
 

@@ -27,7 +27,7 @@ class Embedder:
 
     def encode(self, sentences: Sequence[str]) -> NDArray[np.float32]:
         limit = min(self._model.max_seq_length or MAX_TOKENS, MAX_TOKENS)
-        prompt = self._model.prompts.get(self._model.default_prompt_name or "", "")
+        prompt = self._model.prompts.get(self._model.default_prompt_name or "") or ""
         for text, ids in zip(sentences, self._subwords([prompt + text for text in sentences]), strict=True):
             check_tokens(len(ids), f"for {self._name}, the sentence {quoted(text)}", limit)
         vectors = self._model.encode(self._subwords.escaped(sentences), show_progress_bar=False)

@@ -14,10 +14,8 @@ _BATCH_TOKENS = 512
 
 class Fluency:
     def __init__(self, name: str, device: torch.device) -> None:
-        self.model = (
-            load_backbone(AutoModelForCausalLM, Backbone(name=name, tuning="frozen")).to(device).eval()
-        )
-        self.tokenizer, self.device = Subwords(name).tokenizer, device
+        model = load_backbone(AutoModelForCausalLM, Backbone(name=name, tuning="frozen"))
+        self.model, self.tokenizer, self.device = model.to(device).eval(), Subwords(name).tokenizer, device
 
     def perplexities(self, texts: Sequence[str]) -> list[float]:
         """Each text opens a document, and gets a full stop so that a fragment pays for being one."""

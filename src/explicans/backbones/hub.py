@@ -115,11 +115,8 @@ def _faults(folder: Path, name: str, patterns: Sequence[str], essential: Sequenc
     except CachedRepoTreeNotFoundError:
         return [file for file in essential if not (folder / file).exists()] + damaged(folder)
     wanted = filter_repo_objects(sizes, allow_patterns=list(patterns), ignore_patterns=_OTHER_RUNTIMES)
-    return [
-        file
-        for file in wanted
-        if not (folder / file).exists() or (folder / file).stat().st_size != sizes[file]
-    ]
+    paths = {file: folder / file for file in wanted}
+    return [file for file, path in paths.items() if not path.exists() or path.stat().st_size != sizes[file]]
 
 
 def _unavailable(name: str, faults: Sequence[str], error: Exception | None) -> ModelError:

@@ -80,10 +80,8 @@ class NLIClassifier(nn.Module):
         if getattr(self.model.config, "type_vocab_size", 0) > 1:  # BERT marks the second sentence
             separators = pairs.ids == tokenizer.sep_token_id
             options["token_type_ids"] = (separators.cumsum(1) - separators.long()).clamp(max=1)
-        ids = pairs.ids.masked_fill(~pairs.mask, tokenizer.pad_token_id)
-        output = self.model(
-            input_ids=ids, attention_mask=pairs.mask.long(), output_hidden_states=True, **options
-        )
+        ids, mask = pairs.ids.masked_fill(~pairs.mask, tokenizer.pad_token_id), pairs.mask.long()
+        output = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True, **options)
         if self.model.config.is_encoder_decoder:  # BART reads the decoder's last token
             state = output.decoder_hidden_states[-1][torch.arange(len(ids)), pairs.mask.sum(1) - 1]
         else:

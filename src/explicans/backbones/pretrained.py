@@ -43,11 +43,8 @@ def load_backbone(architecture: Any, backbone: Backbone, **options: Any) -> Any:
     model.requires_grad_(backbone.tuning == "full")
     if backbone.tuning == "adapters":
         linear = (nn.Linear, transformers.pytorch_utils.Conv1D)
-        targets = [
-            path
-            for path, layer in model.named_modules()
-            if isinstance(layer, linear) and not path.startswith(("lm_head", "pooler"))
-        ]
+        paths = (path for path, layer in model.named_modules() if isinstance(layer, linear))
+        targets = [path for path in paths if not path.startswith(("lm_head", "pooler"))]
         transposed = not isinstance(model.get_submodule(targets[0]), nn.Linear)
         rank = backbone.rank
         config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets, fan_in_fan_out=transposed)

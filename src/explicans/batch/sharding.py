@@ -5,12 +5,10 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
+from explicans.batch.items import T, U
 from explicans.text.errors import ExplicansError
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 _PATIENCE = timedelta(days=1)  # with a slow process or input. One that has died is noticed at once.
 

@@ -5,16 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
-from explicans.batch.items import Item, Items, Results
+from explicans.batch.items import Item, Items, Results, T, U
 from explicans.batch.journal import Journal
 from explicans.batch.sharding import processes, sharded
 from explicans.corpora.tables import BadRow
 from explicans.text.errors import InputError
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 CHUNK = 1_024  # rows: enough for batches of similar length, few enough for constant memory
 

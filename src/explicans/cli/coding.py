@@ -1,4 +1,4 @@
-"""Into the latent space and out of it: encode, decode and sample."""
+"""Into the latent space and out of it: encode, decode, sample and edit."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
@@ -13,15 +13,16 @@ import explicans
 from explicans.batch.items import Item, Row, items_of
 from explicans.batch.streaming import CHUNK, Job
 from explicans.cli import options
-from explicans.cli.latent import OneSentence, Space, sentences_of
-from explicans.cli.printing import emit, show, tell, written
+from explicans.cli.latent import SOUND, OneSentence, Space, sentences_of
+from explicans.cli.options import role_texts
+from explicans.cli.printing import emit, marked, show, tell, written
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora import tables
 from explicans.corpora.tables import BadRow
 from explicans.corpora.vectors import Vector, is_npy, read_vectors, write_npy
 from explicans.models import unwrap
-from explicans.probes.protocols import Given
 from explicans.text.errors import InputError
+from explicans.text.inputs import Given
 from explicans.text.limits import MAX_DRAWS
 
 _VECTORS = "Write a .npy array, or a table with a column z."
@@ -105,3 +106,24 @@ def sample(
         yield from ({"text": text} for text in vae.sample(count, seed=seed))
 
     emit(rows(), lambda row: show(written(row["text"])), output, as_json)
+
+
+@row_command
+def edit(
+    asked: RowOptions,
+    settings: Annotated[
+        list[str], Option("--set", metavar="ROLE=TEXT", help="A role's new words; may be repeated.")
+    ],
+    sentence: OneSentence = None,
+) -> None:
+    """Change who or what in a sentence, by changing its vector. `explicans tag` shows its roles."""
+    changes, space = role_texts(settings), Space(asked)
+
+    def run(sentences: Sequence[Given]) -> list[str]:
+        return [space.vae.edit(one, changes) for one in sentences]
+
+    def display(item: Item[Given], text: str) -> None:
+        show(marked(item.texts["sentence"], text))
+
+    with streamed(asked, sentences_of(sentence, asked), Job[Given, str](run, 1, sound=[SOUND])) as results:
+        deliver(asked, results, lambda text: [{"text": text}], display)

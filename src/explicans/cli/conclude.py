@@ -1,5 +1,5 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -11,8 +11,8 @@ from typer import Argument, Option
 import explicans
 from explicans.batch.items import Item, Row, items_of
 from explicans.batch.streaming import Job
+from explicans.cli.options import Repeated, role_texts
 from explicans.cli.printing import plain, show
-from explicans.cli.role_options import role_texts
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.opening import name_of
 from explicans.corpora.steps import holds_trees, read_chains, read_steps
@@ -25,25 +25,18 @@ from explicans.text.records import Step
 
 _CHUNK = 256
 _DEEPEST = 16  # levels of a printed tree; a deeper branch is printed after it
+_SET = "Fix a role of the conclusion; may be repeated."
+_CHAIN = "The file's steps build on one another: the premise @2 is step 2's result."
+_TREE = "Of a file of EntailmentBank's trees, take only this one."
 
 
 @row_command
 def conclude(
     asked: RowOptions,
-    premises: Annotated[
-        list[str] | None, Argument(metavar="PREMISE", help="Two to five, each in quotes.")
-    ] = None,
-    settings: Annotated[
-        list[str] | None,
-        Option("--set", metavar="ROLE=TEXT", help="Fix a role of the conclusion; may be repeated."),
-    ] = None,
-    chained: Annotated[
-        bool,
-        Option("--chain", help="The file's steps build on one another: the premise @2 is step 2's result."),
-    ] = False,
-    tree: Annotated[
-        str | None, Option(metavar="ID", help="Of a file of EntailmentBank's trees, take only this one.")
-    ] = None,
+    premises: Annotated[Repeated, Argument(metavar="PREMISE", help="Two to five, each in quotes.")] = None,
+    settings: Annotated[Repeated, Option("--set", metavar="ROLE=TEXT", help=_SET)] = None,
+    chained: Annotated[bool, Option("--chain", help=_CHAIN)] = False,
+    tree: Annotated[str | None, Option(metavar="ID", help=_TREE)] = None,
 ) -> None:
     """Draw a conclusion from two to five premises, and check that they entail it.
 
@@ -72,9 +65,8 @@ def conclude(
         def draw(chunk: Sequence[Chain]) -> list[tuple[Chain, list[Conclusion]]]:
             return list(zip(chunk, unwrap(concluder()).chains(chunk), strict=True))
 
-        whole = [
-            Item(one, {"tree": one.id}, {}, name_of(source)) if trees else Item(one, {}, {}) for one in chains
-        ]
+        place = name_of(source) if trees else ""
+        whole = [Item(one, {"tree": one.id} if trees else {}, {}, place) for one in chains]
         with streamed(asked, whole, Job(draw, _CHUNK // 4)) as drawn:
             deliver(asked, drawn, lambda one: _chain_rows(*one), lambda _, one: _show_chain(*one), apart=True)
         return
@@ -84,7 +76,7 @@ def conclude(
         items = items_of(rows, lambda read: Item(read[1], {}, read[0], read[1].place))
     else:
         step = checked_step(premises, "the step")
-        items = [Item(step, {f"premise_{at}": text for at, text in enumerate(step.premises, 1)}, {})]
+        items = [Item(step, _numbered(step.premises), {})]
 
     def display(_: Item[Step], conclusion: Conclusion) -> None:
         for at, premise in enumerate(conclusion.premises if source else (), 1):
@@ -95,28 +87,21 @@ def conclude(
         deliver(asked, results, lambda one: [_result(one)], display, apart=True)
 
 
+def _numbered(premises: Sequence[str]) -> Row:
+    return {f"premise_{at}": text for at, text in enumerate(premises, 1)}
+
+
 def _result(conclusion: Conclusion) -> Row:
     """In a row, a part's premise is counted from 1, as the columns are."""
-    parts = [
-        {**asdict(part), "premise": None if part.premise is None else part.premise + 1}
-        for part in conclusion.parts
-    ]
-    return {
-        "conclusion": conclusion.text,
-        "entailment": conclusion.entailment,
-        "linked": conclusion.linked,
-        "parts": parts,
-    }
+    parts = [p if p.premise is None else replace(p, premise=p.premise + 1) for p in conclusion.parts]
+    checks = {"entailment": conclusion.entailment, "linked": conclusion.linked}
+    return {"conclusion": conclusion.text, **checks, "parts": list(map(asdict, parts))}
 
 
 def _chain_rows(chain: Chain, conclusions: Sequence[Conclusion]) -> Iterator[Row]:
     for number, (name, conclusion) in enumerate(zip(chain.steps, conclusions, strict=True)):
         premises = [*conclusion.premises, *[""] * (MAX_PREMISES - len(conclusion.premises))]
-        row = {
-            "step": name.removeprefix("@"),
-            **{f"premise_{at}": text for at, text in enumerate(premises, 1)},
-            **_result(conclusion),
-        }
+        row = {"step": name.removeprefix("@"), **_numbered(premises), **_result(conclusion)}
         if chain.references:
             yield {**row, "reference": chain.references[number]}
         else:
@@ -126,9 +111,8 @@ def _chain_rows(chain: Chain, conclusions: Sequence[Conclusion]) -> Iterator[Row
 def _verdict(entailment: float, linked: bool) -> Text:
     if not linked:
         doubt = "but a premise shares no content word with the rest, so doubt this conclusion"
-        return plain(
-            f"{entailment:.1%}, {doubt if entailment > 0.5 else 'and the premises look unrelated'}", "yellow"
-        )
+        remark = doubt if entailment > 0.5 else "and the premises look unrelated"
+        return plain(f"{entailment:.1%}, {remark}", "yellow")
     if entailment <= 0.5:
         return plain(f"{entailment:.1%}: the premises probably do not entail this", "yellow")
     return plain(f"{entailment:.1%}", "blue")
@@ -160,19 +144,12 @@ def _show_chain(chain: Chain, conclusions: Sequence[Conclusion]) -> None:
         if name not in found:
             show(label, chain.leaves[name])
         elif name in opened or depth == _DEEPEST:
-            show(
-                label, found[name].text, plain("  (see above)" if name in opened else "  (see below)", "dim")
-            )
+            show(label, found[name].text, plain(f"  (see {'above' if name in opened else 'below'})", "dim"))
             roots.append(name)
         else:
             opened.add(name)
-            show(
-                label,
-                plain(found[name].text, "bold"),
-                "  (entailment ",
-                _verdict(found[name].entailment, found[name].linked),
-                ")",
-            )
+            verdict = _verdict(found[name].entailment, found[name].linked)
+            show(label, plain(found[name].text, "bold"), "  (entailment ", verdict, ")")
             if references:
                 show(plain(f"{indent}│  reference: {references[name]}", "dim"))
             for at, premise in enumerate(chain.steps[name], 1):

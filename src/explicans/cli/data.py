@@ -24,12 +24,7 @@ def list_corpora(as_json: options.Json = False) -> None:
     """Show each corpus with its makers, its licence and whether it is on this machine."""
     for corpus in CORPORA:
         state = "built in" if corpus.built_in else "downloaded" if corpus.ready else "not downloaded"
-        facts = {
-            "holds": corpus.holds,
-            "credit": corpus.credit,
-            "licence": corpus.licence,
-            "path": str(corpus.path),
-        }
+        facts = {key: str(getattr(corpus, key)) for key in ("holds", "credit", "licence", "path")}
         if as_json:
             print(json.dumps({"name": corpus.name, "state": state, **facts}))
         else:

@@ -18,9 +18,8 @@ from explicans.corpora.sentences import Entry, read_sentences
 from explicans.corpora.tables import BadRow, Column, converted, read_table
 from explicans.corpora.writing import refuse_overwrite
 from explicans.probes.corpus import as_corpus
-from explicans.probes.protocols import Given
 from explicans.text.errors import InputError
-from explicans.text.inputs import checked_sentence
+from explicans.text.inputs import Given, checked_sentence
 from explicans.text.limits import checked_text
 
 BUILT_IN = "science-facts"
@@ -64,13 +63,10 @@ class Space:
 
 
 def read_corpus(corpus: str, encoding: str | None) -> Iterator[Given]:
-    return map(given, read_sentences(corpus, encoding=None if corpus == BUILT_IN else encoding))
-
-
-def given(entry: Entry) -> Given:
     """With the file's own roles if it has them. Checked here, where a message can name the row."""
-    checked_sentence(entry.sentence or entry.text, entry.place)
-    return entry.sentence or entry.text
+    for entry in read_sentences(corpus, encoding=None if corpus == BUILT_IN else encoding):
+        checked_sentence(entry.given, entry.place)
+        yield entry.given
 
 
 def sentences_of(sentence: str | None, asked: RowOptions) -> Items[Given]:
@@ -83,7 +79,7 @@ def sentences_of(sentence: str | None, asked: RowOptions) -> Items[Given]:
 
 
 def _sentence(entry: Entry) -> Item[Given] | BadRow:
-    item = Item(entry.sentence or entry.text, {"sentence": entry.text}, entry.cells, entry.place)
+    item = Item(entry.given, {"sentence": entry.text}, entry.cells, entry.place)
     try:
         checked_sentence(item.value, item.place)
     except InputError as error:

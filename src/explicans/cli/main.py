@@ -12,7 +12,6 @@ from explicans.cli import coding, data, moving, ratings
 from explicans.cli.allocator import collect_less_often, reuse_freed_memory
 from explicans.cli.analyze import analyze
 from explicans.cli.conclude import conclude
-from explicans.cli.edit import edit
 from explicans.cli.evaluate import evaluate
 from explicans.cli.explain import explain
 from explicans.cli.printing import tell
@@ -27,14 +26,12 @@ from explicans.text.language import UnreadableWarning
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (explain, tag, conclude, train, sweep, evaluate):
+for command in (
+    *(explain, tag, conclude, train, sweep, evaluate),
+    *(coding.encode, coding.decode, coding.sample, coding.edit, steer, topics),
+    *(moving.interpolate, moving.traverse, moving.combine, moving.analogy, moving.nearest, analyze, serve),
+):
     app.command()(command)
-for latent in (coding.encode, coding.decode, coding.sample, edit, steer, topics):
-    app.command()(latent)
-for probe in (moving.interpolate, moving.traverse, moving.combine, moving.analogy, moving.nearest):
-    app.command()(probe)
-app.command()(analyze)
-app.command()(serve)
 app.add_typer(data.app, name="data")
 app.add_typer(ratings.app, name="ratings")
 

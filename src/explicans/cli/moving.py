@@ -1,24 +1,25 @@
 """Moving through the latent space: interpolate, traverse, combine, analogy and nearest."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import groupby
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import numpy as np
 from typer import Argument, Option
 
 from explicans import probes
-from explicans.batch.items import Item, Items, Row
+from explicans.batch.items import Item, Items, Row, T, U
 from explicans.batch.streaming import Job
 from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, operands_of, sentences_of
 from explicans.cli.printing import marked, plain, show, tell
-from explicans.cli.rows import RowOptions, deliver, row_command, streamed
+from explicans.cli.rows import Display, RowOptions, ToRows, deliver, row_command, streamed
 from explicans.probes.arithmetic import parse_operator
-from explicans.probes.protocols import Given
+from explicans.text.inputs import Given
 from explicans.text.limits import MAX_POINTS
 
-T = TypeVar("T")
-U = TypeVar("U")
+_ALONG = "dimensions, principal (the default in a wide latent) or neighbours."
+_ROUTE = "straight, or roles: the default where the model has blocks."
 
 _First = Annotated[str | None, Argument(metavar="FIRST")]
 _Second = Annotated[str | None, Argument(metavar="SECOND")]
@@ -31,9 +32,7 @@ def interpolate(
     asked: RowOptions,
     first: _First = None,
     second: _Second = None,
-    route: Annotated[
-        str | None, Option(metavar="NAME", help="straight, or roles: the default where the model has blocks.")
-    ] = None,
+    route: Annotated[str | None, Option(metavar="NAME", help=_ROUTE)] = None,
     points: Annotated[int, Option(min=1, max=MAX_POINTS, help="Points between the two ends.")] = 9,
 ) -> None:
     """Go from one sentence to another. A file has the columns first and second."""
@@ -60,10 +59,7 @@ def interpolate(
 def traverse(
     asked: RowOptions,
     sentence: OneSentence = None,
-    along: Annotated[
-        str | None,
-        Option(metavar="KIND", help="dimensions, principal (the default in a wide latent) or neighbours."),
-    ] = None,
+    along: Annotated[str | None, Option(metavar="KIND", help=_ALONG)] = None,
     dimensions: Annotated[
         list[int] | None, Option("--dimension", metavar="N", help="Counted from 0; may be repeated.")
     ] = None,
@@ -77,20 +73,11 @@ def traverse(
 ) -> None:
     """Move a sentence along one direction at a time, and see what each one changes."""
     space = Space(asked, corpus)
+    lines_through = partial(probes.traverse, along=along, dimensions=dimensions, block=block, count=count)
 
     def probe(start: Given) -> list[probes.Traversal]:
         known = space.corpus
-        return probes.traverse(
-            space.vae,
-            known,
-            start,
-            along=along,
-            dimensions=dimensions,
-            block=block,
-            count=count,
-            points=points,
-            reach=reach,
-        )
+        return lines_through(space.vae, known, start, points=points, reach=reach)
 
     def display(item: Item[Given], lines: list[probes.Traversal]) -> None:
         show(marked(item.texts["sentence"], lines[0].text) if lines else item.texts["sentence"])
@@ -174,8 +161,8 @@ def _run(
     items: Items[T],
     probe: Callable[[T], U],
     sound: T,
-    rows: Callable[[U], Iterable[Row]],
-    display: Callable[[Item[T], U], None],
+    rows: ToRows[U],
+    display: Display[T, U],
 ) -> None:
     with streamed(asked, items, Job(lambda chunk: list(map(probe, chunk)), 1, sound=[sound])) as results:
         deliver(asked, results, rows, display, apart=True)

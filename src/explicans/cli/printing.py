@@ -42,9 +42,8 @@ def written(text: str) -> Text:
 
 
 def show(*parts: Text | str) -> None:
-    Console(soft_wrap=True).print(
-        Text.assemble(*(plain(part) if isinstance(part, str) else part for part in parts))
-    )
+    line = Text.assemble(*(plain(part) if isinstance(part, str) else part for part in parts))
+    Console(soft_wrap=True).print(line)
 
 
 def tell(message: object, style: str = "") -> None:

@@ -14,14 +14,13 @@ from explicans.corpora.sheets import blank_row
 from explicans.corpora.writing import refuse_overwrite
 from explicans.text.errors import InputError
 
+_MODEL = "An explainer, or a table of any system's answers."
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="ExplCorrect@100: a score by people.")
 
 
 @app.command()
 def export(
-    model: Annotated[
-        str, Argument(metavar="MODEL", help="An explainer, or a table of any system's answers.")
-    ],
+    model: Annotated[str, Argument(metavar="MODEL", help=_MODEL)],
     data: options.Data,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The sheet, such as sheet.xlsx.")],
     split: Annotated[Literal["train", "dev", "test"], Option(help="Of a folder or a named corpus.")] = "test",
@@ -41,9 +40,9 @@ def export(
         pairs, read = labelled_pairs(Settings([locate(name) for name in data], split, encoding))
         pairs, answers = pairs[:rows], []
         if Path(model).is_file():
-            outputs = read_outputs(Path(model), encoding=encoding)
-            read.notes += outputs.notes
-            for pair, own in zip(pairs, matching(pairs, outputs.pairs), strict=True):
+            answered, notes = read_outputs(Path(model), encoding=encoding)
+            read.notes += notes
+            for pair, own in zip(pairs, matching(pairs, answered), strict=True):
                 if own is None:
                     raise InputError(f"{model} has no answer to the pair in {pair.place}")
                 answers.append((own.label or "", own.explanations[0]))

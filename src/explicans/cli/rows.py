@@ -6,20 +6,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from typer import Option
 
-from explicans.batch.items import Item, Items, Results, Row, output_rows
+from explicans.batch.items import Item, Items, Results, Row, T, U, output_rows
 from explicans.batch.streaming import Job, stream
 from explicans.cli import options
 from explicans.cli.printing import progress, show, tell, write
 from explicans.corpora.tables import BadRow
 from explicans.text.errors import InputError
 
-T = TypeVar("T")
-U = TypeVar("U")
-
+ToRows = Callable[[U], Iterable[Row]]
+Display = Callable[[Item[T], U], None]
 _KEEP_GOING = "Write a bad row with its fault in the column error, go on, and exit with status 1."
 
 
@@ -80,11 +79,7 @@ def streamed(asked: RowOptions, items: Items[T], job: Job[T, U], fate: str = "")
 
 
 def deliver(
-    asked: RowOptions,
-    results: Results[T, U],
-    rows: Callable[[U], Iterable[Row]],
-    display: Callable[[Item[T], U], None],
-    apart: bool = False,
+    asked: RowOptions, results: Results[T, U], rows: ToRows[U], display: Display[T, U], apart: bool = False
 ) -> None:
     """A file gets each result's `rows`. A person is shown it whole, and if `apart`, after an empty line."""
     if asked.output or asked.as_json:

@@ -12,18 +12,15 @@ from explicans.cli.printing import show, tell
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_MAPPED
 
+_ALLOWED = "Answer to this host name too; may be repeated."
+_MODELS = "A name, folder or Hugging Face id, in place of the bundled one of its kind."
+
 
 def serve(
     port: Annotated[int, Option(min=0, max=65_535, help="0 takes any free port.")] = 8765,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    allowed: Annotated[
-        list[str] | None,
-        Option("--allow-host", metavar="NAME", help="Answer to this host name too; may be repeated."),
-    ] = None,
-    models: Annotated[
-        list[str] | None,
-        Option("--model", help="A name, folder or Hugging Face id, in place of the bundled one of its kind."),
-    ] = None,
+    allowed: Annotated[options.Repeated, Option("--allow-host", metavar="NAME", help=_ALLOWED)] = None,
+    models: Annotated[options.Repeated, Option("--model", help=_MODELS)] = None,
     corpus: Corpus = BUILT_IN,
     encoding: options.Encoding = None,
     device: options.Device = "auto",

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Annotated
 
 from typer import Option
@@ -12,13 +12,13 @@ from explicans.batch.items import Item, Results, Row
 from explicans.batch.streaming import Job
 from explicans.cli import options
 from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, sentences_of
+from explicans.cli.options import cluster_of
 from explicans.cli.printing import emit, marked, plain, show, tell
-from explicans.cli.role_options import cluster_of
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.tables import BadRow
 from explicans.probes.clusters import TOPIC, parse_clusters
-from explicans.probes.protocols import Given
-from explicans.probes.stops import stops_of
+from explicans.probes.steering import stops_of
+from explicans.text.inputs import Given
 
 
 @row_command
@@ -44,10 +44,8 @@ def steer(
         return probes.topics(space.sentences, seed=seed) if by_topic else None
 
     def run(sentences: Sequence[Given]) -> list[probes.Path]:
-        known = space.corpus
-        return probes.steer(
-            space.vae, known, sentences, *clusters, single_walk=single_walk, topics=found_topics(), seed=seed
-        )
+        known, steered = space.corpus, partial(probes.steer, single_walk=single_walk, seed=seed)
+        return steered(space.vae, known, sentences, *clusters, topics=found_topics())
 
     tally: Counter[str] = Counter()
 
@@ -57,11 +55,8 @@ def steer(
                 tally["began" if one[1].began_there else "arrived" if one[1].arrived else "missed"] += 1
             yield one
 
-    def display(item: Item[Given], path: probes.Path) -> None:
-        _show_path(item.texts["sentence"], path, str(clusters[1]))
-
     with streamed(asked, items, Job[Given, probes.Path](run, 128, sound=[SOUND])) as results:
-        deliver(asked, tallied(results), _rows, display, apart=True)
+        deliver(asked, tallied(results), _rows, partial(_show_path, goal=str(clusters[1])), apart=True)
         if asked.source:
             aside = f"; {tally['began']:,} more began in {clusters[1]}" if tally["began"] else ""
             tell(f"{tally['arrived']:,} of {tally['arrived'] + tally['missed']:,} arrived{aside}")
@@ -114,8 +109,8 @@ def _fates(path: probes.Path) -> list[str]:
     return [f"{word} {', '.join(roles)}" for word, roles in (("kept", kept), ("lost", lost)) if roles]
 
 
-def _show_path(sentence: str, path: probes.Path, goal: str) -> None:
-    lines = [("start", marked(sentence, path.start))]
+def _show_path(item: Item[Given], path: probes.Path, goal: str) -> None:
+    lines = [("start", marked(item.texts["sentence"], path.start))]
     lines += [(_label(stop.moves), marked(stop.before, stop.text)) for stop in stops_of(path)]
     width = max(len(label) for label, _ in lines)
     for label, text in lines:

@@ -3,9 +3,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
-from typer import Argument, Option
+from typer import Option
 
 from explicans.cli import options
+from explicans.cli.options import Repeated
 from explicans.cli.printing import Row, emit, plain, show, tell
 from explicans.corpora.catalog import locate
 from explicans.corpora.writing import write_table
@@ -16,26 +17,22 @@ if TYPE_CHECKING:
 
 
 def sweep(
-    recipe: Annotated[str, Argument(metavar="RECIPE", help="A packaged recipe's name, or a TOML file.")],
+    recipe: options.Recipe,
     data: options.Data,
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="For the runs, table and plot.")],
-    vary: Annotated[
-        list[str] | None, Option(metavar="KEY=A,B", help="Try each value; repeat it for a grid.")
-    ] = None,
+    vary: Annotated[Repeated, Option(metavar="KEY=A,B", help="Try each value; repeat it for a grid.")] = None,
     settings: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change every run; may be repeated.")
+        Repeated, Option("--set", metavar="KEY=VALUE", help="Change every run; may be repeated.")
     ] = None,
     seeds: Annotated[int, Option(min=1, help="Runs of each setting.")] = 3,
     jobs: Annotated[int, Option(min=1, help="Runs at once, each in its own process.")] = 1,
     split: Annotated[str, Option(metavar="A,B", help="The splits to score, of train, dev and test.")] = "dev",
-    held_out: Annotated[
-        list[str] | None, Option(metavar="PATH", help="Score on this in place of --data.")
-    ] = None,
+    held_out: Annotated[Repeated, Option(metavar="PATH", help="Score on this in place of --data.")] = None,
     rows: Annotated[int | None, Option(min=1, help="Score a seeded sample of this many rows.")] = None,
     judge: Annotated[str | None, Option(metavar="MODEL", help="A judge other than the bundled one.")] = None,
     name: Annotated[str, Option(help="Writes NAME.csv, NAME-runs.csv and NAME.png.")] = "sweep",
     panels: Annotated[
-        list[str] | None,
+        Repeated,
         Option("--show", metavar="SCORE,SCORE", help="Show only these, in one panel; may be repeated."),
     ] = None,
     plot: Annotated[bool, Option(help="Draw the plot.")] = True,
@@ -46,9 +43,8 @@ def sweep(
     """Train and score a recipe over settings and seeds. The same command resumes."""
     splits = cast("list[Split]", _listed(split))
     if not set(splits) <= {"train", "dev", "test"}:
-        raise InputError(
-            f"--split {quoted(split)} is unknown; use train, dev or test, or several with commas"
-        )
+        choices = "train, dev or test, or several with commas"
+        raise InputError(f"--split {quoted(split)} is unknown; use {choices}")
     if not re.fullmatch(r"\w[\w.-]{0,99}", name):
         raise InputError(f"--name {quoted(name)} must be a file's name of letters, digits, '.', '_' and '-'")
     if output.is_file():
@@ -95,9 +91,6 @@ def _panels(asked: Sequence[str], table: Sequence[Row]) -> list[list[str]]:
 
 def _display(row: Row, keys: Sequence[str]) -> None:
     spread = "" if row["sd"] is None else f"sd {row['sd']:.2g}"
-    show(
-        f"{row['name']:<34}{row['split']:<6}",
-        plain(f"{row['mean']:<10.4g}", "bold"),
-        f"{spread:<12}seeds={row['seeds']}  ",
-        " ".join(f"{key}={row[key]}" for key in keys),
-    )
+    setting = " ".join(f"{key}={row[key]}" for key in keys)
+    name, mean = f"{row['name']:<34}{row['split']:<6}", plain(f"{row['mean']:<10.4g}", "bold")
+    show(name, mean, f"{spread:<12}seeds={row['seeds']}  {setting}")

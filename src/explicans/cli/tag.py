@@ -13,8 +13,8 @@ from explicans.cli.latent import OneSentence, sentences_of
 from explicans.cli.printing import plain, show
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.models import unwrap
-from explicans.probes.protocols import Given
 from explicans.text.errors import InputError
+from explicans.text.inputs import Given
 from explicans.text.records import Span
 from explicans.text.roles import runs_of
 
@@ -51,11 +51,7 @@ def _display(_: object, row: Row) -> None:
 
 def _bracketed(words: list[str], spans: list[Span]) -> Text:
     def shown(span: Span) -> Text:
-        text = " ".join(words[span.start : span.end])
-        return (
-            plain(text)
-            if span.role == "O"
-            else plain(f"[{span.role} {text}]", _COLOURS.get(span.role, "green"))
-        )
+        text, colour = " ".join(words[span.start : span.end]), _COLOURS.get(span.role, "green")
+        return plain(text) if span.role == "O" else plain(f"[{span.role} {text}]", colour)
 
     return Text(" ").join(map(shown, spans))

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from explicans.cli import options
 from explicans.cli.printing import tell
@@ -9,7 +9,7 @@ from explicans.corpora.catalog import locate
 
 
 def train(
-    recipe: Annotated[str, Argument(metavar="RECIPE", help="A packaged recipe's name, or a TOML file.")],
+    recipe: options.Recipe,
     data: options.Data,
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The model folder to write.")],
     steps: Annotated[int | None, Option(min=1, help="Stop after this step; the run can go on later.")] = None,
@@ -29,9 +29,8 @@ def train(
     from explicans.models import train as training
     from explicans.models.model import DataOptions
 
-    checked = training.load_recipe(
-        recipe, [*(settings or []), *([] if seed is None else [f"training.seed={seed}"])], steps
-    )
+    seeded = [] if seed is None else [f"training.seed={seed}"]
+    checked = training.load_recipe(recipe, [*(settings or []), *seeded], steps)
     sources = DataOptions([locate(name) for name in data], encoding, device)
     try:
         manifest = training.train(checked, sources, output, steps=steps, init=init)

@@ -54,9 +54,8 @@ class Corpus:
                 self.finish(folder)
             (folder / _CHECKED).touch()
         except OSError as error:
-            raise InputError(
-                f"cannot write to {folder}: {error.strerror or error}; EXPLICANS_CACHE moves the cache"
-            ) from None
+            cause = error.strerror or error
+            raise InputError(f"cannot write to {folder}: {cause}; EXPLICANS_CACHE moves the cache") from None
         return folder
 
 
@@ -90,25 +89,18 @@ _ESNLI_FILES = {
     "esnli_dev.csv": "d7a656d196eea18fd827d6f5486b00f5d4cf469dbf13a252cc211495a186bcb4",
     "esnli_test.csv": "9269aa8075dbfed0fa8a5012eb2ac9c18a92be139671f05df897f69092592927",
 }
-_BANK = (
-    f"{_RAW}/allenai/entailment_bank/daac2fdb7ab52ec3ef8f2953f59288c1edd7c2f0"
-    "/data/public_dataset/entailment_trees_emnlp2021_data_v2"
-)
+_BANK_COMMIT = f"{_RAW}/allenai/entailment_bank/daac2fdb7ab52ec3ef8f2953f59288c1edd7c2f0"
+_BANK = f"{_BANK_COMMIT}/data/public_dataset/entailment_trees_emnlp2021_data_v2"
 _BANK_FILES = {
     "dataset/task_1/train.jsonl": None,
     "dataset/task_1/dev.jsonl": "a9779787851fcdf2cdd5841520deda73474ebc4915e562225744807b5d8d1f5d",
     "dataset/task_1/test.jsonl": "ae02515bf620f2cc865a4c6ed60adba595aba575e3ab471ecd27d65e6ff9c52f",
     f"supporting_data/{SENTENCE_FILE}": "7afb6b0464e02b83a29615b06cb8a28002625dbbf707f6c0a86bfd450f5aefcb",
 }
-_SPANS = Remote(
-    "propbank-release.zip",
-    "https://github.com/propbank/propbank-release/archive/4abade0b53ce4a181e1d98b3518101c1a44d395a.zip",
-)
-_WORDS = Remote(
-    "UD_English-EWT.zip",
-    "https://github.com/UniversalDependencies/UD_English-EWT"
-    "/archive/6e064999a75b9c941c515ce1be98352e6f9831e0.zip",
-)
+_PROPBANK = "https://github.com/propbank/propbank-release/archive"
+_TREEBANK = "https://github.com/UniversalDependencies/UD_English-EWT/archive"
+_SPANS = Remote("propbank-release.zip", f"{_PROPBANK}/4abade0b53ce4a181e1d98b3518101c1a44d395a.zip")
+_WORDS = Remote("UD_English-EWT.zip", f"{_TREEBANK}/6e064999a75b9c941c515ce1be98352e6f9831e0.zip")
 
 CORPORA = (
     Corpus(

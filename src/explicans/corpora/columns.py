@@ -12,9 +12,8 @@ from explicans.text.errors import InputError, quoted
 HEADER_ROWS = 100  # how far down a header is looked for
 _TITLE_ROWS = 10  # and how far under a row that may be a title
 
-Grid = Iterator[
-    tuple[int, Sequence[Any], str]
-]  # each row's number, cells and fault, if any; the header first
+# Each row's number, cells and fault, if any; the header first.
+Grid = Iterator[tuple[int, Sequence[Any], str]]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from explicans.corpora.opening import name_of, open_text
 from explicans.corpora.tables import Column, Row, read_table
+from explicans.text.conclusions import Chain
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.limits import MAX_PREMISES, checked_text
 from explicans.text.records import Step
@@ -53,6 +54,11 @@ class Tree:
             known[step.conclusion] = step.text or self.hypothesis
             steps.append(Step(tuple(known[name] for name in step.premises), known[step.conclusion], place))
         return steps
+
+    @property
+    def chain(self) -> Chain:
+        proof, steps = {step.conclusion: step.premises for step in self.proof}, self.steps
+        return Chain(proof, self.leaves, [s.place for s in steps], [s.conclusion for s in steps], self.id)
 
 
 def parse_proof(proof: str, place: str = "the proof") -> list[ProofStep]:
@@ -105,12 +111,8 @@ def _tree(row: Row, values: dict[str, Any]) -> Tree:
     names, texts = parts[::2], parts[1::2]
     if unnamed or len(set(names)) < len(names):
         raise InputError(f"{place}: the context must read 'sent1: text sent2: text', with no name twice")
-    tree = Tree(
-        str(row.cells.get("id", "")),
-        {name: checked_text(text, f"{place}: {name}") for name, text in zip(names, texts, strict=True)},
-        parse_proof(proof, place),
-        checked_text(hypothesis, f"{place}: the hypothesis"),
-        place,
-    )
+    leaves = {name: checked_text(text, f"{place}: {name}") for name, text in zip(names, texts, strict=True)}
+    steps, hypothesis = parse_proof(proof, place), checked_text(hypothesis, f"{place}: the hypothesis")
+    tree = Tree(str(row.cells.get("id", "")), leaves, steps, hypothesis, place)
     _ = tree.steps  # so that a wrong name is reported on reading, not on first use
     return tree

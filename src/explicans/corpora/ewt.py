@@ -21,9 +21,8 @@ def join_archives(spans_zip: Path, words_zip: Path, folder: Path) -> None:
         if f"ewt.{split}" not in listings:
             raise InputError(f"{spans_zip} has no docs/evaluation/ewt.{split}.txt; delete it and try again")
         # The dev list names a file NAME.xml.conllu, and the other two NAME.xml.
-        documents = (
-            PurePosixPath(line).name.removesuffix(".conllu") for line in listings[f"ewt.{split}"].split()
-        )
+        files = listings[f"ewt.{split}"].split()
+        documents = (PurePosixPath(file).name.removesuffix(".conllu") for file in files)
         lines = [
             json.dumps(sentence) + "\n"
             for name in documents
@@ -42,15 +41,12 @@ def join_document(skeleton: str, conllu: str) -> Iterator[dict[str, Any]]:
         if len(tokens) != len(rows):
             continue
         predicates = [index for index, row in enumerate(rows) if row[_ROLESET] != "-"]
-        yield {
-            "id": next((line.split()[-1] for line in word_lines if line.startswith("# sent_id")), ""),
-            "tokens": tokens,
-            "pos": [row[_POS] for row in rows],
-            "frames": [
-                {"predicate": at, "tags": _bio([row[column] for row in rows]), "roleset": rows[at][_ROLESET]}
-                for column, at in enumerate(predicates, _FIRST_FRAME)
-            ],
-        }
+        frames = [
+            {"predicate": at, "tags": _bio([row[column] for row in rows]), "roleset": rows[at][_ROLESET]}
+            for column, at in enumerate(predicates, _FIRST_FRAME)
+        ]
+        name = next((line.split()[-1] for line in word_lines if line.startswith("# sent_id")), "")
+        yield {"id": name, "tokens": tokens, "pos": [row[_POS] for row in rows], "frames": frames}
 
 
 def _bio(brackets: list[str]) -> list[str]:

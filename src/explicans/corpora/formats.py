@@ -191,10 +191,8 @@ def _arrow_type(values: tuple[Any, ...], so_far: Any) -> Any:
 
     with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
         if so_far != pa.string():
-            kinds = {so_far, *(pa.scalar(value).type for value in values)}
-            schemas = [
-                pa.schema([("column", kind)]) for kind in sorted(kinds, key=lambda kind: kind != so_far)
-            ]
+            kinds = sorted({so_far, *(pa.scalar(one).type for one in values)}, key=lambda one: one != so_far)
+            schemas = [pa.schema([("column", kind)]) for kind in kinds]
             kind = pa.unify_schemas(schemas, promote_options="permissive").types[0]
             pa.array(values, kind)
             if "struct<>" not in str(kind):  # Parquet cannot store an empty object

@@ -8,14 +8,15 @@ from explicans.corpora.pairs import PAIR_COLUMNS
 from explicans.corpora.tables import Column, read_table
 
 Marks = tuple[list[bool], list[bool]]  # of the premise's and the hypothesis's words, split at spaces
+MarksByPair = dict[tuple[str, str], list[Marks]]
 
 _PEOPLE = [(f"sentence1_marked_{person}", f"sentence2_marked_{person}") for person in (1, 2, 3)]
 
 
-def read_marks(paths: Sequence[Path], *, encoding: str | None = None) -> dict[tuple[str, str], list[Marks]]:
+def read_marks(paths: Sequence[Path], *, encoding: str | None = None) -> MarksByPair:
     """By premise and hypothesis, the marks of each person whose two cells hold those very words."""
     columns = (*PAIR_COLUMNS, *(Column(name, required=False) for names in _PEOPLE for name in names))
-    found: dict[tuple[str, str], list[Marks]] = {}
+    found: MarksByPair = {}
     for path in paths:
         for _, values in read_table(path, columns, encoding=encoding):
             texts = " ".join(str(values["premise"]).split()), " ".join(str(values["hypothesis"]).split())

@@ -1,7 +1,6 @@
 """A table of any system's labels and explanations, such as `explicans explain -o` writes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from explicans.corpora.columns import is_empty
@@ -18,13 +17,8 @@ _LABELS = ("predicted_label", "prediction", "label", "gold_label")
 _EXPLANATIONS = ("predicted_explanation", "generated_explanation", "explanation", "explanation_1")
 
 
-@dataclass(frozen=True)
-class Outputs:
-    pairs: list[Pair]  # each with the system's label and its one explanation
-    notes: list[str]
-
-
-def read_outputs(path: Path, *, encoding: str | None = None) -> Outputs:
+def read_outputs(path: Path, *, encoding: str | None = None) -> tuple[list[Pair], list[str]]:
+    """The pairs, each with the system's label and its one explanation, and notes on how they were read."""
     columns = [*PAIR_COLUMNS, *(Column(name, required=False) for name in (*_LABELS, *_EXPLANATIONS))]
     pairs, skipped, chosen = [], 0, None
     for row, values in read_table(path, columns, encoding=encoding):
@@ -39,9 +33,7 @@ def read_outputs(path: Path, *, encoding: str | None = None) -> Outputs:
     if not pairs or not chosen:
         raise InputError(f"no row of {path} has both a label and an explanation")
     notes = [f"the system's answers were read from the columns {chosen[0]} and {chosen[1]}"]
-    return Outputs(
-        pairs, notes + [f"{skipped:,} rows with no label or explanation were skipped"] * bool(skipped)
-    )
+    return pairs, notes + [f"{skipped:,} rows with no label or explanation were skipped"] * bool(skipped)
 
 
 def matching(pairs: Sequence[Pair], among: Sequence[Pair]) -> list[Pair | None]:

@@ -59,9 +59,8 @@ def read_labelled(
         raise InputError("no file of labelled pairs was given")
     if not pairs:
         counts = ", ".join(f"{count:,} with {reason}" for reason, count in skipped.items())
-        wanted = (
-            "a label" if for_scoring else f"both a label and an explanation ({' or '.join(_EXPLANATIONS)})"
-        )
+        explained = f"both a label and an explanation ({' or '.join(_EXPLANATIONS)})"
+        wanted = "a label" if for_scoring else explained
         raise InputError(f"no row of {', '.join(map(name_of, paths))} has {wanted} ({counts})")
     return LabelledPairs(pairs, skipped)
 
@@ -92,7 +91,5 @@ def pair_files(data: Path, split: Literal["train", "dev", "test"]) -> list[Path]
 
 
 def pair_texts(row: Row, values: dict[str, Any]) -> tuple[str, str]:
-    return (
-        checked_text(values["premise"], f"{row.place}: the premise"),
-        checked_text(values["hypothesis"], f"{row.place}: the hypothesis"),
-    )
+    premise = checked_text(values["premise"], f"{row.place}: the premise")
+    return premise, checked_text(values["hypothesis"], f"{row.place}: the hypothesis")

@@ -10,20 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from explicans.corpora.catalog import locate
-from explicans.corpora.columns import MissingColumn, missing_column
+from explicans.corpora.columns import Column, MissingColumn, missing_column
 from explicans.corpora.entailmentbank import SENTENCE_FILE, read_sentences_by_id, read_trees
 from explicans.corpora.opening import first_line, name_of, open_text
 from explicans.corpora.propbank import read_propbank
-from explicans.corpora.tables import (
-    OTHER_FORMATS,
-    BadRow,
-    Column,
-    Row,
-    RowReader,
-    converted,
-    nonempty,
-    read_table,
-)
+from explicans.corpora.tables import OTHER_FORMATS, BadRow, Row, RowReader, converted, nonempty, read_table
 from explicans.corpora.worldtree import read_rows, tables_in
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.limits import checked_text, checked_word, has_words
@@ -35,6 +26,7 @@ _SENTENCE = Column("sentence", ("sentences", "text", "explanation", "explanation
 _SPLIT_FILES = ("train.jsonl", "dev.jsonl", "test.jsonl")
 _GRIDS = (".csv", ".tsv", ".xlsx", ".xlsm")  # a first row that may or may not be a header
 _RECORDS = (".json", ".jsonl", ".ndjson", ".parquet")
+_SEPARATOR = re.compile(r"\t|[,;|](?! )")
 _ROLE = re.compile(r"O|(?:[CR]-)?(?:V|ARG\S+)")
 
 
@@ -46,6 +38,10 @@ class Entry:
     place: str
     cells: dict[str, Any]
     sentence: Sentence | None = None
+
+    @property
+    def given(self) -> str | Sentence:
+        return self.sentence or self.text
 
 
 _Entries = Iterator[Entry | BadRow]
@@ -77,9 +73,8 @@ def _folder_entries(folder: Path, encoding: str | None) -> _Entries:
         for table in tables_in(folder):
             yield from (Entry(text, place, {}) for text, place in read_rows(table, encoding=encoding))
     else:
-        raise InputError(
-            f"{folder} is not a WorldTree, EntailmentBank, PropBank or e-SNLI folder; name a file in it"
-        )
+        corpora = "WorldTree, EntailmentBank, PropBank or e-SNLI"
+        raise InputError(f"{folder} is not a {corpora} folder; name a file in it")
 
 
 def _file_entries(path: Path, encoding: str | None) -> _Entries:
@@ -91,9 +86,8 @@ def _file_entries(path: Path, encoding: str | None) -> _Entries:
             yield from (Entry(step.conclusion or "", step.place, {}) for step in tree.steps)
     elif keys >= {"tokens", "pos", "frames"}:
         gold = enumerate(read_propbank(path, encoding=encoding), 1)
-        yield from _with_words(
-            ((join_words(one.words), f"{name}, sentence {n}", {}) for n, one in gold), name
-        )
+        texts = ((join_words(one.words), f"{name}, sentence {number}") for number, one in gold)
+        yield from _with_words((Entry(text, place, {}) for text, place in texts), name)
     elif ending == ".json" and not _SENTENCE.positions(list(keys)):
         sentences = read_sentences_by_id(path, encoding=encoding)
         yield from (Entry(text, f"{name}, entry {key}", {}) for key, text in sentences.items())
@@ -110,15 +104,15 @@ def _file_entries(path: Path, encoding: str | None) -> _Entries:
 def _esnli_entries(path: Path, encoding: str | None) -> _Entries:
     """Each pair's first explanation."""
     rows = read_table(path, [_SENTENCE], encoding=encoding)
-    return _with_words(((values["sentence"], row.place, row.cells) for row, values in rows), name_of(path))
+    return _with_words((Entry(own["sentence"], row.place, row.cells) for row, own in rows), name_of(path))
 
 
-def _with_words(found: Iterable[tuple[str, str, dict[str, Any]]], name: str) -> _Entries:
+def _with_words(found: Iterable[Entry], name: str) -> _Entries:
     """The published corpora have empty explanations, and sentences such as `***`."""
     wordless = 0
-    for text, place, cells in found:
-        if has_words(text):
-            yield Entry(checked_text(text, f"{place}: the sentence"), place, cells)
+    for entry in found:
+        if has_words(entry.text):
+            yield replace(entry, text=checked_text(entry.text, f"{entry.place}: the sentence"))
         else:
             wordless += 1
     if wordless:
@@ -138,11 +132,9 @@ def _table_entries(path: Path, encoding: str | None) -> _Entries:
             raise
     rows, (top, *others) = chain([first], rows), first[0].cells
     if not others:
-        is_sentence = len(top.split()) > 1
+        is_sentence, advice = len(top.split()) > 1, "head the column 'sentence' to be sure"
         kind = "a sentence" if is_sentence else "a header"
-        warn(
-            f"{name}: the first row, {quoted(top)}, is read as {kind}; head the column 'sentence' to be sure"
-        )
+        warn(f"{name}: the first row, {quoted(top)}, is read as {kind}; {advice}")
         if is_sentence:
             rows = chain([(Row({top: top}, f"{name}, first row"), {})], rows)
             return converted(rows, lambda row, _: _row_entry(Row({"sentence": row.cells[top]}, row.place)))
@@ -172,9 +164,7 @@ def _tagged(words: list[Any], roles: list[Any], place: str) -> Sentence:
     if len(words) != len(roles):
         raise InputError(f"{place} has {len(words)} words but {len(roles)} roles")
     try:
-        return Sentence(
-            [checked_word(word, "a word") for word in words], [parse_role(role) for role in roles]
-        )
+        return Sentence([checked_word(word, "a word") for word in words], list(map(parse_role, roles)))
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
 
@@ -184,13 +174,10 @@ def _line_entries(path: str | Path, encoding: str | None) -> _Entries:
     with open_text(path, encoding) as stream:
         lines = ((number, line.strip()) for number, line in enumerate(stream, 1) if line.strip())
         for index, (number, line) in enumerate(lines):
-            if index == 0 and _SENTENCE.positions(
-                [cell.strip('"') for cell in re.split(r"\t|[,;|](?! )", line)]
-            ):
+            if index == 0 and _SENTENCE.positions([cell.strip('"') for cell in _SEPARATOR.split(line)]):
                 if not Path(path).is_file():  # a pipe cannot be read again from its header
-                    raise InputError(
-                        f"{name} starts with a table's header; give a sentence a line, or name the file"
-                    )
+                    advice = "give a sentence a line, or name the file"
+                    raise InputError(f"{name} starts with a table's header; {advice}")
                 yield from _table_entries(Path(path), encoding)
                 return
             yield from converted([(Row({"sentence": line}, f"{name}, line {number}"), line)], _line_entry)

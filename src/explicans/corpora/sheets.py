@@ -24,16 +24,8 @@ class Rated(NamedTuple):
 
 
 def blank_row(number: int, gold: Pair, label: str, explanation: str) -> dict[str, object]:
-    return {
-        "item": number,
-        "premise": gold.premise,
-        "hypothesis": gold.hypothesis,
-        "gold_label": gold.label,
-        "label": label,
-        "explanation": explanation,
-        "rating": "",
-        "comment": "",
-    }
+    pair = {"premise": gold.premise, "hypothesis": gold.hypothesis, "gold_label": gold.label}
+    return {"item": number, **pair, "label": label, "explanation": explanation, "rating": "", "comment": ""}
 
 
 def read_sheet(path: Path, *, encoding: str | None = None) -> Sequence[Rated]:

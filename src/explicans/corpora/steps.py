@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 from typing import Any, Literal
 
@@ -38,40 +39,23 @@ def read_solved(path: Path, *, encoding: str | None = None) -> list[Step]:
     """Steps with their conclusions, from a table or a file of trees. A tree's step may have one premise."""
     if holds_trees(path, encoding):
         return [step for tree in read_trees(path, encoding=encoding) for step in tree.steps]
-    return [
-        Step(
-            _step(row, values).premises,
-            checked_text(values["conclusion"], f"{row.place}: the conclusion"),
-            row.place,
-        )
-        for row, values in read_table(path, [*_PREMISES, Column("conclusion")], encoding=encoding)
-    ]
+    return [_solved(*row) for row in read_table(path, [*_PREMISES, Column("conclusion")], encoding=encoding)]
+
+
+def _solved(row: Row, values: dict[str, Any]) -> Step:
+    step = _step(row, values)
+    return replace(step, conclusion=checked_text(values["conclusion"], f"{row.place}: the conclusion"))
 
 
 def read_chains(path: str | Path, *, encoding: str | None = None) -> list[Chain]:
     """Each tree of an EntailmentBank file, or a table as one chain whose steps are named in `step`."""
     if holds_trees(Path(path), encoding):
-        return [
-            Chain(
-                {step.conclusion: step.premises for step in tree.proof},
-                tree.leaves,
-                [step.place for step in tree.steps],
-                [step.conclusion for step in tree.steps],
-                tree.id,
-            )
-            for tree in read_trees(Path(path), encoding=encoding)
-        ]
+        return [tree.chain for tree in read_trees(Path(path), encoding=encoding)]
     columns = [*_PREMISES, Column("step", required=False)]
     rows = list(read_table(path, columns, encoding=encoding))
-    chain = checked_chain(
-        (number if is_empty(values["step"]) else values["step"], _step(row, values))
-        for number, (row, values) in enumerate(rows, 1)
-    )
-    others = [
-        {name: cell for name, cell in row.cells.items() if not any(c.positions([name]) for c in columns)}
-        for row, _ in rows
-    ]
-    return [replace(chain, cells=others)]
+    names = [at if is_empty(values["step"]) else values["step"] for at, (_, values) in enumerate(rows, 1)]
+    chain = checked_chain(zip(names, starmap(_step, rows), strict=True))
+    return [replace(chain, cells=[row.others(columns) for row, _ in rows])]
 
 
 def step_files(folder: Path, split: Literal["train", "dev", "test"]) -> list[Path]:

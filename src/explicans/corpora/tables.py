@@ -28,6 +28,9 @@ class Row:
     cells: dict[str, Any]
     place: str
 
+    def others(self, columns: Sequence[Column]) -> dict[str, Any]:
+        return {key: cell for key, cell in self.cells.items() if not any(c.positions([key]) for c in columns)}
+
 
 @dataclass(frozen=True)
 class BadRow:

@@ -36,8 +36,7 @@ def read_vectors(path: str | Path, encoding: str | None) -> Iterator[tuple[Row, 
 
 
 def _with_vector(row: Row, values: dict[str, Any]) -> tuple[Row, Vector]:
-    others = {name: value for name, value in row.cells.items() if not _Z.positions([name])}
-    return Row(others, row.place), _checked(values["z"], row.place)
+    return Row(row.others([_Z]), row.place), _checked(values["z"], row.place)
 
 
 def _mapped(path: str | Path) -> NDArray[Any]:
@@ -45,9 +44,8 @@ def _mapped(path: str | Path) -> NDArray[Any]:
         try:
             table: NDArray[Any] = open_memmap(path, mode="r")
         except (ValueError, SyntaxError, TokenError) as error:
-            raise InputError(
-                f"{name_of(path)} is not a .npy array of numbers ({quoted(error, 90)})"
-            ) from None
+            cause = quoted(error, 90)
+            raise InputError(f"{name_of(path)} is not a .npy array of numbers ({cause})") from None
     if table.ndim not in (1, 2) or table.dtype.kind not in "biuf":
         raise InputError(f"{name_of(path)} must hold numbers [N, D], not {table.dtype} {list(table.shape)}")
     return np.atleast_2d(table)

@@ -10,8 +10,7 @@ from explicans.text.limits import checked_text
 
 def tables_in(folder: Path) -> list[Path]:
     """The tables of a tablestore, given its folder or the `tables` folder inside."""
-    tables = sorted(Path(folder).glob("tables/*.tsv")) or sorted(Path(folder).glob("*.tsv"))
-    if not tables:
+    if not (tables := sorted(folder.glob("tables/*.tsv")) or sorted(folder.glob("*.tsv"))):
         raise InputError(f"{folder} holds no WorldTree tables (*.tsv or tables/*.tsv)")
     return tables
 
@@ -21,13 +20,11 @@ def read_rows(table: Path, *, encoding: str | None = None) -> Iterator[tuple[str
     with open_text(table, encoding) as lines:
         # Not csv: headers repeat or are empty, and `"` is an ordinary character.
         rows = ([cell.strip() for cell in line.split("\t")] for line in lines)
-        header = next(rows, [])
+        header, file = next(rows, []), name_of(table)
         if not any(name.startswith("[SKIP]") for name in header):
-            raise InputError(
-                f"{name_of(table)} is not a WorldTree table: its first line has no [SKIP] column"
-            )
+            raise InputError(f"{file} is not a WorldTree table: its first line has no [SKIP] column")
         for number, cells in enumerate(rows, 2):
-            place = f"{name_of(table)}, line {number}"
+            place = f"{file}, line {number}"
             if any(cells[len(header) :]):
                 raise InputError(f"{place} has {len(cells)} cells, but the header has {len(header)}")
             filled = [(name, cell) for name, cell in zip(header, cells, strict=False) if cell]

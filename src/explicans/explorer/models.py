@@ -1,6 +1,6 @@
 """The models of one server. Each loads on first use, and all run on one thread, in the order of asking."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from threading import Thread
@@ -10,7 +10,7 @@ from explicans import probes
 from explicans.explorer.projection import Projection
 from explicans.models import unwrap
 from explicans.text.errors import InputError, quoted
-from explicans.text.records import Sentence
+from explicans.text.inputs import Given
 
 if TYPE_CHECKING:
     from explicans.models.concluder import Concluder
@@ -32,9 +32,7 @@ def names_by_kind(models: Iterable[str]) -> dict[str, str]:
         manifest = read_manifest(find_folder(name))
         kind = "tracer" if manifest.kind == "concluder" and manifest.recipe.get("pointer") else manifest.kind
         if kind not in (*_BUNDLED, "tagger"):
-            raise InputError(
-                f"{quoted(name, 200)} is of kind {manifest.kind}, which the explorer does not use"
-            )
+            raise InputError(f"{quoted(name, 200)} is of kind {kind}, which the explorer does not use")
         if kind in names:
             raise InputError(f"--model names two of kind {manifest.kind}: {names[kind]} and {name}")
         names[kind] = name
@@ -44,9 +42,7 @@ def names_by_kind(models: Iterable[str]) -> dict[str, str]:
 class ServedModels:
     """The models may be touched only by jobs of `worker`. The rest belongs to the server's event loop."""
 
-    def __init__(
-        self, names: Mapping[str, str], sentences: Sequence[str | Sentence], corpus: str, device: str
-    ) -> None:
+    def __init__(self, names: Mapping[str, str], sentences: list[Given], corpus: str, device: str) -> None:
         self.worker = ThreadPoolExecutor(1, "models")
         self.waiting = 0
         self.activity = ""  # what a slow answer is waiting for
@@ -110,9 +106,8 @@ class ServedModels:
 
     def _model(self, kind: str, name: str) -> Any:
         if (key := f"{kind} {name}") not in self._models:
-            self.activity = (
-                f"Loading the model {Path(name).name}. The first time ever, its backbone is downloaded."
-            )
+            shown = Path(name).name
+            self.activity = f"Loading the model {shown}. The first time ever, its backbone is downloaded."
             try:
                 from explicans.models.kinds import kind_named  # imports torch
 

@@ -1,6 +1,5 @@
 """The corpus as the explorer knows it: encoded, laid out on a map, and grouped by role content and topic."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -12,7 +11,7 @@ from explicans.explorer.layout import block_scales, label_position, lay_out, pla
 from explicans.metrics.latent.factors import CONTENT_ROLES
 from explicans.metrics.latent.screening import Codes
 from explicans.probes.clusters import MIN_MEMBERS, TOPIC
-from explicans.probes.corpus import heads_of
+from explicans.probes.corpus import commonest, heads_of
 from explicans.text.errors import InputError
 from explicans.text.words import fingerprint
 
@@ -54,16 +53,10 @@ class Projection:
         return list(place(cosines, self._points).round(4).tolist())
 
     def _by_head(self, role: str) -> list[dict[str, Any]]:
-        heads, members = heads_of(self.corpus, role), defaultdict(list)
-        for at, row in enumerate(self.corpus.distinct.tolist()):
-            if row in heads:
-                members[heads[row]].append(at)
-        ranked = sorted(members.items(), key=lambda item: (-len(item[1]), item[0]))
-        return [
-            self._group(head, head, points, rank)
-            for rank, (head, points) in enumerate(ranked)
-            if len(points) >= MIN_MEMBERS
-        ]
+        heads, rows = heads_of(self.corpus, role), self.corpus.distinct.tolist()
+        members = commonest(((at, heads[row]) for at, row in enumerate(rows) if row in heads), MIN_MEMBERS)
+        ranked = sorted(members, key=lambda head: (-len(members[head]), head))
+        return [self._group(head, head, members[head], rank) for rank, head in enumerate(ranked)]
 
     def _by_topic(self) -> list[dict[str, Any]]:
         if not self.topics:

@@ -30,9 +30,8 @@ def listen(host: str, port: int) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError, UnicodeError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-        raise InputError(
-            f"cannot listen on {quoted(host)}, port {port}: {cause}; --host and --port choose another"
-        ) from None
+        advice = "--host and --port choose another"
+        raise InputError(f"cannot listen on {quoted(host)}, port {port}: {cause}; {advice}") from None
 
 
 def address_of(listener: socket.socket) -> str:

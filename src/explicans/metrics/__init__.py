@@ -1,6 +1,7 @@
 """Arrays or strings in, `Score` out. The names here are public, and need only NumPy."""
 
-from explicans.metrics.latent import content_factors, disentanglement, structure_factors
+from explicans.metrics.latent.audit import disentanglement
+from explicans.metrics.latent.factors import content_factors, structure_factors
 from explicans.metrics.score import Score
 
 __all__ = ["Score", "content_factors", "disentanglement", "structure_factors"]

@@ -21,14 +21,11 @@ def plausibility(
         values = np.asarray(own, dtype=np.float64)
         order = np.lexsort((random.random(len(values)), -values))
         rows.append(np.mean([_ranked(np.asarray(one, dtype=bool)[order].tolist()) for one in people], axis=0))
-    average, at_k, average_by_chance, at_k_by_chance = np.array(rows).T
+    average, at_k, *by_chance = np.array(rows).T
+    chances = [float(column.mean()) for column in by_chance]
     return {
-        "average_precision": mean(
-            average, "higher", f"ap|{signature}", seed=seed, chance=float(average_by_chance.mean())
-        ),
-        "precision_at_k": mean(
-            at_k, "higher", f"k:marked|{signature}", seed=seed, chance=float(at_k_by_chance.mean())
-        ),
+        "average_precision": mean(average, "higher", f"ap|{signature}", seed=seed, chance=chances[0]),
+        "precision_at_k": mean(at_k, "higher", f"k:marked|{signature}", seed=seed, chance=chances[1]),
     }
 
 

@@ -60,11 +60,9 @@ def bootstrap(
         statistic(np.bincount(random.integers(count, size=count), minlength=count) @ table)
         for _ in range(RESAMPLES)
     ]
-    low, high = np.percentile(resampled, [2.5, 97.5])
+    low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
     signature = f"{signature}|bootstrap:{RESAMPLES}|seed:{seed}"
-    return Score(
-        float(statistic(table.sum(0))), (float(low), float(high)), count, direction, signature, chance
-    )
+    return Score(float(statistic(table.sum(0))), (low, high), count, direction, signature, chance)
 
 
 def mean(
@@ -74,13 +72,11 @@ def mean(
 
     Resampling sees no doubt in a share of 0 or 1, so that gets the exact binomial interval.
     """
-    given = np.asarray(values)
-    score = bootstrap(
-        given[:, None], lambda sums: sums[0] / len(given), direction, signature, seed=seed, chance=chance
-    )
-    if given.dtype != bool or 0 < score.value < 1:
+    rows = np.asarray(values)[:, None]
+    score = bootstrap(rows, lambda sums: sums[0] / len(rows), direction, signature, seed=seed, chance=chance)
+    if rows.dtype != bool or 0 < score.value < 1:
         return score
-    reach = 0.025 ** (1 / len(given))
+    reach = 0.025 ** (1 / len(rows))
     return replace(score, interval=(reach, 1.0) if score.value else (0.0, 1 - reach))
 
 

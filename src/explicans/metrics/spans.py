@@ -1,6 +1,7 @@
 """Precision, recall and F1 of labelled spans."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from explicans.metrics.score import Score, ratio
 from explicans.text.records import Frame
@@ -15,14 +16,14 @@ def span_scores(
     As in CoNLL-2005, the verb's own span earns nothing. Unlike there, a continuation (C-ARG1) is a
     span of its own.
     """
-    pairs = zip(map(_arguments, found), map(_arguments, gold), strict=True)
-    return matches(
-        [(len(ours & theirs), len(ours), len(theirs)) for ours, theirs in pairs], "spans|without-V", seed
-    )
+    return matches(map(_arguments, found), map(_arguments, gold), "spans|without-V", seed)
 
 
-def matches(rows: Sequence[tuple[int, int, int]], signature: str, seed: int) -> dict[str, Score]:
-    """From each sentence's counts of items that were right, found, and in the gold."""
+def matches(
+    ours: Iterable[set[Any]], theirs: Iterable[set[Any]], signature: str, seed: int
+) -> dict[str, Score]:
+    """From each sentence's items, as they were found and in the gold."""
+    rows = [(len(found & gold), len(found), len(gold)) for found, gold in zip(ours, theirs, strict=True)]
     return {
         "f1": ratio([(2 * right, found + gold) for right, found, gold in rows], f"f1|{signature}", seed),
         "precision": ratio([(right, found) for right, found, _ in rows], f"precision|{signature}", seed),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from explicans.corpora.pairs import pair_files, read_labelled
 from explicans.corpora.splits import split_of
@@ -38,16 +38,18 @@ def with_dev(train: list[T], dev: list[T]) -> tuple[list[T], list[T]]:
     return train + dev, train + dev
 
 
+def split_files(path: Path, find: Callable[[Path, Any], list[Path]]) -> tuple[list[Path], list[Path]]:
+    """A file is training data. In a folder, `find` gives the files of `train`, and perhaps of `dev`."""
+    train, dev = (find(path, "train"), find(path, "dev")) if path.is_dir() else ([path], [])
+    if not train:
+        raise InputError(f"{path} has no table with 'train' in its name; name the file itself")
+    return train, dev
+
+
 def read_pair_data(options: DataOptions) -> PairData:
-    """A file is training data. A folder has files with `train` in their names, and perhaps with `dev`."""
-    train_files: list[Path] = []
-    dev_files: list[Path] = []
-    for path in options.paths:
-        found = pair_files(path, "train") if path.is_dir() else [path]
-        if not found:
-            raise InputError(f"{path} has no table with 'train' in its name; name the file itself")
-        train_files += found
-        dev_files += pair_files(path, "dev") if path.is_dir() else []
+    found = [split_files(path, pair_files) for path in options.paths]
+    train_files = [file for own, _ in found for file in own]
+    dev_files = [file for _, held in found for file in held]
     train = read_labelled(train_files, encoding=options.encoding)
     if not dev_files:
         return PairData(*hold_out(train.pairs, lambda pair: pair.premise), train_files, train.skipped)

@@ -14,14 +14,7 @@ from explicans.backbones.pretrained import merge_adapters
 from explicans.nn.devices import choose_device
 from explicans.text.errors import InputError, ModelError
 from explicans.training.batches import Examples
-from explicans.training.folder import (
-    Contents,
-    Manifest,
-    describe_recipe,
-    find_folder,
-    read_folder,
-    write_folder,
-)
+from explicans.training.folder import Contents, Manifest, find_folder, read_folder, write_folder
 from explicans.training.recipe import Recipe, check_recipe
 from explicans.training.weights import own_state, restore
 
@@ -62,7 +55,7 @@ class Pipeline(ABC, Generic[R, N]):
     ) -> None:
         self.recipe, self.card = recipe, card
         self.device = torch.empty(0, device=device).device  # with its index, as a parameter has it
-        self.manifest = manifest or describe_recipe(recipe.model_dump(mode="json"))
+        self.manifest = manifest or Manifest.of(recipe)
         self.network = self.build()
 
     @abstractmethod
@@ -90,13 +83,13 @@ class Model(Generic[P]):
         name = name_or_folder_or_hub_id or cls._default
         folder = find_folder(name)
         contents = read_folder(folder)
-        if contents.manifest.kind != cls._kind:
-            raise ModelError(f"{name} is a model of kind {contents.manifest.kind}, not {cls._kind}")
+        manifest = contents.manifest
+        if manifest.kind != cls._kind:
+            raise ModelError(f"{name} is a model of kind {manifest.kind}, not {cls._kind}")
         try:
-            recipe = check_recipe(cls._schema, contents.manifest.recipe)
+            recipe = check_recipe(cls._schema, manifest.recipe)
         except InputError as error:
             raise ModelError(f"{name} is damaged, or needs a newer explicans: {error}") from None
-        manifest = contents.manifest
         # Loading must not move the caller's generator.
         with torch.random.fork_rng(devices=[]), pinned(manifest.backbone_revisions):
             pipeline = cls._new_pipeline(recipe, target, manifest, contents.card)

@@ -7,7 +7,7 @@ import torch
 
 from explicans.backbones.hub import pinned
 from explicans.models.kinds import kind_named
-from explicans.models.model import DataOptions
+from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.devices import choose_device, describe
 from explicans.text.errors import InputError, ModelError, warn
 from explicans.training import folder as folders
@@ -39,53 +39,42 @@ def train(
     if start and start.manifest.kind != recipe.kind:
         raise ModelError(f"{init} is a model of kind {start.manifest.kind}, not {recipe.kind}")
     if (folder / folders.MANIFEST).exists() and not (folder / folders.CHECKPOINT).exists():
-        raise ModelError(
-            f"{folder} holds a finished model; train into a new folder, with --init to start from it"
-        )
+        advice = "train into a new folder, with --init to start from it"
+        raise ModelError(f"{folder} holds a finished model; {advice}")
     with folders.sole_run(folder), pinned(start.manifest.backbone_revisions if start else {}):
-        _run(recipe, options, folder, device, steps, init, start)
+        torch.manual_seed(recipe.training.seed)
+        data, manifest = kind_named(recipe.kind).training_data(recipe, options), folders.Manifest.of(recipe)
+        if start:
+            _start_from(start, init, data, manifest.backbones)
+        _record_data(manifest, data, start.manifest.vocabulary if start else [])
+        origin, checksums = start and start.manifest.weights_sha256, [file.sha256 for file in manifest.data]
+        identity = {**flatten(manifest.recipe), "data": checksums, "--init": origin}
+        identity["backbones"] = manifest.backbone_fingerprints
+        del identity["training.steps"]
+
+        def keep_best(step: int, dev: dict[str, float]) -> None:
+            manifest.run = {"step": step, "dev": dev, "device": describe(device), "init_sha256": origin}
+            folders.write_folder(folder, folders.Contents(manifest, own_state(data.network), _card(manifest)))
+
+        run = Run(data.network, data.train, data.dev, recipe.training, folder, identity, keep_best)
+        fit(run, device, steps)
         return folders.read_manifest(folder)
 
 
-def _run(
-    recipe: Recipe,
-    options: DataOptions,
-    folder: Path,
-    device: torch.device,
-    steps: int | None,
-    init: str | None,
-    start: folders.Contents | None,
-) -> None:
-    torch.manual_seed(recipe.training.seed)
-    data = kind_named(recipe.kind).training_data(recipe, options)
-    manifest = folders.describe_recipe(recipe.model_dump(mode="json"))
-    if start:
-        if not data.shortlist and start.manifest.vocabulary != data.vocabulary:
-            raise ModelError(f"{init} has another vocabulary than this data gives, so its weights do not fit")
-        start.manifest.check_backbones(data.network, manifest.backbones, init)
-        restore(data.network, start.weights, init)
-    skipped = {reason: count for reason, count in data.skipped.items() if count}
-    if skipped:
+def _start_from(start: folders.Contents, name: str | None, data: TrainingData, backbones: list[str]) -> None:
+    if not data.shortlist and start.manifest.vocabulary != data.vocabulary:
+        raise ModelError(f"{name} has another vocabulary than this data gives, so its weights do not fit")
+    start.manifest.check_backbones(data.network, backbones, name)
+    restore(data.network, start.weights, name)
+
+
+def _record_data(manifest: folders.Manifest, data: TrainingData, earlier_vocabulary: list[str]) -> None:
+    if skipped := {reason: count for reason, count in data.skipped.items() if count}:
         warn("rows skipped: " + ", ".join(f"{count:,} ({reason})" for reason, count in skipped.items()))
     manifest.record_backbones(data.network)
     manifest.data = [folders.DataFile.of(path) for path in data.files]
     manifest.rows = {"train": len(data.train.items), "dev": len(data.dev.items), **skipped}
-    earlier = start.manifest.vocabulary if start else []
-    manifest.vocabulary = data.vocabulary or sorted({*data.shortlist, *earlier})
-    origin = start and start.manifest.weights_sha256
-    identity = {**flatten(manifest.recipe), "data": [file.sha256 for file in manifest.data], "--init": origin}
-    identity["backbones"] = manifest.backbone_fingerprints
-    del identity["training.steps"]
-
-    def keep_best(step: int, dev: dict[str, float]) -> None:
-        manifest.run = {"step": step, "dev": dev, "device": describe(device), "init_sha256": origin}
-        folders.write_folder(folder, folders.Contents(manifest, own_state(data.network), _card(manifest)))
-
-    fit(
-        Run(data.network, data.train, data.dev, recipe.training, folder, identity, keep_best),
-        device,
-        steps,
-    )
+    manifest.vocabulary = data.vocabulary or sorted({*data.shortlist, *earlier_vocabulary})
 
 
 def _card(manifest: folders.Manifest) -> str:

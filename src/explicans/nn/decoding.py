@@ -66,9 +66,8 @@ def decode(
     for length in range(1, search.max_tokens + 1):
         logits = output.tokens if isinstance(output, Picked) else output
         if search.temperature:
-            noise = torch.stack(
-                [_gumbel((scores.shape[1], logits.shape[1]), generators[row]) for row in rows]
-            )
+            shape = scores.shape[1], logits.shape[1]
+            noise = torch.stack([_gumbel(shape, generators[row]) for row in rows])
             logits = logits.float() / search.temperature + noise.flatten(0, 1).to(device, non_blocking=True)
         if width == 1:
             tokens = (logits if logits.ndim == 1 else likeliest(logits))[:, None]
@@ -109,9 +108,9 @@ def decode(
 
 def likeliest(logits: Tensor) -> Tensor:
     """The argmax of each row. On a CPU NumPy's is vectorised, and torch's is not."""
-    return (
-        torch.from_numpy(logits.detach().float().numpy().argmax(-1)) if logits.is_cpu else logits.argmax(-1)
-    )
+    if logits.is_cpu:
+        return torch.from_numpy(logits.detach().float().numpy().argmax(-1))
+    return logits.argmax(-1)
 
 
 def _log_probabilities(output: Tensor | Picked, rows: Tensor, tokens: Tensor) -> Tensor:

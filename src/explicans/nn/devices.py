@@ -11,9 +11,8 @@ def choose_device(name: str | None = None) -> torch.device:
     try:
         device = torch.device(str(name).lower())
     except RuntimeError:
-        raise InputError(
-            f"the device {quoted(name)} is unknown; use auto, cpu, cuda, cuda:N or mps"
-        ) from None
+        choices = "auto, cpu, cuda, cuda:N or mps"
+        raise InputError(f"the device {quoted(name)} is unknown; use {choices}") from None
     present = accelerator and accelerator.type == device.type
     if device.type != "cpu" and not (present and (device.index or 0) < torch.accelerator.device_count()):
         raise InputError(f"this machine has no device {quoted(name)}; use auto or cpu")

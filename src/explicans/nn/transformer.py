@@ -9,8 +9,9 @@ import torch.nn.functional as F
 from pydantic import Field, model_validator
 from torch import Tensor, nn
 
-from explicans.nn.cache import KeyValues
 from explicans.nn.config import Config
+
+_Seen = tuple[Tensor, Tensor]  # keys and values
 
 
 class Shape(Config):
@@ -32,6 +33,30 @@ def sinusoids(positions: Tensor, width: int) -> Tensor:
     rates = torch.exp(torch.arange(0, width, 2, device=positions.device) * (-math.log(10_000) / width))
     angles = positions[..., None] * rates
     return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)
+
+
+class KeyValues:
+    """One attention layer's keys and values [B, heads, T, width], with room to grow in place."""
+
+    def __init__(self) -> None:
+        self._store: Tensor | None = None  # [2, B, heads, capacity, width]
+        self.length = 0
+
+    def extend(self, keys: Tensor, values: Tensor) -> _Seen:
+        """All keys and values so far, these included."""
+        start, self.length = self.length, self.length + keys.shape[2]
+        if self._store is None or self.length > self._store.shape[3]:
+            larger = keys.new_empty(2, *keys.shape[:2], self.length + 15, keys.shape[3])
+            if self._store is not None:
+                larger[..., :start, :] = self._store[..., :start, :]
+            self._store = larger
+        self._store[0, :, :, start : self.length] = keys
+        self._store[1, :, :, start : self.length] = values
+        return self._store[0, :, :, : self.length], self._store[1, :, :, : self.length]
+
+    def reorder(self, rows: Tensor) -> None:
+        if self._store is not None:
+            self._store = torch.index_select(self._store, 1, rows)
 
 
 class Cache:
@@ -90,13 +115,11 @@ class _Attention(nn.Module):
         self.query, self.output = nn.Linear(shape.width, shape.width), nn.Linear(shape.width, shape.width)
         self.key_value = nn.Linear(shape.width, 2 * shape.width)
 
-    def keys_and_values(self, x: Tensor) -> tuple[Tensor, Tensor]:
+    def keys_and_values(self, x: Tensor) -> _Seen:
         keys, values = self.key_value(x).chunk(2, dim=-1)
         return self._split(keys), self._split(values)
 
-    def forward(
-        self, x: Tensor, seen: tuple[Tensor, Tensor], mask: Tensor | None, causal: bool = False
-    ) -> Tensor:
+    def forward(self, x: Tensor, seen: _Seen, mask: Tensor | None, causal: bool = False) -> Tensor:
         mixed = F.scaled_dot_product_attention(self._split(self.query(x)), *seen, mask, is_causal=causal)
         output: Tensor = self.output(mixed.transpose(1, 2).flatten(2))
         return output
@@ -121,7 +144,7 @@ class _Layer(nn.Module):
         mask: Tensor | None,
         causal: bool = False,
         past: KeyValues | None = None,
-        memory: tuple[Tensor, Tensor] | None = None,
+        memory: _Seen | None = None,
         memory_mask: Tensor | None = None,
     ) -> Tensor:
         def attend_to_self(x: Tensor) -> Tensor:

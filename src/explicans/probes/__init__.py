@@ -6,12 +6,12 @@ from explicans.probes.interpolation import Interpolation, interpolate
 from explicans.probes.moves import Move
 from explicans.probes.neighbours import Neighbour, nearest
 from explicans.probes.path_scores import interpolation_scores, steering_scores
-from explicans.probes.protocols import Codec, Encoder, Point, Tagger
+from explicans.probes.protocols import Codec, Encoder, Tagger
 from explicans.probes.regularity import Consistency, Group, consistency, topic_consistency
 from explicans.probes.separation import Node, Separation, separability
 from explicans.probes.steering import Path, Step, steer
 from explicans.probes.topic_model import Topics, topics
-from explicans.probes.traversal import Traversal, traverse
+from explicans.probes.traversal import Point, Traversal, traverse
 from explicans.probes.word_diff import changed_words
 
 __all__ = [

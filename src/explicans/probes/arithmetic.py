@@ -9,7 +9,8 @@ from explicans.probes.protocols import Codec, Start, codes_of, decoded
 from explicans.probes.traversal import Traversal, traverse
 from explicans.text.errors import InputError, quoted
 
-OPERATORS: dict[str, Callable[[Codes, Codes], Codes]] = {
+Operator = Callable[[Codes, Codes], Codes]
+OPERATORS: dict[str, Operator] = {
     "add": lambda first, second: first + second,
     "subtract": lambda first, second: first - second,
     "product": lambda first, second: first * second,

@@ -1,26 +1,21 @@
 """A corpus tagged and encoded once, for any number of probes."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from explicans.metrics.latent.screening import Codes, Integers
-from explicans.probes.protocols import (
-    Encoder,
-    Given,
-    Tagger,
-    as_given,
-    checked_vectors,
-    encoded,
-    tagger_for,
-    text_of,
-)
-from explicans.probes.tagging import is_tagged, tagged
+from explicans.probes.protocols import Encoder, Tagger, checked_vectors, encoded
+from explicans.probes.tagging import is_tagged, tagged, tagger_for
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import SentenceLike
+from explicans.text.inputs import Given, SentenceLike, as_given, text_of
 from explicans.text.words import fingerprint
+
+K = TypeVar("K", bound=Hashable)
 
 
 class EncodedCorpus:
@@ -82,6 +77,15 @@ def heads_of(corpus: EncodedCorpus, role: str) -> dict[int, str]:
     """The role's head lemma in each distinct row that has the role."""
     found = ((row, getattr(corpus.sentences[row], "heads", {}).get(role)) for row in corpus.distinct.tolist())
     return {row: head for row, head in found if head}
+
+
+def commonest(keyed: Iterable[tuple[int, K]], least: int) -> dict[K, list[int]]:
+    """From (row, key), the rows of each key that has `least` or more, the commonest first."""
+    rows = defaultdict(list)
+    for row, key in keyed:
+        rows[key].append(row)
+    ranked = sorted(rows.items(), key=lambda item: -len(item[1]))
+    return {key: found for key, found in ranked if len(found) >= least}
 
 
 def check_width(corpus: Codes, codes: Codes) -> None:

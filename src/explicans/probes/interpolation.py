@@ -5,23 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from explicans.metrics.latent.screening import Codes, Integers
-from explicans.probes.protocols import (
-    Codec,
-    Given,
-    Point,
-    Tagger,
-    blocks_of,
-    checked_count,
-    decoded,
-    encoded,
-    one_given,
-    require_decoder,
-    tagger_for,
-    text_of,
-)
-from explicans.probes.tagging import tagged
+from explicans.probes.protocols import Codec, Tagger, blocks_of, decoded, encoded, require_decoder
+from explicans.probes.tagging import tagged, tagger_for
+from explicans.probes.traversal import Point
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import SentenceLike
+from explicans.text.inputs import Given, SentenceLike, checked_count, one_given, text_of
 from explicans.text.limits import MAX_POINTS
 from explicans.text.records import Sentence
 

@@ -32,9 +32,8 @@ class TreeWalk:
         targets = sample.codes[sample.labels == 1]
         routes = [descent(tree, code) for code in targets]
         # Laplace's estimate of purity, which prefers the larger of two pure leaves.
-        self._route = max(
-            routes, key=lambda to: (tree[to[-1]].counts[1] + 1) / (sum(tree[to[-1]].counts) + 2)
-        )
+        purities = [(node.counts[1] + 1) / (sum(node.counts) + 2) for node in tree]
+        self._route = max(routes, key=lambda route: purities[route[-1]])
         self._centre = np.median(targets[[route == self._route for route in routes]], axis=0)
 
     def nodes(self, code: Codes) -> list[int]:
@@ -61,9 +60,8 @@ class FurtherTrees:
         self._gains, self._thresholds, self._rises = _best_splits(sample.codes, sample.labels)
         parts = {name: np.intersect1d(inside, sample.live) for name, inside in blocks.items()}
         parts = {name: inside for name, inside in parts.items() if len(inside)}
-        others = sorted(
-            (name for name in parts if name not in home), key=lambda n: -self._gains[parts[n]].mean()
-        )
+        others = [name for name in parts if name not in home]
+        others.sort(key=lambda name: -self._gains[parts[name]].mean())
         self._parts = [parts[name] for name in (*home, *others) if name in parts] or [sample.live]
         self._own = [parts[name] for name in home if name in parts and name != "order"]
         self.own = np.concatenate([np.arange(0), *self._own])  # the steered roles' dimensions

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explicans.probes.corpus import CorpusLike, as_corpus, check_width
-from explicans.probes.protocols import Encoder, Start, block_named, blocks_of, checked_count, code_of
+from explicans.probes.protocols import Encoder, Start, block_named, blocks_of, code_of
 from explicans.text.errors import InputError
+from explicans.text.inputs import checked_count
 from explicans.text.limits import MAX_POINTS
 
 

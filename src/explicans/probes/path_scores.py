@@ -69,9 +69,8 @@ def _movers_distance(texts: list[str], word_vectors: Encoder | None) -> Callable
         costs = [np.linalg.norm(vectors[old] - vectors[new]) for old in supply for new in demand]
         sends = np.kron(np.eye(len(supply)), np.ones(len(demand)))
         receives = np.kron(np.ones(len(supply)), np.eye(len(demand)))
-        return float(
-            linprog(costs, A_eq=np.r_[sends, receives], b_eq=[*supply.values(), *demand.values()]).fun
-        )
+        masses = [*supply.values(), *demand.values()]
+        return float(linprog(costs, A_eq=np.r_[sends, receives], b_eq=masses).fun)
 
     return distance
 
@@ -92,11 +91,8 @@ def steering_scores(paths: Path | Iterable[Path], *, seed: int = 0) -> dict[str,
     for name, measure in {"survival": _survival, "argument_kept": _argument_kept}.items():
         if counted := [path for path in arrivals if measure(path.before, {}) is not None]:
             shifts = np.random.default_rng(seed).permutation(np.arange(1, len(counted)))[:_SHUFFLES]
-            blind = [
-                measure(path.before, counted[row - shift].after) or 0
-                for shift in shifts
-                for row, path in enumerate(counted)
-            ]
+            others = [(path, counted[row - shift]) for shift in shifts for row, path in enumerate(counted)]
+            blind = [measure(path.before, other.after) or 0 for path, other in others]
             values = [measure(path.before, path.after) or 0 for path in counted]
             chance = float(np.mean(blind)) if blind else None
             scores[name] = mean(values, "higher", f"{name}|head-lemma", seed=seed, chance=chance)

@@ -1,7 +1,6 @@
 """All that a probe knows of a model, and the checked calls that it makes."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -9,12 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from explicans.metrics.latent.screening import Codes, Integers, block_members, checked_table
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import SentenceLike, checked_sentence, listed
-from explicans.text.limits import checked_text
+from explicans.text.inputs import Given, SentenceLike, one_given, text_of
 from explicans.text.records import Sentence
-from explicans.text.words import join_words
 
-Given = str | Sentence
 Start = SentenceLike | NDArray[Any]  # a sentence, or its code [D]
 
 
@@ -39,32 +35,6 @@ class Codec(Encoder, Protocol):
 class Tagger(Protocol):
     def tag(self, sentences: list[Any], /) -> Sequence[Sentence]:
         """Is given strings. Probes read each result's `roles` and `heads`."""
-
-
-@dataclass(frozen=True)
-class Point:
-    """A place in the latent space and what it decodes to. `moving` names the blocks on their way to it."""
-
-    position: float
-    text: str
-    code: Codes = field(compare=False, repr=False)
-    moving: tuple[str, ...] = ()
-
-
-def as_given(sentences: SentenceLike | Iterable[SentenceLike], name: str = "sentence") -> list[Given]:
-    items = [sentences] if isinstance(sentences, str | Sentence) else listed(sentences, f"the {name}s")
-    return [one_given(item, f"{name} {number}") for number, item in enumerate(items, 1)]
-
-
-def one_given(item: Any, place: str) -> Given:
-    if isinstance(item, str):
-        return checked_text(item, place)
-    checked = checked_sentence(item, place)
-    return checked if isinstance(checked, Sentence) else join_words(checked)
-
-
-def text_of(sentence: Given) -> str:
-    return sentence if isinstance(sentence, str) else join_words(sentence.words)
 
 
 def checked_vectors(vectors: ArrayLike, count: int, name: str) -> Codes:
@@ -120,16 +90,3 @@ def block_named(name: str, blocks: dict[str, Integers]) -> str:
             return known
     has = f"its blocks are {', '.join(blocks)}" if blocks else "its latent is flat"
     raise InputError(f"the model has no block {quoted(name)}; {has}")
-
-
-def tagger_for(model: object, tagger: Tagger | None) -> Tagger:
-    found = tagger if tagger is not None else getattr(model, "tagger", None)
-    if not isinstance(found, Tagger):
-        raise InputError("this probe needs roles, and the model has no tagger; pass tagger=RoleTagger.load()")
-    return found
-
-
-def checked_count(value: int, name: str, least: int, most: int) -> int:
-    if not isinstance(value, int | np.integer) or not least <= value <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {quoted(value)}")
-    return int(value)

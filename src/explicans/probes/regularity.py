@@ -3,27 +3,25 @@ the six steps of section 6.1.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, combinations_with_replacement, islice
 from operator import eq
-from typing import TypeVar
 
 import numpy as np
 
 from explicans.metrics.latent.factors import CONTENT_ROLES
-from explicans.metrics.latent.screening import Codes
 from explicans.metrics.score import Score, mean
-from explicans.probes.arithmetic import OPERATORS
-from explicans.probes.corpus import CorpusLike, EncodedCorpus, heads_of, with_roles
-from explicans.probes.protocols import Codec, Tagger, checked_count, decoded, require_decoder, tagger_for
-from explicans.probes.tagging import HeadTagger
+from explicans.probes.arithmetic import OPERATORS, Operator
+from explicans.probes.corpus import CorpusLike, commonest, heads_of, with_roles
+from explicans.probes.protocols import Codec, Tagger, decoded, require_decoder
+from explicans.probes.tagging import HeadTagger, tagger_for
 from explicans.probes.topic_model import NO_TOPIC, Topics, topics_for
 from explicans.text.errors import InputError
-from explicans.text.inputs import checked_seed
+from explicans.text.inputs import checked_count, checked_seed
 from explicans.text.limits import MAX_POINTS
 
-K = TypeVar("K", bound=Hashable)
+Measure = Callable[[Sequence["Group"]], dict[str, list[float]]]
 Pairs = list[tuple[int, int]]
 Similar = Callable[[str, str], bool]
 
@@ -97,17 +95,16 @@ def consistency(
     Each role gives `contents` head lemmas, and each two of those a seeded sample of `pairs` sentence pairs.
     """
     contents = checked_count(contents, "the contents", 1, MAX_POINTS)
-    known, head_tagger, random = _prepared(model, corpus, pairs, tagger, seed)
-    heads = {role: heads_of(known, role) for role in CONTENT_ROLES}
-    rows = {role: _common(found.items()) for role, found in heads.items()}
-    plan, coverage = [], {}
+    experiment = _Experiment(model, corpus, pairs, tagger, seed)
+    heads = {role: heads_of(experiment.corpus, role) for role in CONTENT_ROLES}
+    rows = {role: commonest(found.items(), _MIN_MEMBERS) for role, found in heads.items()}
+    coverage = {}
     for role in CONTENT_ROLES:
         chosen = _comparable(rows, role)[:contents]
         coverage[role] = sum(len(rows[role][head]) for head in chosen) / max(len(heads[role]), 1)
         for one, other in combinations_with_replacement(sorted(chosen), 2):
-            drawn = _draw(rows[role][one], rows[role][other], pairs, random)
-            plan.append((Group("", role, (one, other), []), drawn))
-    groups = _operated(model, known, head_tagger, plan, _BOTH_ORDERS, None)
+            experiment.add(Group("", role, (one, other), []), rows[role][one], rows[role][other])
+    groups = experiment.run(_BOTH_ORDERS, None)
     signature = f"contents:{contents}|pairs:{pairs}|sim:{'lemma' if similar is eq else 'custom'}"
     return _scored(groups, lambda some: _algorithm_1(some, similar), coverage, signature, seed)
 
@@ -129,13 +126,14 @@ def topic_consistency(
     largest groups of either kind.
     """
     groups = checked_count(groups, "the groups", _MIN_GROUPS, MAX_POINTS)
-    known, head_tagger, random = _prepared(model, corpus, pairs, tagger, seed)
-    topics = topics_for(known, topics, seed)
+    experiment = _Experiment(model, corpus, pairs, tagger, seed)
+    topics = topics_for(experiment.corpus, topics, seed)
     labels = topics.labels.tolist()
-    plan, coverage = [], {}
+    coverage = {}
     for role in _TOPIC_ROLES:
-        heads = heads_of(known, role)
-        rows = _common((row, (labels[row], head)) for row, head in heads.items() if labels[row] != NO_TOPIC)
+        heads = heads_of(experiment.corpus, role)
+        keyed = ((row, (labels[row], head)) for row, head in heads.items() if labels[row] != NO_TOPIC)
+        rows = commonest(keyed, _MIN_MEMBERS)
         same = [(key, key) for key in list(rows)[:groups]]
         by_topic = ([key for key in rows if key[0] == topic][:groups] for topic in set(labels))
         within = (two for keys in by_topic for two in combinations(keys, 2))
@@ -143,28 +141,38 @@ def topic_consistency(
         scored = {key for two in same + across for key in two}
         coverage[role] = sum(len(rows[key]) for key in scored) / max(len(heads), 1)
         for one, other in same + across:
-            drawn = _draw(rows[one], rows[other], pairs, random)
-            plan.append((Group("", role, (one[1], other[1]), [], one[0]), drawn))
-    operated = _operated(model, known, head_tagger, plan, _OPERATORS, topics)
+            experiment.add(Group("", role, (one[1], other[1]), [], one[0]), rows[one], rows[other])
+    operated = experiment.run(_OPERATORS, topics)
     return _scored(operated, _six_steps, coverage, f"groups:{groups}|pairs:{pairs}|{topics.signature}", seed)
 
 
-def _prepared(
-    model: Codec, corpus: CorpusLike, pairs: int, tagger: Tagger | None, seed: int
-) -> tuple[EncodedCorpus, HeadTagger, np.random.Generator]:
-    require_decoder(model)
-    checked_count(pairs, "the pairs", _MIN_PAIRS, MAX_POINTS)
-    head_tagger, random = HeadTagger(tagger_for(model, tagger)), np.random.default_rng(checked_seed(seed))
-    return with_roles(model, corpus, tagger), head_tagger, random
+class _Experiment:
+    """Groups of sentence pairs are added to it, and then each operator is applied to them all at once."""
 
+    def __init__(self, model: Codec, corpus: CorpusLike, pairs: int, tagger: Tagger | None, seed: int):
+        require_decoder(model)
+        self.model, self.pairs = model, checked_count(pairs, "the pairs", _MIN_PAIRS, MAX_POINTS)
+        self.tagger, seed = HeadTagger(tagger_for(model, tagger)), checked_seed(seed)
+        self.corpus, self.random = with_roles(model, corpus, tagger), np.random.default_rng(seed)
+        self.plan: list[tuple[Group, Pairs]] = []
 
-def _common(keyed: Iterable[tuple[int, K]]) -> dict[K, list[int]]:
-    """The rows of each key that has enough, the commonest first."""
-    rows = defaultdict(list)
-    for row, key in keyed:
-        rows[key].append(row)
-    ranked = sorted(rows.items(), key=lambda item: -len(item[1]))
-    return {key: found for key, found in ranked if len(found) >= _MIN_MEMBERS}
+    def add(self, group: Group, first: list[int], second: list[int]) -> None:
+        self.plan.append((group, _draw(first, second, self.pairs, self.random)))
+
+    def run(self, operators: Mapping[str, Operator], topics: Topics | None) -> list[Group]:
+        if not self.plan:
+            where = "one topic and one role" if topics else "one role"
+            raise InputError(f"no head lemma occurs {_MIN_MEMBERS} times in {where}; use a larger corpus")
+        first, second = np.array([pair for _, drawn in self.plan for pair in drawn]).T
+        groups = []
+        for name, apply in operators.items():
+            texts = decoded(self.model, apply(self.corpus.codes[first], self.corpus.codes[second]))
+            heads = iter(self.tagger.heads(texts))
+            labels = iter(topics.assign(texts).tolist() if topics else [])
+            for group, drawn in self.plan:
+                results, own = [next(heads).get(group.role) for _ in drawn], list(islice(labels, len(drawn)))
+                groups.append(replace(group, operator=name, results=results, topics=own))
+        return groups
 
 
 def _comparable(rows: dict[str, dict[str, list[int]]], role: str) -> list[str]:
@@ -184,30 +192,6 @@ def _draw(first: list[int], second: list[int], count: int, random: np.random.Gen
     if first is second:  # each sentence with those up to half way round a ring
         return [(first[at % size], first[(at % size + at // size + 1) % size]) for at in drawn]
     return [(first[at // size], second[at % size]) for at in drawn]
-
-
-def _operated(
-    model: Codec,
-    corpus: EncodedCorpus,
-    head_tagger: HeadTagger,
-    plan: list[tuple[Group, Pairs]],
-    operators: Mapping[str, Callable[[Codes, Codes], Codes]],
-    topics: Topics | None,
-) -> list[Group]:
-    if not plan:
-        where = "one topic and one role" if topics else "one role"
-        raise InputError(f"no head lemma occurs {_MIN_MEMBERS} times in {where}; use a larger corpus")
-    first, second = np.array([pair for _, drawn in plan for pair in drawn]).T
-    groups = []
-    for name, apply in operators.items():
-        texts = decoded(model, apply(corpus.codes[first], corpus.codes[second]))
-        heads, labels = iter(head_tagger.heads(texts)), iter(topics.assign(texts).tolist() if topics else [])
-        for group, drawn in plan:
-            results = [next(heads).get(group.role) for _ in drawn]
-            groups.append(
-                replace(group, operator=name, results=results, topics=list(islice(labels, len(drawn))))
-            )
-    return groups
 
 
 def _algorithm_1(groups: Sequence[Group], similar: Similar) -> dict[str, list[float]]:
@@ -238,11 +222,7 @@ def _six_steps(groups: Sequence[Group]) -> dict[str, list[float]]:
 
 
 def _scored(
-    groups: list[Group],
-    measure: Callable[[Sequence[Group]], dict[str, list[float]]],
-    coverage: dict[str, float],
-    signature: str,
-    seed: int,
+    groups: list[Group], measure: Measure, coverage: dict[str, float], signature: str, seed: int
 ) -> Consistency:
     random = np.random.default_rng(seed)
     scores: dict[str, dict[str, Score]] = {}

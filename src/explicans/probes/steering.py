@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,22 +11,12 @@ from explicans.metrics.latent.screening import Codes, Integers
 from explicans.probes.clusters import TOPIC, Cluster, ClusterLike, parse_clusters
 from explicans.probes.corpus import CorpusLike, check_width
 from explicans.probes.moves import FurtherTrees, Move, TreeWalk
-from explicans.probes.protocols import (
-    Codec,
-    Tagger,
-    as_given,
-    blocks_of,
-    decoded,
-    encoded,
-    require_decoder,
-    tagger_for,
-    text_of,
-)
+from explicans.probes.protocols import Codec, Tagger, blocks_of, decoded, encoded, require_decoder
 from explicans.probes.separation import grow_tree, sample_of
-from explicans.probes.tagging import HeadTagger, tagged
+from explicans.probes.tagging import Heads, HeadTagger, tagged, tagger_for
 from explicans.probes.topic_model import Topics
 from explicans.text.errors import quoted, warn
-from explicans.text.inputs import SentenceLike, checked_seed
+from explicans.text.inputs import SentenceLike, as_given, checked_seed, text_of
 
 _CANDIDATES = 8  # target sentences tried as a goal
 # In choosing them the steered block counts extra, for the smallest change there. The others count too: a
@@ -101,9 +92,7 @@ def steer(
     codes = encoded(model, inputs if getattr(model, "sees_roles", False) else given).copy()
     check_width(sample.codes, codes)
 
-    def within(
-        cluster: Cluster, texts: Sequence[str], heads: list[dict[str, str]] | None = None
-    ) -> list[bool]:
+    def within(cluster: Cluster, texts: Sequence[str], heads: Sequence[Heads] = ()) -> list[bool]:
         if sample.topics and cluster.role == TOPIC:
             return [topic == cluster.content for topic in sample.topics.assign(texts).tolist()]
         return [found.get(cluster.role) == cluster.content for found in heads or head_tagger.heads(texts)]
@@ -119,13 +108,22 @@ def steer(
     walk, starts = TreeWalk(grow_tree(sample, seed), sample), decoded(model, codes)
     nodes = [walk.nodes(code) for code in codes]
     steps: list[list[Step]] = [[] for _ in given]
+    texts = list(starts)
 
-    def ends() -> list[str]:
-        return [taken[-1].text if taken else start for taken, start in zip(steps, starts, strict=True)]
+    def follow(plans: dict[int, Iterator[list[Move]]], finished: Callable[[list[int]], set[int]]) -> None:
+        """All sentences step together, so that each round is one batch."""
+        while due := {row: moves for row, plan in plans.items() if (moves := next(plan, None))}:
+            for row, moves in due.items():
+                codes[row, [move.dimension for move in moves]] = [move.value for move in moves]
+            for row, text in zip(due, decoded(model, codes[list(due)]), strict=True):
+                texts[row] = text
+                steps[row].append(Step(due[row], text))
+            done = finished(list(due))
+            plans = {row: plans[row] for row in due if row not in done}
 
-    _follow(model, codes, steps, {row: walk.steps(code.copy()) for row, code in enumerate(codes)})
+    follow({row: walk.steps(code.copy()) for row, code in enumerate(codes)}, lambda _: set())
     walked = list(map(len, steps))
-    if not single_walk and (rows := [row for row, there in enumerate(arrived(ends())) if not there]):
+    if not single_walk and (rows := [row for row, there in enumerate(arrived(texts)) if not there]):
         blocks = blocks_of(model, codes.shape[1])
         further = FurtherTrees(sample, blocks, _home_blocks(origin, goal, blocks))
         targets = sample.codes[sample.labels == 1]
@@ -136,54 +134,21 @@ def steer(
         }
         awaited = dict(zip(rows, endings, strict=True))
 
-        def finished(latest: dict[int, str]) -> set[int]:
+        def finished(moved: list[int]) -> set[int]:
             # Half way, a block can decode as both fillers at once. So where it is known what the whole move
             # gives, the path goes on until that sentence appears.
-            unknown = [row for row in latest if awaited[row] is None]
-            there = compress(unknown, arrived([latest[row] for row in unknown]))
-            return {*there, *(row for row, text in latest.items() if text == awaited[row])}
+            unknown = [row for row in moved if awaited[row] is None]
+            there = compress(unknown, arrived([texts[row] for row in unknown]))
+            return {*there, *(row for row in moved if texts[row] == awaited[row])}
 
-        _follow(model, codes, steps, plans, finished)
+        follow(plans, finished)
 
-    def others(heads: dict[str, str]) -> dict[str, str]:
+    def others(heads: Heads) -> Heads:
         return {role: head for role, head in heads.items() if role not in (origin.role, goal.role)}
 
-    texts = ends()
-    there, after, began = arrived(texts), head_tagger.heads(texts), within(goal, originals, before)
-    return [
-        Path(
-            sentence=originals[row],
-            start=starts[row],
-            text=texts[row],
-            arrived=there[row],
-            steps=steps[row],
-            walked=walked[row],
-            nodes=nodes[row],
-            before=others(before[row]),
-            after=others(after[row]),
-            began_there=began[row],
-            code=codes[row],
-        )
-        for row in range(len(given))
-    ]
-
-
-def _follow(
-    model: Codec,
-    codes: Codes,
-    steps: list[list[Step]],
-    plans: dict[int, Iterator[list[Move]]],
-    finished: Callable[[dict[int, str]], set[int]] = lambda _: set(),
-) -> None:
-    """All sentences step together, so that each round is one batch. Changes `codes` and `steps`."""
-    while due := {row: moves for row, plan in plans.items() if (moves := next(plan, None))}:
-        for row, moves in due.items():
-            codes[row, [move.dimension for move in moves]] = [move.value for move in moves]
-        texts = decoded(model, codes[list(due)])
-        for (row, moves), text in zip(due.items(), texts, strict=True):
-            steps[row].append(Step(moves, text))
-        done = finished(dict(zip(due, texts, strict=True)))
-        plans = {row: plans[row] for row in due if row not in done}
+    there, began = arrived(texts), within(goal, originals, before)
+    before, after = list(map(others, before)), list(map(others, head_tagger.heads(texts)))
+    return list(map(Path, originals, starts, texts, there, steps, walked, nodes, before, after, began, codes))
 
 
 def _home_blocks(origin: Cluster, goal: Cluster, blocks: dict[str, Integers]) -> list[str]:
@@ -217,3 +182,22 @@ def _goals(
                 chosen[row], endings[row] = candidates[row], text if borrowing else None
             waiting = waiting[~sound]
     return targets[chosen], endings
+
+
+class Stop(NamedTuple):
+    before: str
+    text: str
+    moves: list[Move]
+    walking: bool  # on the first tree's path
+    first: int  # the numbers of its steps, from 1
+    last: int
+
+
+def stops_of(path: Path) -> Iterator[Stop]:
+    """Each step of the tree's walk is a stop. Later ones share the stop where the sentence next changes."""
+    before, moves, first = path.start, [], 1
+    for number, step in enumerate(path.steps, 1):
+        moves += step.moves
+        if (walking := number <= path.walked) or step.text != before or number == len(path.steps):
+            yield Stop(before, step.text, moves, walking, first, number)
+            before, moves, first = step.text, [], number + 1

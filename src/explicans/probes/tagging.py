@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from explicans.probes.protocols import Given, Tagger, text_of
+from explicans.probes.protocols import Tagger
 from explicans.text.errors import InputError
-from explicans.text.inputs import checked_sentence
+from explicans.text.inputs import Given, checked_sentence, text_of
 from explicans.text.records import Sentence
 from explicans.text.words import plain_sentence
+
+Heads = dict[str, str]  # each role's head lemma
 
 
 def is_tagged(sentence: Given) -> bool:
@@ -39,9 +41,9 @@ class HeadTagger:
 
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
-        self._heads: dict[str, dict[str, str]] = {}
+        self._heads: dict[str, Heads] = {}
 
-    def heads(self, texts: Sequence[str]) -> list[dict[str, str]]:
+    def heads(self, texts: Sequence[str]) -> list[Heads]:
         """An empty or runaway text has no roles."""
         new = [text for text in dict.fromkeys(texts) if text not in self._heads and _can_be_tagged(text)]
         self._heads.update(zip(new, (one.heads for one in tagged(self._tagger, new)), strict=True))
@@ -53,3 +55,10 @@ def _can_be_tagged(text: str) -> bool:
         return bool(checked_sentence(text, "") and plain_sentence(text))
     except InputError:
         return False
+
+
+def tagger_for(model: object, tagger: Tagger | None) -> Tagger:
+    found = tagger if tagger is not None else getattr(model, "tagger", None)
+    if not isinstance(found, Tagger):
+        raise InputError("this probe needs roles, and the model has no tagger; pass tagger=RoleTagger.load()")
+    return found

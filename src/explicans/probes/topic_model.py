@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from explicans.metrics.latent.screening import Integers
 from explicans.probes.corpus import CorpusLike, EncodedCorpus
-from explicans.probes.protocols import Encoder, as_given, checked_count, encoded, text_of
+from explicans.probes.protocols import Encoder, encoded
 from explicans.text.errors import InputError
-from explicans.text.inputs import checked_seed
+from explicans.text.inputs import as_given, checked_count, checked_seed, text_of
 from explicans.text.limits import MAX_POINTS
 
 NO_TOPIC = -1

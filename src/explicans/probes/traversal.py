@@ -1,7 +1,7 @@
 """Lines through a sentence's code: Zhang, Carvalho, Pratt-Hartmann and Freitas, 2022, Table 4."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -9,24 +9,24 @@ import numpy as np
 from explicans.metrics.latent.screening import Codes, Integers
 from explicans.metrics.score import Floats
 from explicans.probes.corpus import CorpusLike, as_corpus, check_width
-from explicans.probes.protocols import (
-    Codec,
-    Point,
-    Start,
-    block_named,
-    blocks_of,
-    checked_count,
-    code_of,
-    decoded,
-    require_decoder,
-)
+from explicans.probes.protocols import Codec, Start, block_named, blocks_of, code_of, decoded, require_decoder
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import listed
+from explicans.text.inputs import checked_count, listed
 from explicans.text.limits import MAX_POINTS
 
 _ALONG = ("dimensions", "principal", "neighbours")
 _WIDE = 64  # above this, one dimension rarely changes a sentence
 _MAX_REACH = 100
+
+
+@dataclass(frozen=True)
+class Point:
+    """A place in the latent space and what it decodes to. `moving` names the blocks on their way to it."""
+
+    position: float
+    text: str
+    code: Codes = field(compare=False, repr=False)
+    moving: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,8 @@ def traverse(
     if dimensions is not None and (along not in (None, "dimensions") or block is not None):
         raise InputError("give dimensions, or a block or another kind of direction, but not both")
     if not 0 < reach <= _MAX_REACH:
-        raise InputError(
-            f"the reach must be above 0 and at most {_MAX_REACH} standard deviations, not {reach}"
-        )
+        bounds = f"above 0 and at most {_MAX_REACH} standard deviations"
+        raise InputError(f"the reach must be {bounds}, not {reach}")
     count = checked_count(count, "the count", 1, MAX_POINTS)
     offsets = np.linspace(-reach, reach, checked_count(points, "the points", 2, MAX_POINTS))
     code = code_of(model, sentence)

@@ -1,18 +1,27 @@
-"""`explicans.analyze`, which the command of that name calls too."""
+"""`explicans.analyze`, which the command of that name calls too, and the folder that it writes."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
 from explicans.probes import Tagger
 from explicans.probes.clusters import ClusterLike
-from explicans.report.folder import check_output, results_json, write_analysis
+from explicans.report import projector
+from explicans.report.drawing import inline, styled, svg
+from explicans.report.figures import FILES, draw_figures
+from explicans.report.page import page
 from explicans.studies.analysis.dataset import Source
-from explicans.studies.analysis.run import run_analysis
+from explicans.studies.analysis.records import Analysis
+from explicans.studies.analysis.run import Outcome, run_analysis
 from explicans.studies.evaluation import Progress
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_MODELS
+
+RESULTS, PAGE = "results.json", "report.html"
+_FOLDERS = {"figures": FILES, "projector": projector.FILES}
 
 
 def analyze(
@@ -66,3 +75,51 @@ def _name_of(model: Any) -> str:
     if isinstance(model, str | Path):
         return Path(model).absolute().name
     return type(model).__name__ if hasattr(model, "encode") else "vectors"
+
+
+def check_output(folder: Path) -> None:
+    """An earlier analysis is replaced, and nothing else is. Nothing is made yet."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise InputError(f"{nearest} is a file; the output needs a folder")
+    if not os.access(nearest, os.W_OK):
+        raise InputError(f"{nearest} cannot be written: permission denied")
+    taken = [name for name in (RESULTS, PAGE, *_FOLDERS) if (folder / name).exists()]
+    if taken and not _is_analysis(folder / RESULTS):
+        raise InputError(f"{folder / taken[0]} is not from an earlier analysis; choose another folder")
+
+
+def results_json(analysis: Analysis) -> str:
+    return json.dumps(asdict(analysis), allow_nan=False)
+
+
+def write_analysis(folder: Path, outcome: Outcome, ending: str, report: Progress) -> None:
+    report("writing", 0, 2)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / RESULTS).write_text(results_json(outcome.analysis) + "\n")
+    for name, ours in _FOLDERS.items():
+        (folder / name).mkdir(exist_ok=True)
+        for path in list((folder / name).iterdir()):
+            if ours.fullmatch(path.name):  # or it would pass for a part of this analysis
+                path.unlink()
+
+    elements = {}
+    with styled():
+        for name, description, figure in draw_figures(outcome.analysis):
+            drawn, path = svg(figure), folder / "figures" / f"{name}.{ending}"
+            elements[name] = inline(drawn, name, description)
+            if ending == "svg":
+                path.write_bytes(drawn)
+            else:
+                figure.savefig(path)
+    (folder / PAGE).write_text(page(outcome.analysis, elements, ending), "utf-8", "replace")
+    report("writing", 1, 2)
+    projector.write_projector(folder / "projector", outcome)
+    report("writing", 2, 2)
+
+
+def _is_analysis(path: Path) -> bool:
+    try:
+        return bool(json.loads(path.read_bytes()).keys() >= {"format", "corpus", "models"})
+    except (OSError, ValueError, AttributeError):
+        return False

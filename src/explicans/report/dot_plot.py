@@ -1,8 +1,8 @@
 """Scores between 0 and 1, each with its interval and its chance."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -28,19 +28,15 @@ def dot_plot(cells: Cells, columns: int) -> Figure:
         offset = (series.index(name) - (len(series) - 1) / 2) * 0.85 / len(series)
         _dot(grid[panels.index(panel)], score, rows.index(row) + offset, *SERIES[series.index(name)])
 
-    keys: dict[str, Artist] = {
-        name: Line2D([], [], color=colour, marker=marker, linestyle="")
-        for name, (colour, marker) in zip(series, SERIES, strict=False)
-        if name
-    }
+    marker_key = partial(Line2D, [], [], linestyle="")
+    looks = zip(series, SERIES, strict=False)
+    keys = {name: marker_key(color=colour, marker=marker) for name, (colour, marker) in looks if name}
     keys["95% interval"] = Line2D([], [], color=MUTED, linewidth=1.8)
-    keys["chance"] = Line2D([], [], color=INK, marker="|", markersize=9, markeredgewidth=1.3, linestyle="")
-    keys["not clearly better than chance"] = Line2D([], [], color=MUTED, marker="o", mfc=PAPER, linestyle="")
+    keys["chance"] = marker_key(color=INK, marker="|", markersize=9, markeredgewidth=1.3)
+    keys["not clearly better than chance"] = marker_key(color=MUTED, marker="o", mfc=PAPER)
     if any(score.rotated is not None for score in cells.values()):
-        keys["on random axes"] = Line2D([], [], color=INK, marker="x", markersize=5, linestyle="")
-    figure.legend(
-        list(keys.values()), list(keys), loc="outside upper left", ncols=len(keys), columnspacing=1.2
-    )
+        keys["on random axes"] = marker_key(color=INK, marker="x", markersize=5)
+    figure.legend([*keys.values()], [*keys], loc="outside upper left", ncols=len(keys), columnspacing=1.2)
     return figure
 
 

@@ -26,9 +26,8 @@ METRICS = {
     "block_disentanglement": "block disentanglement",
     "block_completeness": "block completeness",
 }
-_KEPT = {"role_kept": "same {}: word kept", "topic_kept": "same {}: topic kept"} | {
-    "topic_kept_across": "different {}: topic kept"
-}
+_KEPT = {"role_kept": "same {}: word kept", "topic_kept": "same {}: topic kept"}
+_KEPT |= {"topic_kept_across": "different {}: topic kept"}
 
 
 def score_tables(analysis: Analysis) -> dict[str, Cells]:
@@ -73,7 +72,7 @@ def score_tables(analysis: Analysis) -> dict[str, Cells]:
     }
 
 
-def figures(analysis: Analysis) -> Iterator[tuple[str, str, Figure]]:
+def draw_figures(analysis: Analysis) -> Iterator[tuple[str, str, Figure]]:
     """Each with its name and its description. To be used inside `styled`."""
     for name, cells in score_tables(analysis).items():
         if cells:

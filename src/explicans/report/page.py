@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from explicans.probes import changed_words
-from explicans.probes.stops import stops_of
+from explicans.probes.steering import stops_of
 from explicans.report.dot_plot import Cells
 from explicans.report.figures import score_tables
 from explicans.studies.analysis.findings import HYPOTHESES, VERDICTS, grade
@@ -15,24 +16,13 @@ from explicans.studies.analysis.records import Analysis, Judged, Line, Measured
 
 def page(analysis: Analysis, figures: Mapping[str, str], ending: str) -> str:
     """`figures` are SVG elements by name, and `ending` that of their files."""
-    environment = Environment(
-        loader=PackageLoader("explicans.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    options: dict[str, Any] = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    environment = Environment(loader=PackageLoader("explicans.report"), autoescape=True, **options)
     functions = (changed_words, grade, grid, runs, skipped_by_reason, stops_of)
-    return environment.get_template("page.html").render(
-        analysis=analysis,
-        models=analysis.models,
-        figures=figures,
-        ending=ending,
-        tables=score_tables(analysis),
-        hypotheses=HYPOTHESES,
-        verdicts=VERDICTS,
-        **{function.__name__: function for function in functions},
-    )
+    environment.globals |= {function.__name__: function for function in functions}
+    environment.globals |= {"hypotheses": HYPOTHESES, "verdicts": VERDICTS}
+    measured = {"analysis": analysis, "models": analysis.models, "tables": score_tables(analysis)}
+    return environment.get_template("page.html").render(measured, figures=figures, ending=ending)
 
 
 def grid(cells: Cells) -> tuple[list[str], dict[str, list[Judged | None]]]:

@@ -15,10 +15,8 @@ _LABELS = "metadata.tsv"
 
 def write_projector(folder: Path, outcome: Outcome) -> None:
     dataset, topics = outcome.dataset, outcome.topics
-    factors = dataset.factors()
-    columns = {"sentence": dataset.texts} | {
-        name: values for family in factors.values() for name, values in family.items() if len(set(values)) > 1
-    }
+    factors = {name: values for family in dataset.factors().values() for name, values in family.items()}
+    columns = {"sentence": dataset.texts} | {name: own for name, own in factors.items() if len(set(own)) > 1}
     if dataset.pairs:
         columns["premise"] = [pair.premise for pair in dataset.pairs]
         columns["hypothesis"] = [pair.hypothesis for pair in dataset.pairs]
@@ -34,8 +32,6 @@ def write_projector(folder: Path, outcome: Outcome) -> None:
         file = f"vectors-{number}.tsv"
         np.savetxt(folder / file, space.codes, "%.6g", "\t")
         fields = {"tensor_name": space.name, "tensor_path": file, "metadata_path": _LABELS}
-        lines = "".join(
-            f"  {key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items()
-        )
-        entries.append(f"embeddings {{\n{lines}}}\n")
+        lines = (f"  {key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items())
+        entries.append(f"embeddings {{\n{''.join(lines)}}}\n")
     (folder / "projector_config.pbtxt").write_text("".join(entries), "utf-8", "replace")

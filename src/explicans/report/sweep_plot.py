@@ -33,15 +33,10 @@ def plot_sweep(
             axes = figure.add_subplot(lines, columns, number)
             for label, points in series.items():
                 index = styles.setdefault(label, len(styles))
-                axes.errorbar(
-                    [ticks.index(point.get(across, "")) for point in points],
-                    [point["mean"] for point in points],
-                    [point["sd"] or 0 for point in points],
-                    label=label,
-                    color=_COLOURS[index % len(_COLOURS)],
-                    marker=_MARKERS[index % len(_MARKERS)],
-                    capsize=3,
-                )
+                colour, marker = _COLOURS[index % len(_COLOURS)], _MARKERS[index % len(_MARKERS)]
+                places = [ticks.index(point.get(across, "")) for point in points]
+                means, spreads = [point["mean"] for point in points], [point["sd"] or 0 for point in points]
+                axes.errorbar(places, means, spreads, label=label, color=colour, marker=marker, capsize=3)
             axes.set_xticks(range(len(ticks)), ticks)
             axes.set(xlabel=across, xlim=(-0.4, len(ticks) - 0.6), ylabel=names[0] if len(names) == 1 else "")
             axes.grid(axis="y", alpha=0.3)

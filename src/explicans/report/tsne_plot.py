@@ -12,9 +12,8 @@ from explicans.studies.analysis.records import Measured, Scatter
 
 
 def tsne_plot(models: Sequence[Measured]) -> Figure:
-    lemmas = {
-        role: list(dict.fromkeys(one.lemmas)) for model in models for role, one in model.clusters.items()
-    }
+    scatters = [one for model in models for one in model.clusters.items()]
+    lemmas = {role: list(dict.fromkeys(scatter.lemmas)) for role, scatter in scatters}
     views = 2 if any(model.traversed_clusters for model in models) else 1
     side = 1.75 if views == 2 else 2.4
     figure = Figure((min(WIDTH, 0.5 + side * len(lemmas) * views), 1.15 + (side + 0.1) * len(models)))
@@ -37,9 +36,8 @@ def tsne_plot(models: Sequence[Measured]) -> Figure:
 def _key(axes: Axes, title: str, lemmas: list[str]) -> None:
     axes.set(title=title)
     axes.set_axis_off()
-    marks = [
-        Line2D([], [], color=c, marker=m, markersize=4.5, linestyle="") for c, m in SERIES[: len(lemmas)]
-    ]
+    looks = SERIES[: len(lemmas)]
+    marks = [Line2D([], [], color=c, marker=m, markersize=4.5, linestyle="") for c, m in looks]
     names = [label(lemma, 18) for lemma in lemmas]
     options = {"fontsize": 8.5, "labelspacing": 0.15, "handlelength": 1, "borderpad": 0, "borderaxespad": 0}
     axes.legend(marks, names, loc="upper left", **options).set_in_layout(False)

@@ -122,9 +122,8 @@ def _soundness(
     concluder: Concluder, steps: Sequence[Step], texts: Sequence[str], settings: Settings
 ) -> dict[str, Score]:
     pairs = list(zip(steps, texts, strict=True))
-    chances = settings.map(
-        "checking", lambda some: unwrap(concluder).entailment(*zip(*some, strict=True)), pairs, _CHUNK
-    )
+    entailment = unwrap(concluder).entailment
+    chances = settings.map("checking", lambda some: entailment(*zip(*some, strict=True)), pairs, _CHUNK)
     copied = [copies(text, step.premises) for step, text in pairs]
     within = [within_one_premise(text, step.premises) for step, text in pairs]
     return {

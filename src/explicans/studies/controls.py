@@ -14,6 +14,7 @@ from explicans.text.errors import ExplicansWarning
 
 M = TypeVar("M", bound=Model[Any])
 T = TypeVar("T")
+Measure = Callable[[M, Sequence[T], Settings], dict[str, Score]]
 
 
 def untrained(model: M) -> M:
@@ -27,11 +28,7 @@ def untrained(model: M) -> M:
 
 
 def beside_untrained(
-    model: M,
-    measure: Callable[[M, Sequence[T], Settings], dict[str, Score]],
-    items: Sequence[T],
-    settings: Settings,
-    control_rows: int = 50,
+    model: M, measure: Measure[M, T], items: Sequence[T], settings: Settings, control_rows: int = 50
 ) -> Evaluation:
     """The control is on a sample: untrained, decoders run to their limit and taggers see only verbs."""
     evaluation = Evaluation(measure(model, items, settings))

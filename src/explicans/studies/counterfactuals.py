@@ -60,11 +60,8 @@ def counterfactual_test(
 ) -> Evaluation:
     """Only the edits that change the label are explained, since writing costs more than labelling."""
     edits = [insertions(pair, text, seed) for pair, text in zip(pairs, explain(pairs), strict=True)]
-    evaluation = Evaluation()
-    if unedited := edits.count([]):
-        evaluation.notes.append(
-            f"{unedited:,} hypotheses have no place to insert a word, and were not tested"
-        )
+    note = f"{edits.count([]):,} hypotheses have no place to insert a word, and were not tested"
+    evaluation = Evaluation(notes=[note] if [] in edits else [])
     if not any(edits):
         return evaluation
     after = iter(label([edit.pair for own in edits for edit in own]))

@@ -1,35 +1,29 @@
 """An explainer's highlights against the words that people marked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from explicans.corpora.marks import Marks
+from explicans.corpora.marks import MarksByPair
 from explicans.metrics.plausibility import plausibility
 from explicans.studies.evaluation import Evaluation
 from explicans.text.records import Highlight, Pair
 
 
 def score_highlights(
-    pairs: Sequence[Pair],
-    highlights: Sequence[Sequence[Highlight]],
-    marks: Mapping[tuple[str, str], Sequence[Marks]],
-    seed: int,
+    pairs: Sequence[Pair], highlights: Sequence[Sequence[Highlight]], marks: MarksByPair, seed: int
 ) -> Evaluation:
     weights, new_words, marked = [], [], []
     for pair, words in zip(pairs, highlights, strict=True):
         places = [_place(pair, word) for word in words]
-        people = [
-            [one[part][at] for part, at in places] for one in marks.get((pair.premise, pair.hypothesis), [])
-        ]
+        given_marks = marks.get((pair.premise, pair.hypothesis), [])
+        people = [[one[part][at] for part, at in places] for one in given_marks]
         if people := [one for one in people if any(one)]:
             given = {word.text.lower() for word in words if word.part == "premise"}
             weights.append([word.weight for word in words])
             new_words.append([word.text.lower() not in given for word in words])
             marked.append(people)
     evaluation = Evaluation()
-    if len(marked) < len(pairs):
-        evaluation.notes.append(
-            f"{len(pairs) - len(marked):,} pairs have no marked word to score highlights on"
-        )
+    if unmarked := len(pairs) - len(marked):
+        evaluation.notes.append(f"{unmarked:,} pairs have no marked word to score highlights on")
     if marked:
         own = plausibility(weights, marked, "occlusion|own-label", seed=seed)
         # People mostly mark what the hypothesis adds, so a rule that knows no model is far above chance.

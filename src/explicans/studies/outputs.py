@@ -15,8 +15,8 @@ _JUDGED = 500  # gold pairs, which are enough to tell a judge from chance
 
 def evaluate_outputs(path: Path, settings: Settings, device: str | None = None) -> Evaluation:
     """With `settings.data`, also against the gold labels and explanations of the same pairs."""
-    outputs = read_outputs(path, encoding=settings.encoding)
-    pairs, evaluation = settings.subset(outputs.pairs, settings.rows), Evaluation(notes=outputs.notes)
+    answered, notes = read_outputs(path, encoding=settings.encoding)
+    pairs, evaluation = settings.subset(answered, settings.rows), Evaluation(notes=notes)
     known = labelled_pairs(replace(settings, rows=None), for_scoring=True)[0] if settings.data else []
     gold = matching(pairs, known)
     matched = {row: pair for row, pair in enumerate(gold) if pair}
@@ -31,9 +31,8 @@ def evaluate_outputs(path: Path, settings: Settings, device: str | None = None) 
     evaluation.add(answers.score_answers(labels, texts, gold, judge, settings))
     evaluation.scores |= answers.judge_scores(judge, settings.subset([*matched.values()], _JUDGED), settings)
     if known and (unmatched := len(pairs) - len(matched)):
-        evaluation.notes.append(
-            f"{unmatched:,} rows are not in the data, and are left out of accuracy and BLEU"
-        )
+        note = f"{unmatched:,} rows are not in the data, and are left out of accuracy and BLEU"
+        evaluation.notes.append(note)
     if settings.faithfulness_rows:
         evaluation.add(answers.simulated(pairs, texts, labels, settings.seed))
         evaluation.notes.append("the counterfactual test and highlights need a model to run, not a file")

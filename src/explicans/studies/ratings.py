@@ -21,11 +21,11 @@ def score_ratings(paths: Sequence[Path], encoding: str | None = None, seed: int 
     ratings = np.array([[row.rating for row in sheet] for sheet in sheets])  # [people, items]
     right = np.array([row.label_is_right for row in sheets[0]])
     name, signature = f"expl_correct_at_{len(right)}", f"rated|sheets:{len(sheets)}"
-    scores = {name: mean(100 * ratings.mean(0), "higher", f"{signature}|all-rows", seed=seed)}
+    points = 100 * ratings.mean(0)
+    scores = {name: mean(points, "higher", f"{signature}|all-rows", seed=seed)}
     if right.any():
-        scores[f"{name}_right_label"] = mean(
-            100 * ratings.mean(0)[right], "higher", f"{signature}|rows-with-right-label", seed=seed
-        )
+        settings = f"{signature}|rows-with-right-label"
+        scores[f"{name}_right_label"] = mean(points[right], "higher", settings, seed=seed)
     if len(sheets) > 1:
         first, second = np.triu_indices(len(sheets), 1)
         gaps = np.abs(ratings[first] - ratings[second]).mean(0)

@@ -23,7 +23,7 @@ def evaluate_tagger(tagger: RoleTagger, settings: Settings) -> Evaluation:
         gold = [sentence for file in files for sentence in read_propbank(file, encoding=settings.encoding)]
         return beside_untrained(tagger, _against_spans, settings.subset(gold, settings.rows), settings)
     entries = [entry for path in settings.data for entry in read_sentences(path, encoding=settings.encoding)]
-    given = [checked_sentence(e.sentence or e.text, e.place) for e in settings.subset(entries, settings.rows)]
+    given = [checked_sentence(e.given, e.place) for e in settings.subset(entries, settings.rows)]
     if len(with_roles := [one for one in given if isinstance(one, Sentence)]) == len(given):
         return beside_untrained(tagger, _agreement, with_roles, settings)
     note = "the data has no roles to score against, so these are the shares of sentences with each role"
@@ -36,18 +36,16 @@ def _is_propbank(file: Path, encoding: str | None) -> bool:
 
 def _against_spans(tagger: RoleTagger, gold: Sequence[Annotated], settings: Settings) -> dict[str, Score]:
     def given(chunk: Sequence[Annotated]) -> list[Sentence]:
-        return unwrap(tagger).tag(
-            [s.words for s in chunk], [[frame.predicate for frame in s.frames] for s in chunk]
-        )
+        predicates = [[frame.predicate for frame in sentence.frames] for sentence in chunk]
+        return unwrap(tagger).tag([sentence.words for sentence in chunk], predicates)
 
     own = settings.map("tagging", unwrap(tagger).tag, [sentence.words for sentence in gold])
     scores: dict[str, Score] = {}
     for mode, tagged in {"gold": settings.map("tagging given verbs", given, gold), "own": own}.items():
         found = span_scores([s.frames for s in tagged], [s.frames for s in gold], seed=settings.seed)
         scores |= {f"span_{name}_{mode}_predicates": score for name, score in found.items()}
-    verbs = zip(map(_predicates, own), map(_predicates, gold), strict=True)
-    rows = [(len(ours & theirs), len(ours), len(theirs)) for ours, theirs in verbs]
-    return scores | {"predicate_f1": matches(rows, "predicates", settings.seed)["f1"]}
+    verbs = matches(map(_predicates, own), map(_predicates, gold), "predicates", settings.seed)
+    return scores | {"predicate_f1": verbs["f1"]}
 
 
 def _predicates(sentence: Sentence | Annotated) -> set[int]:

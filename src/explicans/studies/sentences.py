@@ -34,7 +34,6 @@ from explicans.training.weights import own_state
 
 _SAMPLES, _EDITS, _PATHS = 500, 300, 100  # at most; --rows lowers each
 _EDITED_ROLES = ("ARG0", "ARG1", "V")
-_MODELLED = {"slots": "words-and-roles", "conditional": "words-given-roles"}
 
 
 def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
@@ -77,9 +76,8 @@ def _held_out(vae: SentenceVAE, settings: Settings) -> tuple[list[Entry], set[st
     to_split = [path for path in settings.data if path.is_dir() or path in trained_on]
     splits = split_corpus(to_split, encoding=settings.encoding)
     if trained_on and settings.split != "train" and HELD_OUT not in unwrap(vae).manifest.rows:
-        raise InputError(
-            "this model's corpus was too small to hold any out; use other data, or --split train"
-        )
+        advice = "use other data, or --split train"
+        raise InputError(f"this model's corpus was too small to hold any out; {advice}")
     others = [path for path in settings.data if path not in to_split]
     whole = [entry for path in others for entry in read_sentences(path, encoding=settings.encoding)]
     entries = splits[settings.split] + whole
@@ -120,8 +118,7 @@ def _likelihood(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Setti
     weighted, _, kl = zip(*settings.map("likelihood", measure, sentences, size=16), strict=True)
     every = Gaussian(torch.cat([q.mean for q in posteriors]), torch.cat([q.log_variance for q in posteriors]))
     words = [len(sentence.words) + 1 for sentence in sentences]
-    modelled = _MODELLED.get(unwrap(vae).recipe.objective, "words")
-    signature = f"iw|K:{settings.importance_samples}|{modelled}|per:word|with-end-token"
+    signature = f"iw|K:{settings.importance_samples}|{network.models}|per:word|with-end-token"
     shared = information(every, generator).tolist()
     return {
         "perplexity_importance_weighted": perplexity(weighted, words, signature, seed=settings.seed),

@@ -73,9 +73,7 @@ def checked_step(item: Any, place: str) -> Step:
 
 def as_chain(steps: Mapping[str, StepLike] | Iterable[StepLike]) -> Chain:
     if isinstance(steps, Mapping):
-        return checked_chain(
-            (name, checked_step(item, f"step {quoted(name)}")) for name, item in steps.items()
-        )
+        return checked_chain((key, checked_step(one, f"step {quoted(key)}")) for key, one in steps.items())
     return checked_chain(enumerate(as_steps(steps), 1))
 
 

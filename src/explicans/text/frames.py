@@ -9,33 +9,11 @@ from explicans.text.roles import roles_of, spans_of
 
 _NOMINAL = ("NN", "NNS", "NNP", "NNPS", "PRP", "EX")
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
-_WORD_CLASS = {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"} | dict.fromkeys(
-    ("VBZ", "VBP", "VBD", "VBG", "VBN"), "VERB"
-)
-_OPENS_CLAUSE = (
-    "if",
-    "when",
-    "as",
-    "because",
-    "that",
-    "while",
-    "whether",
-    "unless",
-    "until",
-    "how",
-    "where",
-    "so",
-)
-_CLITICS = {
-    "'s": "is",
-    "'re": "are",
-    "'m": "am",
-    "'ve": "have",
-    "'d": "had",
-    "n't": "not",
-    "ca": "can",
-    "wo": "will",
-}
+_INFLECTED_VERB = ("VBZ", "VBP", "VBD", "VBG", "VBN")
+_WORD_CLASS = {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"} | dict.fromkeys(_INFLECTED_VERB, "VERB")
+_SUBORDINATORS = "if when as because that while whether unless until how where so"
+_CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'d": "had", "n't": "not"}
+_CLITICS |= {"ca": "can", "wo": "will"}  # what n't leaves of can't and won't
 
 
 def assemble(
@@ -46,15 +24,11 @@ def assemble(
     predicates = [frame.predicate for frame in verbs]
 
     def headed(frame: Frame) -> Frame:
-        spans = spans_of(frame.tags)
-        heads = [
-            frame.predicate if span.role == "V" else head_of(span, words, pos, predicates) for span in spans
-        ]
-        named = [
-            replace(span, head=lemma(words[at], pos[at], span.role))
-            for span, at in zip(spans, heads, strict=True)
-        ]
-        return replace(frame, spans=named)
+        spans = []
+        for span in spans_of(frame.tags):
+            at = frame.predicate if span.role == "V" else head_of(span, words, pos, predicates)
+            spans.append(replace(span, head=lemma(words[at], pos[at], span.role)))
+        return replace(frame, spans=spans)
 
     if not frames:
         return Sentence(words, ["O"] * len(words))
@@ -109,20 +83,19 @@ def head_of(span: Span, words: Sequence[str], pos: Sequence[str], predicates: Co
     """A clause's verb, else the last noun before a phrase's first modifier, else its last content word."""
     inside = range(span.start, span.end)
     verbs = [index for index in inside if index in predicates]
-    if verbs and words[span.start].lower() in _OPENS_CLAUSE:
+    if verbs and words[span.start].lower() in _SUBORDINATORS.split():
         return verbs[0]
     head = None
     for index in inside:
+        before = pos[index - 1] if index > span.start else ""
         if pos[index] in _NOMINAL:
             head = index
-        elif head is not None and pos[index] != "POS" and pos[index - 1] != "POS":
+        elif head is not None and pos[index] != "POS" and before != "POS":
             return head
-        elif head is None and index in verbs and (index == span.start or pos[index - 1] in ("TO", "IN")):
+        elif head is None and index in verbs and (index == span.start or before in ("TO", "IN")):
             if pos[index] != "VBN":  # "to move", "heating water"; but not "melted ice"
                 return index
-        elif (
-            head is None and pos[index] in ("IN", "TO") and index > span.start and pos[index - 1][:2] == "JJ"
-        ):
+        elif head is None and pos[index] in ("IN", "TO") and before[:2] == "JJ":
             return index - 1  # "similar to"
     content = [index for index in inside if pos[index][:2] in ("JJ", "VB", "CD", "RB")]
     return head if head is not None else (content or inside)[-1]

@@ -9,10 +9,11 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_WORDS, checked_text, checked_word, has_words
 from explicans.text.records import Pair, Sentence
 from explicans.text.roles import parse_role
-from explicans.text.words import split_words
+from explicans.text.words import join_words, split_words
 
 PairLike = Pair | Sequence[str]
 SentenceLike = str | Sequence[str] | Sentence
+Given = str | Sentence  # a checked sentence, as a probe hands it to a model
 
 
 def listed(items: Any, name: str) -> list[Any]:
@@ -41,10 +42,8 @@ def _pair(item: Any, place: str, keep_spaces: bool) -> Pair:
     texts = listed(item, place)
     if len(texts) != 2:
         raise InputError(f"{place} must be a premise and a hypothesis, but has {len(texts)} items")
-    premise, hypothesis = (
-        checked_text(texts[0], f"{place}: the premise"),
-        checked_text(texts[1], f"{place}: the hypothesis"),
-    )
+    premise = checked_text(texts[0], f"{place}: the premise")
+    hypothesis = checked_text(texts[1], f"{place}: the hypothesis")
     return Pair(texts[0], texts[1], place=place) if keep_spaces else Pair(premise, hypothesis, place=place)
 
 
@@ -81,3 +80,25 @@ def _checked_words(words: Sequence[str], place: str) -> list[str]:
     if not has_words(text):
         raise InputError(f"{place} has no words ({quoted(text)})")
     return checked
+
+
+def as_given(sentences: SentenceLike | Iterable[SentenceLike], name: str = "sentence") -> list[Given]:
+    items = [sentences] if isinstance(sentences, str | Sentence) else listed(sentences, f"the {name}s")
+    return [one_given(item, f"{name} {number}") for number, item in enumerate(items, 1)]
+
+
+def one_given(item: Any, place: str) -> Given:
+    if isinstance(item, str):
+        return checked_text(item, place)
+    checked = checked_sentence(item, place)
+    return checked if isinstance(checked, Sentence) else join_words(checked)
+
+
+def text_of(sentence: Given) -> str:
+    return sentence if isinstance(sentence, str) else join_words(sentence.words)
+
+
+def checked_count(value: int, name: str, least: int, most: int) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {quoted(value)}")
+    return int(value)

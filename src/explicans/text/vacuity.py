@@ -5,22 +5,14 @@ from collections.abc import Sequence
 
 from explicans.text.words import split_words
 
-
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-_GRAMMAR = _words(
-    "a an the is are was were be been being am 's 're do does did there this that it he she they of"
-)
-_LINKS = _words(
-    "rephrasing rephrase rephrased rephrases paraphrase paraphrasing restatement restating synonym synonyms "
-    "synonymous same as to another other way saying say says said states state stated mean means meaning "
-    "imply implies implied type kind form part sentence sentences both if then so therefore thus because "
-    "since must also still and with"
-)
-_DENIALS = _words("not n't either or")
-_HEDGES = _words("can could ca may might just necessarily all every at time once simultaneously have has")
+_FUNCTION = "a an the is are was were be been being am 's 're do does did there this that it he she they of"
+_LINKING = """rephrasing rephrase rephrased rephrases paraphrase paraphrasing restatement restating synonym
+synonyms synonymous same as to another other way saying say says said states state stated mean means meaning
+imply implies implied type kind form part sentence sentences both if then so therefore thus because
+since must also still and with"""
+_HEDGING = "can could ca may might just necessarily all every at time once simultaneously have has"
+_GRAMMAR, _LINKS, _HEDGES = (frozenset(words.split()) for words in (_FUNCTION, _LINKING, _HEDGING))
+_DENIALS = frozenset({"not", "n't", "either", "or"})
 _CLAUSE_END = re.compile(r"[.;,]|\band\b")
 
 

@@ -30,11 +30,8 @@ def epoch(examples: Examples[Any], batch_size: int, random: Random) -> list[list
     for members in strata.values():
         order += members * (largest // len(members)) + random.sample(members, largest % len(members))
     random.shuffle(order)
-    batches = [
-        batch
-        for pool in _split(order, batch_size * _BATCHES_A_POOL)
-        for batch in _bucket(examples, pool, batch_size)
-    ]
+    pools = _split(order, batch_size * _BATCHES_A_POOL)
+    batches = [batch for pool in pools for batch in _bucket(examples, pool, batch_size)]
     random.shuffle(batches)
     return batches
 

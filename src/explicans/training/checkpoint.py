@@ -53,9 +53,8 @@ def load_checkpoint(
                 group, _, name = key.partition("/")
                 groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
     except (safetensors.SafetensorError, KeyError, TypeError, json.JSONDecodeError):
-        raise ModelError(
-            f"{path} is damaged, so this run cannot be resumed; train into a new folder"
-        ) from None
+        advice = "train into a new folder"
+        raise ModelError(f"{path} is damaged, so this run cannot be resumed; {advice}") from None
     restore(network, groups.pop("network"), path)
     moments = {int(index): group for index, group in groups.items()}
     optimizer.load_state_dict({**optimizer.state_dict(), "state": moments})
@@ -67,6 +66,5 @@ def _check_identity(stored: dict[str, Any], given: dict[str, Any], folder: Path)
     for key, value in stored.items():
         if given.get(key) != value:
             change = _CHANGES.get(key, f"{key} = {value}, not {given.get(key)}")
-            raise InputError(
-                f"the run in {folder} began with {change}; repeat its command or choose a new folder"
-            )
+            advice = "repeat its command or choose a new folder"
+            raise InputError(f"the run in {folder} began with {change}; {advice}")

@@ -20,12 +20,13 @@ from explicans.backbones.pretrained import backbone_fingerprints
 from explicans.backbones.subwords import Subwords
 from explicans.corpora.writing import replacing
 from explicans.text.errors import ModelError, quoted
-from explicans.training.recipe import flatten
+from explicans.training.recipe import Recipe, flatten
 
 FORMAT = 1
 MANIFEST, CARD, CHECKPOINT, LOG = "manifest.json", "README.md", "checkpoint.safetensors", "log.jsonl"
 LOCK = ".lock"
 BUNDLED = Path(__file__).parent.parent / "bundled"
+_LIBRARIES = ("explicans", "torch", "transformers", "peft", "accelerate")
 _WEIGHTS = f"weights-{'[0-9a-f]' * 12}.safetensors"
 
 
@@ -59,6 +60,14 @@ class Manifest(BaseModel):
     weights_sha256: str = ""
     vocabulary: list[str] = []  # of a network that has no backbone to bring one, or a generator's shortlist
 
+    @staticmethod
+    def of(recipe: Recipe) -> "Manifest":
+        """With all that follows from the recipe and the installed libraries."""
+        table = recipe.model_dump(mode="json")
+        backbones = [name for key, name in flatten(table).items() if key.endswith(".name")]
+        libraries = {name: _version(name) for name in _LIBRARIES}
+        return Manifest(kind=recipe.kind, recipe=table, backbones=backbones, libraries=libraries)
+
     @property
     def weights_file(self) -> str:
         return f"weights-{self.weights_sha256[:12]}.safetensors"
@@ -89,15 +98,6 @@ class Contents:
     card: str
 
 
-def describe_recipe(recipe: dict[str, Any]) -> Manifest:
-    """A manifest with all that follows from the recipe and the installed libraries."""
-    backbones = [name for key, name in flatten(recipe).items() if key.endswith(".name")]
-    libraries = {
-        name: _version(name) for name in ("explicans", "torch", "transformers", "peft", "accelerate")
-    }
-    return Manifest(kind=recipe["kind"], recipe=recipe, backbones=backbones, libraries=libraries)
-
-
 def find_folder(name: str | Path) -> Path:
     """A bundled model's name, a folder, or a Hugging Face id, in that order."""
     bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
@@ -108,9 +108,8 @@ def find_folder(name: str | Path) -> Path:
         return path
     if is_hub_id(name):
         return snapshot(str(name), [MANIFEST, CARD, _WEIGHTS], [MANIFEST])
-    raise ModelError(
-        f"there is no model {quoted(name, 200)}: it is not a folder, nor one of {', '.join(bundled)}"
-    )
+    fault = f"it is not a folder, nor one of {', '.join(bundled)}"
+    raise ModelError(f"there is no model {quoted(name, 200)}: {fault}")
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -121,10 +120,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise ModelError(f"{folder} is not a model folder: it has no {MANIFEST}")
     try:
         fields = json.loads(path.read_bytes())
-        if fields["format"] > FORMAT:
-            raise ModelError(
-                f"{folder} is in format {fields['format']}, newer than {FORMAT}; upgrade explicans"
-            )
+        if (stored := fields["format"]) > FORMAT:
+            raise ModelError(f"{folder} is in format {stored}, newer than {FORMAT}; upgrade explicans")
         return Manifest.model_validate(fields)
     except (ValueError, KeyError, TypeError, ValidationError):
         raise ModelError(f"{path} is damaged, or is not an Explicans manifest") from None
@@ -166,9 +163,8 @@ def sole_run(folder: Path) -> Iterator[None]:
             try:
                 held.enter_context(FileLock(folder / LOCK, blocking=False))
             except Timeout:
-                raise ModelError(
-                    f"another run is writing into {folder}; wait for it to end, or choose another folder"
-                ) from None
+                advice = "wait for it to end, or choose another folder"
+                raise ModelError(f"another run is writing into {folder}; {advice}") from None
         yield
 
 
@@ -179,19 +175,15 @@ def write_folder(folder: Path, contents: Contents) -> None:
     holds one whole model, the old or the new.
     """
     claim_folder(folder)
-    halved = {
-        name: value.half() if value.is_floating_point() else value for name, value in contents.weights.items()
-    }
-    for name, value in halved.items():
-        if (value.isinf() != contents.weights[name].isinf()).any():
+    halved = {}
+    for name, value in contents.weights.items():
+        halved[name] = (value.half() if value.is_floating_point() else value).cpu().contiguous()
+        if (halved[name].isinf() != value.isinf().cpu()).any():
             raise ModelError(f"the weights of {name} are too large to store in half precision")
-    stored = safetensors.torch.save({name: value.cpu().contiguous() for name, value in halved.items()})
+    stored = safetensors.torch.save(halved)
     manifest = contents.manifest.model_copy(update={"weights_sha256": hashlib.sha256(stored).hexdigest()})
-    files = {
-        manifest.weights_file: stored,
-        CARD: contents.card.encode(),
-        MANIFEST: (manifest.model_dump_json(indent=1) + "\n").encode(),
-    }
+    described = (manifest.model_dump_json(indent=1) + "\n").encode()
+    files = {manifest.weights_file: stored, CARD: contents.card.encode(), MANIFEST: described}
     for name, content in files.items():
         with replacing(folder / name) as partial:
             partial.write_bytes(content)

@@ -71,9 +71,7 @@ class Trainer:
         self.group = PartialState(cpu=device.type == "cpu")
         self.device = self.group.device if self.group.num_processes > 1 else device
         self.bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-        trained = [
-            parameter for parameter in run.network.to(self.device).parameters() if parameter.requires_grad
-        ]
+        trained = [p for p in run.network.to(self.device).parameters() if p.requires_grad]
         groups = [
             {"params": [p for p in trained if p.ndim > 1], "weight_decay": self.settings.weight_decay},
             {"params": [p for p in trained if p.ndim <= 1], "weight_decay": 0.0},
@@ -112,9 +110,8 @@ class Trainer:
                 elif time.monotonic() - self.saved_at > _CHECKPOINT_SECONDS:
                     self._save()
             if state.stale >= settings.patience:
-                monitor.say(
-                    f"stopped early: dev {settings.monitor} has not improved in {state.stale} evaluations"
-                )
+                stalled = f"dev {settings.monitor} has not improved in {state.stale} evaluations"
+                monitor.say(f"stopped early: {stalled}")
         self.group.wait_for_everyone()
         return state
 

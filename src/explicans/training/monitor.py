@@ -62,9 +62,8 @@ def monitoring(path: Path | None, first: int, last: int) -> Iterator[Monitor]:
     """Of several processes one has a `path`; the others are silent."""
     console = Console(stderr=True)
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not (path and console.is_terminal)
-    ) as bar:
+    hidden = not (path and console.is_terminal)
+    with Progress(*columns, console=console, transient=True, disable=hidden) as bar:
         if path is None:
             yield Monitor(None, bar, first, last)
             return

@@ -43,11 +43,9 @@ R = TypeVar("R", bound=Recipe)
 def read_recipe(name: str | Path, settings: Sequence[str] = ()) -> dict[str, Any]:
     """A packaged recipe by name, or a TOML file, with each `section.key=value` of `settings` applied."""
     packaged = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
-    path = packaged.get(str(name), Path(name))
+    path, names = packaged.get(str(name), Path(name)), ", ".join(packaged)
     if not path.is_file():
-        raise InputError(
-            f"there is no recipe {quoted(name)}; give a TOML file or one of {', '.join(packaged)}"
-        )
+        raise InputError(f"there is no recipe {quoted(name)}; give a TOML file or one of {names}")
     try:
         table = tomllib.loads(path.read_text("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
@@ -55,7 +53,7 @@ def read_recipe(name: str | Path, settings: Sequence[str] = ()) -> dict[str, Any
     if "extends" in table:
         base = table.pop("extends")
         if str(base) not in packaged:
-            raise InputError(f"{path} extends {quoted(base)}, which is none of {', '.join(packaged)}")
+            raise InputError(f"{path} extends {quoted(base)}, which is none of {names}")
         table = _overlay(read_recipe(base), table)
     for setting in settings:
         table = _overlay(table, _parse_setting(setting))

@@ -13,10 +13,8 @@ def own_state(network: nn.Module) -> dict[str, Tensor]:
     borrowed = tuple(f"{name}." for name, part in network.named_modules() if hasattr(part, "save_pretrained"))
     stored = network.state_dict().keys()
     state = {name: value.detach() for name, value in network.named_parameters() if value.requires_grad}
-    buffers = network.named_buffers()
-    return state | {
-        name: value for name, value in buffers if name in stored and not name.startswith(borrowed)
-    }
+    buffers = {name: value for name, value in network.named_buffers() if name in stored}
+    return state | {name: value for name, value in buffers.items() if not name.startswith(borrowed)}
 
 
 def restore(network: nn.Module, weights: Mapping[str, Tensor], origin: object) -> None:

@@ -22,9 +22,8 @@ def load_generator(
     seq2seq, named = config.is_encoder_decoder, f"the generator {quoted(backbone.name, 200)}"
     # transformers would load a BERT as a causal model too, and let it see the tokens that it is to predict.
     if type(config) in MODEL_FOR_MASKED_LM_MAPPING and not (seq2seq or getattr(config, "is_decoder", False)):
-        raise ModelError(
-            f"{named} is a {config.model_type} encoder; name a sequence-to-sequence or causal model"
-        )
+        advice = "name a sequence-to-sequence or causal model"
+        raise ModelError(f"{named} is a {config.model_type} encoder; {advice}")
     model = load_backbone(AutoModelForSeq2SeqLM if seq2seq else AutoModelForCausalLM, backbone)
     subwords = Subwords(backbone.name)
     if subwords.tokenizer.eos_token_id is None or not cache_keyword(model):

@@ -44,9 +44,8 @@ class PlainGenerator(PretrainedGenerator):
 
     def _check_length(self, length: int) -> None:
         if length > (limit := getattr(self.model.config, "max_position_embeddings", length)):
-            raise InputError(
-                f"the generator holds {limit:,} tokens at a time; shorten the text or lower search.max_tokens"
-            )
+            advice = "shorten the text or lower search.max_tokens"
+            raise InputError(f"the generator holds {limit:,} tokens at a time; {advice}")
 
 
 class Seq2SeqGenerator(PlainGenerator):
@@ -65,11 +64,8 @@ class Seq2SeqGenerator(PlainGenerator):
     def arguments(self, source: Encoded, ids: Tensor, z: Tensor | None, cached: int) -> dict[str, Any]:
         self._check_length(ids.shape[1])
         states: Any = self._shifted(source.states, z)
-        return {
-            "encoder_outputs": BaseModelOutput(states),
-            "attention_mask": source.mask.long(),
-            "decoder_input_ids": ids[:, cached:],
-        }
+        encoded = {"encoder_outputs": BaseModelOutput(states), "attention_mask": source.mask.long()}
+        return {**encoded, "decoder_input_ids": ids[:, cached:]}
 
 
 class CausalGenerator(PlainGenerator):
@@ -82,23 +78,19 @@ class CausalGenerator(PlainGenerator):
 
     def encode(self, source: Tokens) -> Encoded:
         self._check_length(source.ids.shape[1])
-        output = self.model.base_model(
-            input_ids=source.ids, attention_mask=source.mask.long(), use_cache=False
-        )
+        ids, mask = source
+        output = self.model.base_model(input_ids=ids, attention_mask=mask.long(), use_cache=False)
         return Encoded(output.last_hidden_state, *source)
 
     def arguments(self, source: Encoded, ids: Tensor, z: Tensor | None, cached: int) -> dict[str, Any]:
-        order = source.mask.long().argsort(
-            dim=1, stable=True
-        )  # padding first, so that all prompts end together
+        # Padding goes first, so that all prompts end together.
+        order = source.mask.long().argsort(dim=1, stable=True)
         mask = F.pad(source.mask.gather(1, order), (0, ids.shape[1]), value=True).long()
         self._check_length(mask.shape[1])
         embed = self.model.get_input_embeddings()
         x = torch.cat([embed(source.ids.gather(1, order)), self._shifted(embed(ids), z)], dim=1)
-        optional = {
-            "position_ids": (mask.cumsum(1) - 1).clamp(min=0)[:, cached:],
-            "logits_to_keep": ids.shape[1],
-        }
+        positions = (mask.cumsum(1) - 1).clamp(min=0)
+        optional = {"position_ids": positions[:, cached:], "logits_to_keep": ids.shape[1]}
         accepted = {name: value for name, value in optional.items() if name in self._accepted}
         return {"inputs_embeds": x[:, cached:], "attention_mask": mask, **accepted}
 

@@ -18,9 +18,9 @@ from transformers.activations import NewGELUActivation
 from explicans.backbones.generators.generator import Encoded, PretrainedGenerator
 from explicans.backbones.pretrained import adapted_weight
 from explicans.backbones.subwords import Subwords
-from explicans.nn.cache import KeyValues
 from explicans.nn.decoding import Picked, Stepper, likeliest
 from explicans.nn.tokens import Tokens, pad
+from explicans.nn.transformer import KeyValues
 
 _COMMONEST = 4_096  # pieces that every shortlist holds; T5 numbers its pieces from the commonest down
 _ENDING = re.compile(r"(?<=\w\w)(?:(\w)(?<=\1\1)(?:ing|ed|er)|ie[sd]|ing|e[dsr]|ers|[esy])$")
@@ -54,9 +54,8 @@ class T5Generator(PretrainedGenerator):
     def encode(self, source: Tokens) -> Encoded:
         encoder = self.t5.encoder
         if self.training or torch.is_grad_enabled():
-            return Encoded(
-                encoder(input_ids=source.ids, attention_mask=source.mask).last_hidden_state, *source
-            )
+            output = encoder(input_ids=source.ids, attention_mask=source.mask)
+            return Encoded(output.last_hidden_state, *source)
         x, length = self.t5.shared(source.ids), source.ids.shape[1]
         bias = encoder.block[0].layer[0].SelfAttention.compute_bias(length, length) + _padding(source.mask)
         bias = bias.contiguous()
@@ -68,13 +67,11 @@ class T5Generator(PretrainedGenerator):
 
     def target_logits(self, source: Encoded, inputs: Tokens, z: Tensor | None) -> Tensor:
         memory, mask, shift = self._conditioned(source, z)
-        states = self.t5.decoder(
-            inputs_embeds=self.t5.shared(inputs.ids) + shift,
-            encoder_hidden_states=memory,
-            encoder_attention_mask=mask,
-            use_cache=False,
-        ).last_hidden_state
-        return self.logits(states[inputs.mask])
+        x = self.t5.shared(inputs.ids) + shift
+        output = self.t5.decoder(
+            inputs_embeds=x, encoder_hidden_states=memory, encoder_attention_mask=mask, use_cache=False
+        )
+        return self.logits(output.last_hidden_state[inputs.mask])
 
     def logits(self, states: Tensor) -> Tensor:
         logits: Tensor = self.t5.lm_head(states * self.head_scale)
@@ -87,10 +84,8 @@ class T5Generator(PretrainedGenerator):
         """It scores only the shortlist and the kin of each row's source."""
         if not len(self.listed):
             return self.stepper(source, z)
-        own = [
-            sorted({id for piece in row for id in self._kin.get(piece, ())}) for row in source.ids.tolist()
-        ]
-        ids = pad([[self.end_id, *row] for row in own], self.end_id).ids.to(source.ids.device)
+        kin = ({id for piece in row for id in self._kin.get(piece, ())} for row in source.ids.tolist())
+        ids = pad([[self.end_id, *sorted(row)] for row in kin], self.end_id).ids.to(source.ids.device)
         return _GreedyStepper(self, ids, *self._conditioned(source, z))
 
     @cached_property
@@ -159,9 +154,8 @@ class _Attention(NamedTuple):
         """
         k, v = (torch.unflatten(weight, 0, (self.heads, -1)) for weight in (self.k, self.v))
         queries = F.linear(_normed(self.norm, x), self.q).view(len(x), self.heads, -1).transpose(0, 1) @ k
-        mixed = F.scaled_dot_product_attention(
-            queries.transpose(0, 1)[:, None], memory, memory, padding, scale=1.0
-        )  # [B, 1, heads, width]
+        queries = queries.transpose(0, 1)[:, None]  # [B, 1, heads, width]
+        mixed = F.scaled_dot_product_attention(queries, memory, memory, padding, scale=1.0)
         return F.linear((mixed[:, 0].transpose(0, 1) @ v.mT).transpose(0, 1).reshape(len(x), 1, -1), self.o)
 
 
@@ -191,14 +185,10 @@ class _Stepper:
     def __init__(self, generator: T5Generator, memory: Tensor, mask: Tensor, shift: Tensor) -> None:
         self.generator, self.decoder = generator, generator.t5.decoder
         self.memory, self.padding, self.shift = memory[:, None], _padding(mask), shift
-        self.layers = [
-            (
-                _Attention.of(own, own.SelfAttention),
-                _Attention.of(cross, cross.EncDecAttention),
-                _FeedForward.of(feed_forward),
-            )
-            for own, cross, feed_forward in (block.layer for block in self.decoder.block)
-        ]
+        self.layers = []
+        for own, cross, feed_forward in (block.layer for block in self.decoder.block):
+            attentions = _Attention.of(own, own.SelfAttention), _Attention.of(cross, cross.EncDecAttention)
+            self.layers.append((*attentions, _FeedForward.of(feed_forward)))
         self.past = [KeyValues() for _ in self.layers]
 
     def start(self) -> Tensor | Picked:
@@ -220,22 +210,17 @@ class _Stepper:
         return _normed(self.decoder.final_layer_norm, x[:, 0])
 
     def reorder(self, rows: Tensor) -> None:
-        self.memory, self.padding, self.shift = (
-            x.index_select(0, rows) for x in (self.memory, self.padding, self.shift)
-        )
+        self.memory = self.memory.index_select(0, rows)
+        self.padding, self.shift = self.padding[rows], self.shift[rows]
         for past in self.past:
             past.reorder(rows)
 
 
 class _GreedyStepper(_Stepper):
-    def __init__(
-        self, generator: T5Generator, own: Tensor, memory: Tensor, mask: Tensor, shift: Tensor
-    ) -> None:
-        super().__init__(generator, memory, mask, shift)
-        self.own = own  # [B, C], each row's further choices
-        self.listed_head, self.own_head = (
-            F.embedding(ids, generator.t5.lm_head.weight) for ids in (generator.listed, own)
-        )
+    def __init__(self, generator: T5Generator, own: Tensor, *conditioning: Tensor) -> None:
+        super().__init__(generator, *conditioning)
+        self.own, head = own, generator.t5.lm_head.weight  # own: [B, C], each row's further choices
+        self.listed_head, self.own_head = F.embedding(generator.listed, head), F.embedding(own, head)
 
     def step(self, tokens: Tensor) -> Picked:
         state = self.state(tokens) * self.generator.head_scale

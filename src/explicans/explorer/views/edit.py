@@ -38,10 +38,8 @@ class _Slider(NamedTuple):
 
 
 def spans_of(sentence: Sentence) -> list[dict[str, str]]:
-    return [
-        {"role": run.role, "text": join_words(sentence.words[run.start : run.end])}
-        for run in runs_of(sentence.roles)
-    ]
+    words, runs = sentence.words, runs_of(sentence.roles)
+    return [{"role": run.role, "text": join_words(words[run.start : run.end])} for run in runs]
 
 
 @router.post("/spans")

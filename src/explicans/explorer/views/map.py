@@ -54,16 +54,10 @@ async def between(asked: questions.Interpolate, queue: Queue) -> dict[str, Any]:
     def job(models: ServedModels) -> dict[str, Any]:
         found = probes.interpolate(models.vae, **asked.model_dump())
         track = projection.place(np.array([point.code for point in found.points]))
-        stops = [
-            {
-                "position": point.position,
-                "text": point.text,
-                "runs": probes.changed_words(found.points[0].text, point.text),
-                "moving": point.moving,
-                "at": at,
-            }
-            for point, at in zip(found.points, track, strict=True)
-        ]
+        stops = []
+        for point, at in zip(found.points, track, strict=True):
+            shown = {"position": point.position, "text": point.text, "moving": point.moving, "at": at}
+            stops.append(shown | {"runs": probes.changed_words(found.points[0].text, point.text)})
         return {"route": found.route, "routes": bool(models.vae.blocks), "stops": stops}
 
     return await queue.run(job)

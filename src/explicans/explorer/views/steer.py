@@ -13,7 +13,7 @@ from explicans.explorer.projection import Projection
 from explicans.explorer.queue import Queue
 from explicans.metrics.latent.screening import Codes
 from explicans.probes.clusters import ClusterLike, members, parse_clusters
-from explicans.probes.stops import stops_of
+from explicans.probes.steering import stops_of
 
 router = APIRouter()
 
@@ -41,10 +41,8 @@ async def steer(asked: questions.Steer, queue: Queue) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=32)
-def _separation(
-    projection: Projection, source: ClusterLike, target: ClusterLike, seed: int
-) -> probes.Separation:
-    return probes.separability(None, projection.corpus, source, target, topics=projection.topics, seed=seed)
+def _separation(known: Projection, source: ClusterLike, target: ClusterLike, seed: int) -> probes.Separation:
+    return probes.separability(None, known.corpus, source, target, topics=known.topics, seed=seed)
 
 
 def _plane(
@@ -85,16 +83,13 @@ def pruned(tree: list[probes.Node], walked: list[int]) -> list[dict[str, Any]]:
     rows, waiting = [], [(0, 0)]
     while waiting:
         at, depth = waiting.pop()
-        node, parent = tree[at], tree[parents[at]] if at else None
-        rule = parent and {
-            "dimension": parent.dimension,
-            "threshold": parent.threshold,
-            "above": at == parent.above,
-        }
+        node, rule = tree[at], None
+        if at:
+            parent = tree[parents[at]]
+            rule = {"dimension": parent.dimension, "threshold": parent.threshold, "above": at == parent.above}
         ends = [name for name, end in (("start", walked[0]), ("goal", walked[-1])) if at == end]
-        rows.append(
-            {"depth": depth, "rule": rule, "counts": node.counts, "walked": at in walked, "ends": ends}
-        )
+        on_path = at in walked
+        rows.append({"depth": depth, "rule": rule, "counts": node.counts, "walked": on_path, "ends": ends})
         if at in opened and node.below and node.above:
             waiting += [(node.above, depth + 1), (node.below, depth + 1)]
     return rows

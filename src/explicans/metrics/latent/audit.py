@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,20 +17,13 @@ from explicans.metrics.score import Direction, Floats, Score
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.inputs import checked_seed
 
-METRICS = (
-    "z_diff",
-    "z_min_var_error",
-    "mig",
-    "modularity",
-    "explicitness",
-    "disentanglement",
-    "completeness",
-    "informativeness_error",
-)
+_DCI = ("disentanglement", "completeness", "informativeness_error")
+METRICS = ("z_diff", "z_min_var_error", "mig", "modularity", "explicitness", *_DCI)
 BLOCK_METRICS = ("block_disentanglement", "block_completeness")
 
 SHUFFLES = 19  # noise beats them all once in 20
 HALVES = 10
+_Values = dict[str | int, float]  # each metric by its name, and each factor's recall by its number
 _T_INTERVAL = 2.262  # Student's t at 97.5%, 9 degrees of freedom
 _T_VERDICT = 3.610  # at 99.9%, 18 degrees of freedom: a report gives one model up to 20 verdicts
 
@@ -153,14 +147,11 @@ class _Scorer:
         self.histograms = [Histogram(self.columns, factor != UNSCORED) for factor in labels]
         self.variances = [codes[factor != UNSCORED].var(0) for factor in labels]
 
-    def score(
-        self, drawn: Draw, random: np.random.Generator
-    ) -> tuple[dict[str | int, float], Information, Floats]:
-        """Each metric by its name, and each factor's recall by its number."""
+    def score(self, drawn: Draw, random: np.random.Generator) -> tuple[_Values, Information, Floats]:
         information = Information.of(self.histograms, drawn.labels)
         readouts = [read_out(self.columns, *given) for given in zip(self.variances, drawn.folds, strict=True)]
         importance = dci.importances(readouts)
-        values: dict[str | int, float] = {
+        values: _Values = {
             "mig": information.mig(),
             "explicitness": float(np.mean([readout.auc for readout in readouts])),
             "informativeness_error": 1 - float(np.mean([readout.recall for readout in readouts])),
@@ -181,9 +172,7 @@ class _Scorer:
         turn = np.linalg.qr(random.standard_normal((len(self.columns),) * 2, np.float32))[0]
         columns = turn @ self.columns
         variances = (columns[:, factor != UNSCORED].var(1) for factor in drawn.labels)
-        importance = dci.importances(
-            [read_out(columns, *given) for given in zip(variances, drawn.folds, strict=True)]
-        )
+        importance = dci.importances(list(map(partial(read_out, columns), variances, drawn.folds)))
         values = {"completeness": dci.completeness(importance)}
         return values | ({"disentanglement": dci.disentanglement(importance)} if len(drawn.folds) > 1 else {})
 
@@ -199,8 +188,6 @@ def _beats(score: Score, shuffles: Floats) -> bool:
 def _interval(name: str, value: float, halves: Floats) -> tuple[float, float]:
     """Random halves vary as whole new samples would, and unlike a bootstrap they repeat no sentence."""
     # Half of the rows can miss, every time, information that all of them detect: that is doubt too.
-    deviation = (
-        np.sqrt(np.mean((halves - value) ** 2)) if name in ("mig", "modularity") else halves.std(ddof=1)
-    )
-    margin = _T_INTERVAL * float(deviation)
+    around_value = np.sqrt(np.mean((halves - value) ** 2))
+    margin = _T_INTERVAL * float(around_value if name in ("mig", "modularity") else halves.std(ddof=1))
     return max(value - margin, 0.0), min(value + margin, 1.0)

@@ -110,11 +110,7 @@ def numbered(name: str, values: list[Hashable]) -> tuple[Integers | None, list[s
     least = min_count(len(values))
     common = [value for value, count in counts if count >= least]
     if len(common) < 2:
-        reasons = (
-            "it has no values",
-            "it has one value",
-            f"fewer than two of its values occur {least} times",
-        )
+        reasons = "it has no values", "it has one value", f"fewer than two of its values occur {least} times"
         return None, [omission(name, (), reasons[min(len(counts), 2)])]
     left_out = {
         f"not among its {MAX_VALUES} commonest values": common[MAX_VALUES:],

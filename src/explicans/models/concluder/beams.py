@@ -20,21 +20,16 @@ def searched(
     beams: Callable[[list[int], Search], list[list[Candidate]]],
 ) -> list[Candidate]:
     """The best beam that ends and copies no premise. Where there is none, one wider search is made."""
-    best: dict[int, Candidate] = {}
-    rows = list(range(len(steps)))
-    for width in (search.beams, max(_SECOND_BEAMS, 2 * search.beams)):
 
-        def run(batch: list[int], rows: list[int] = rows, width: int = width) -> list[list[Candidate]]:
-            return beams([rows[at] for at in batch], search.model_copy(update={"beams": width}))
+    def is_good(beam: Candidate, row: int) -> bool:
+        return beam.finished and bool(fingerprint(beam.text)) and not copies(beam.text, steps[row].premises)
 
-        found, rows_left = in_batches([lengths[row] for row in rows], BATCH_TOKENS // width, run), []
-        for row, own in zip(rows, found, strict=True):
-            good = [
-                beam
-                for beam in own
-                if beam.finished and fingerprint(beam.text) and not copies(beam.text, steps[row].premises)
-            ]
-            best[row] = good[0] if good else best.get(row, own[0])
-            rows_left += [] if good else [row]
-        rows = rows_left
-    return [best[row] for row in range(len(steps))]
+    def widened(rows: list[int], width: int) -> list[list[Candidate]]:
+        wide, sizes = search.model_copy(update={"beams": width}), [lengths[row] for row in rows]
+        return in_batches(sizes, BATCH_TOKENS // width, lambda batch: beams([rows[at] for at in batch], wide))
+
+    found = widened(list(range(len(steps))), search.beams)
+    again = [row for row, own in enumerate(found) if not any(is_good(beam, row) for beam in own)]
+    for row, more in zip(again, widened(again, max(_SECOND_BEAMS, 2 * search.beams)), strict=True):
+        found[row] += more
+    return [next((beam for beam in own if is_good(beam, row)), own[0]) for row, own in enumerate(found)]

@@ -8,7 +8,7 @@ import torch
 from accelerate.utils import send_to_device
 from torch import Tensor, nn
 
-from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep, tag_steps
+from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep
 from explicans.models.concluder.recipe import ConcluderRecipe, Perceptron
 from explicans.models.concluder.renaming import Renamer
 from explicans.nn.objective import Loss
@@ -38,14 +38,9 @@ class MLPNetwork(nn.Module):
 
     def __init__(self, shape: Perceptron, width: int, vae_sha256: str) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
-            nn.Linear(2 * width, shape.hidden),
-            nn.GELU(),
-            nn.Dropout(shape.dropout),
-            nn.Linear(shape.hidden, shape.hidden),
-            nn.GELU(),
-            nn.Dropout(shape.dropout),
-        )
+        self.layers = nn.Sequential()
+        for inputs in (2 * width, shape.hidden):
+            self.layers.extend([nn.Linear(inputs, shape.hidden), nn.GELU(), nn.Dropout(shape.dropout)])
         self.to_weight, self.to_correction = nn.Linear(shape.hidden, width), nn.Linear(shape.hidden, width)
         for parameter in (*self.to_weight.parameters(), *self.to_correction.parameters()):
             nn.init.zeros_(parameter)  # so training starts from the mean of the codes
@@ -74,7 +69,7 @@ class MLPMethod(Method):
     def examples(self, train: list[Step], dev: list[Step]) -> Splits:
         rename = Renamer(train, self.recipe.noise.rename)
         self.check(train + dev)
-        tagged = tag_steps(train + dev, self._prepare)
+        tagged = TaggedStep.of(train + dev, self._prepare)
 
         def collate(batch: list[TaggedStep], _: Random) -> tuple[Codes, Tensor]:
             premises = torch.from_numpy(self.vae.means([s for step in batch for s in step.premises]))

@@ -36,6 +36,13 @@ class TaggedStep:
     conclusion: Sentence | None = None
     fixed: Fixed = field(default_factory=dict)
 
+    @staticmethod
+    def of(steps: Sequence[Step], tag: Callable[[list[str]], list[Sentence]]) -> list["TaggedStep"]:
+        """Each distinct sentence is tagged once."""
+        texts = sorted({text for step in steps for text in _texts(step)})
+        tagged = dict(zip(texts, tag(texts), strict=True))
+        return [TaggedStep([tagged[text] for text in s.premises], tagged[s.conclusion or ""]) for s in steps]
+
     def __len__(self) -> int:
         return sum(len(words) + 1 for words in (*(s.words for s in self.premises), *self.fixed.values()))
 
@@ -88,13 +95,6 @@ def check_lengths(steps: Sequence[Step], vocabulary: Vocabulary) -> None:
         names = [*(f"premise {number}" for number, _ in enumerate(step.premises, 1)), "the conclusion"]
         for name, text in zip(names, _texts(step), strict=True):
             check_tokens(len(vocabulary.ids(split_words(text))), f"{step.place}: {name}", MAX_SENTENCE_TOKENS)
-
-
-def tag_steps(steps: Sequence[Step], tag: Callable[[list[str]], list[Sentence]]) -> list[TaggedStep]:
-    """Each distinct sentence is tagged once."""
-    texts = sorted({text for step in steps for text in _texts(step)})
-    tagged = dict(zip(texts, tag(texts), strict=True))
-    return [TaggedStep([tagged[text] for text in s.premises], tagged[s.conclusion or ""]) for s in steps]
 
 
 def _texts(step: Step) -> tuple[str, ...]:

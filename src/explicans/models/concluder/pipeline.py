@@ -73,12 +73,10 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
     def checked(self, steps: Sequence[Step], drafts: Sequence[Draft]) -> list[Conclusion]:
         conclusions = []
         chances = self.entailment(steps, [draft.text for draft in drafts])
-        for step, draft, chance in zip(steps, drafts, chances, strict=True):
-            order = sorted(range(len(step.premises)), key=lambda at: plain_sentence(step.premises[at]))
+        for premises, draft, chance in zip((step.premises for step in steps), drafts, chances, strict=True):
+            order = sorted(range(len(premises)), key=lambda at: plain_sentence(premises[at]))
             parts = [p if p.premise is None else replace(p, premise=order[p.premise]) for p in draft.parts]
-            conclusions.append(
-                Conclusion(step.premises, draft.text, chance, linked(step.premises), tuple(parts))
-            )
+            conclusions.append(Conclusion(premises, draft.text, chance, linked(premises), tuple(parts)))
         return conclusions
 
     def entailment(self, steps: Sequence[Step], texts: Sequence[str]) -> list[float]:

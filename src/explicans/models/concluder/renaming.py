@@ -32,10 +32,8 @@ class Renamer:
         assert step.conclusion
         sentences = [step.conclusion, *step.premises]
         names = self.names(sorted({word for sentence in sentences for word in sentence.words}), random)
-        conclusion, *premises = (
-            Sentence([names.get(word, word) for word in s.words], s.roles) for s in sentences
-        )
-        return TaggedStep(premises, conclusion)
+        renamed = [Sentence([names.get(word, word) for word in s.words], s.roles) for s in sentences]
+        return TaggedStep(renamed[1:], renamed[0])
 
     def names(self, words: Sequence[str], random: Random) -> dict[str, str]:
         """New names for some of a step's distinct `words`."""

@@ -10,12 +10,7 @@ from explicans.backbones.generators.generator import Candidate
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.pretrained import Backbone
 from explicans.models.concluder.beams import searched
-from explicans.models.concluder.network import (
-    Draft,
-    Fixed,
-    Method,
-    Splits,
-)
+from explicans.models.concluder.network import Draft, Fixed, Method, Splits
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.concluder.renaming import Renamer
 from explicans.nn.decoding import Search
@@ -62,12 +57,10 @@ class TextMethod(Method):
             shuffled = [Step(tuple(random.sample(step.premises, len(step.premises)))) for step in steps]
             return pad(self._sources(shuffled)), pad(self._targets(steps))
 
-        return (
-            Examples(
-                train, length, lambda steps, random: collate([rename(s, random) for s in steps], random)
-            ),
-            Examples(dev, length, collate),
-        )
+        def augmented(steps: Sequence[Step], random: Random) -> tuple[Tokens, Tokens]:
+            return collate([rename(step, random) for step in steps], random)
+
+        return Examples(train, length, augmented), Examples(dev, length, collate)
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         sources = self._sources(steps)

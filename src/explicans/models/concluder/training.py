@@ -7,7 +7,7 @@ from explicans.corpora.sentences import is_entailmentbank
 from explicans.corpora.steps import read_solved, step_files
 from explicans.models.concluder.pipeline import ConcluderPipeline, plain
 from explicans.models.concluder.recipe import ConcluderRecipe
-from explicans.models.holdout import hold_out
+from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.devices import choose_device
 from explicans.text.errors import InputError
@@ -16,12 +16,6 @@ from explicans.text.words import fingerprint
 
 
 def training_data(recipe: ConcluderRecipe, options: DataOptions) -> TrainingData:
-    train, dev, files, skipped = _read(options)
-    method = ConcluderPipeline(recipe, choose_device(options.device)).method
-    return TrainingData(method.network, *method.examples(train, dev), files, skipped)
-
-
-def _read(options: DataOptions) -> tuple[list[Step], list[Step], list[Path], dict[str, int]]:
     """A file is training data. A folder is EntailmentBank, or has tables named `train` and perhaps `dev`."""
 
     def read(files: list[Path]) -> list[Step]:
@@ -32,9 +26,7 @@ def _read(options: DataOptions) -> tuple[list[Step], list[Step], list[Path], dic
     files: list[Path] = []
     skipped: Counter[str] = Counter()
     for path in options.paths:
-        own, held = (step_files(path, "train"), step_files(path, "dev")) if path.is_dir() else ([path], [])
-        if not own:
-            raise InputError(f"{path} has no table with 'train' in its name; name the file itself")
+        own, held = split_files(path, step_files)
         steps, dev_steps, held_out = read(own), read(held), set()
         if path.is_dir() and is_entailmentbank(path):
             held_out = {fingerprint(s.conclusion or "") for s in dev_steps + read(step_files(path, "test"))}
@@ -49,4 +41,5 @@ def _read(options: DataOptions) -> tuple[list[Step], list[Step], list[Path], dic
         raise InputError("the data has no step of two or more premises to train on")
     if not dev:
         train, dev = hold_out(train, lambda step: step.conclusion or "")
-    return train, dev, files, dict(skipped)
+    method = ConcluderPipeline(recipe, choose_device(options.device)).method
+    return TrainingData(method.network, *method.examples(train, dev), files, dict(skipped))

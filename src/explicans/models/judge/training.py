@@ -15,9 +15,8 @@ def training_data(recipe: JudgeRecipe, options: DataOptions) -> TrainingData:
 
     def examples(pairs: list[Pair]) -> Examples[tuple[list[int], int]]:
         cases = [(text, pair) for pair in pairs for text in pair.explanations]
-        rows = network.ids(
-            [text for text, _ in cases], (f"{pair.place}: the explanation" for _, pair in cases)
-        )
+        places = (f"{pair.place}: the explanation" for _, pair in cases)
+        rows = network.ids([text for text, _ in cases], places)
         return Examples(
             [(row, LABELS.index(pair.label or "")) for row, (_, pair) in zip(rows, cases, strict=True)],
             length=lambda item: len(item[0]),

@@ -62,25 +62,20 @@ class TaggerNetwork(nn.Module):
         """One state a word, [B, W, width]."""
         ids, mask = words.subwords
         if self.training and self.masking:
-            ids = ids.masked_fill(
-                torch.rand_like(ids.float()) < self.masking, self.subwords.tokenizer.mask_token_id
-            )
+            hidden = torch.rand_like(ids.float()) < self.masking
+            ids = ids.masked_fill(hidden, self.subwords.tokenizer.mask_token_id)
         states: Tensor = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
         return states.take_along_dim(words.starts.ids[..., None], dim=1)
 
     def tag_logits(self, states: Tensor, mask: Tensor, predicates: Tensor) -> Tensor:
         """[F, W, tags] for `predicates` [F, 2]."""
-        rows, at = predicates.unbind(1)
-        distance = (torch.arange(states.shape[1], device=at.device) - at[:, None]).clamp(
-            -_FARTHEST, _FARTHEST
-        )
+        (rows, at), length = predicates.unbind(1), states.shape[1]
+        distance = (torch.arange(length, device=at.device) - at[:, None]).clamp(-_FARTHEST, _FARTHEST)
         x = self.as_argument(states)[rows] + self.as_predicate(states[rows, at])[:, None]
         x = self.dropout(x + self.distances(distance + _FARTHEST)).float()
         packed = pack_padded_sequence(x, mask.sum(1)[rows].cpu(), batch_first=True, enforce_sorted=False)
         with torch.autocast(x.device.type, enabled=False):  # cuDNN would take fp16, whose gradients underflow
-            read, _ = pad_packed_sequence(
-                self.lstm(packed)[0], batch_first=True, total_length=states.shape[1]
-            )
+            read, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True, total_length=length)
         logits: Tensor = self.to_tag(self.dropout(read))
         return logits
 
@@ -96,6 +91,5 @@ class TaggerNetwork(nn.Module):
             roles = cost(logits, batch.tags)
             wrong = ((logits.argmax(-1) != batch.tags) & (batch.tags != IGNORED)).any(1).sum() / count
         loss = Loss(roles, {"roles": roles, "wrong_frames": wrong})
-        return loss.plus("predicates", cost(self.to_kind(states), batch.kinds), 2.0).plus(
-            "pos", cost(self.to_pos(states), batch.pos)
-        )
+        loss = loss.plus("predicates", cost(self.to_kind(states), batch.kinds), 2.0)
+        return loss.plus("pos", cost(self.to_pos(states), batch.pos))

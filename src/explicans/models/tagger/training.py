@@ -1,6 +1,5 @@
 """PropBank sentences as the tagger's training examples."""
 
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -48,9 +47,8 @@ def training_data(recipe: TaggerRecipe, options: DataOptions) -> TrainingData:
             collate=lambda batch, random: _collate(network, [augmented(one, noise, random) for one in batch]),
         )
 
-    return TrainingData(
-        network, examples(train, recipe.noise), examples(dev, Noise()), train_files + dev_files
-    )
+    files = train_files + dev_files
+    return TrainingData(network, examples(train, recipe.noise), examples(dev, Noise()), files)
 
 
 def augmented(sentence: Annotated, noise: Noise, random: Random) -> Annotated:
@@ -69,13 +67,8 @@ def augmented(sentence: Annotated, noise: Noise, random: Random) -> Annotated:
         for frame, roleset in zip(sentence.frames, sentence.rolesets, strict=True)
         if frame.predicate in kept
     ]
-    return replace(
-        sentence,
-        words=[sentence.words[index] for index in kept],
-        pos=[sentence.pos[index] for index in kept],
-        frames=[frame for frame, _ in frames],
-        rolesets=[roleset for _, roleset in frames],
-    )
+    words, pos = [sentence.words[index] for index in kept], [sentence.pos[index] for index in kept]
+    return Annotated(words, pos, [frame for frame, _ in frames], [roleset for _, roleset in frames])
 
 
 def _clauses(sentence: Annotated) -> list[range]:
@@ -89,11 +82,8 @@ def _clauses(sentence: Annotated) -> list[range]:
         gaps = [sentence.pos[index] for index in extent if frame.tags[index] == "O"]
         own = [sentence.pos[index] for index in extent if frame.tags[index] in ("O", "B-V", "B-ARGM-MOD")]
         subject = any(span.role in ("ARG0", "ARG1") and span.end <= frame.predicate for span in spans)
-        if (
-            subject
-            and {"VBZ", "VBP", "VBD", "MD"}.intersection(own)
-            and all(pos[:2] in ("VB", ",") for pos in gaps)
-        ):
+        finite = {"VBZ", "VBP", "VBD", "MD"}.intersection(own)
+        if subject and finite and all(pos[:2] in ("VB", ",") for pos in gaps):
             clauses.append(extent)
     return clauses
 
@@ -116,9 +106,8 @@ def _collate(network: tagger.TaggerNetwork, sentences: list[Annotated]) -> tagge
         for frame, roleset in zip(sentence.frames, sentence.rolesets, strict=True):
             predicates.append((row, frame.predicate))
             marks.append(tagger.AUXILIARY if roleset in AUXILIARIES else tagger.VERB)
-            tags.append(
-                [_TAG_IDS[tag] for tag in frame.tags] + [tagger.IGNORED] * (kinds.shape[1] - len(frame.tags))
-            )
+            padding = [tagger.IGNORED] * (kinds.shape[1] - len(frame.tags))
+            tags.append([_TAG_IDS[tag] for tag in frame.tags] + padding)
     at = torch.tensor(predicates, dtype=torch.long).view(-1, 2)
     kinds[at[:, 0], at[:, 1]] = torch.tensor(marks, dtype=torch.long)
     words = tagger.pad_words([network.subwords.align(sentence.words) for sentence in sentences])

@@ -7,22 +7,14 @@ import torch
 from torch import Tensor, nn
 
 from explicans.models.vae.compact import CompactDecoder, CompactEncoder, Lexicon
-from explicans.models.vae.network import (
-    Batch,
-    DecoderStepper,
-    SentenceDecoder,
-    SentenceEncoder,
-    Shortlist,
-    VAENetwork,
-    sampled_surprisal,
-)
+from explicans.models.vae.network import Batch, SentenceDecoder, SentenceEncoder, Shortlist, VAENetwork
 from explicans.models.vae.optimus import PretrainedDecoder, PretrainedEncoder
 from explicans.models.vae.recipe import VAERecipe
 from explicans.models.vae.vocabulary import CLOSE, END, MARKS, ROLE_MARKS, START, START_ROLES
 from explicans.nn.decoding import Stepper
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.objective import Loss, negative_elbo
-from explicans.nn.tokens import Tokens, pad, shifted
+from explicans.nn.tokens import Tokens, pad
 from explicans.text.records import Sentence
 
 _PATTERNS = 512, 16  # so many role patterns of training sentences are kept for sampling, up to this length
@@ -46,10 +38,8 @@ class Unsupervised(VAENetwork):
         nn.init.constant_(self.to_posterior.bias[self.width :], -3.0)  # a quiet z is one worth attending to
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
-        return Batch(
-            pad([[*self.encoder.vocabulary.ids(sentence.words), END] for sentence in sentences]),
-            pad([self._target(sentence) for sentence in sentences]),
-        )
+        source = pad([[*self.encoder.vocabulary.ids(sentence.words), END] for sentence in sentences])
+        return Batch(source, pad([self._target(sentence) for sentence in sentences]))
 
     def posterior(self, batch: Batch) -> Gaussian:
         return Gaussian.from_output(self.to_posterior(self.encoder.pooled(batch.source, batch.source_roles)))
@@ -64,7 +54,7 @@ class Unsupervised(VAENetwork):
         return torch.randn(count, self.width, generator=generator).to(self.to_posterior.bias.device)
 
     def reconstruction(self, batch: Batch, z: Tensor) -> Tensor:
-        return self._cost(batch.target, START, z, batch.shortlist)
+        return self.decoder.cost(batch.target, START, z, batch.shortlist)
 
     def stepper(self, z: Tensor) -> Stepper:
         return DecoderStepper(self.decoder, z)
@@ -81,11 +71,6 @@ class Unsupervised(VAENetwork):
     def _target(self, sentence: Sentence) -> list[int]:
         return [*self.vocabulary.ids(sentence.words), END]
 
-    def _cost(self, target: Tokens, start: int, z: Tensor, shortlist: Shortlist | None) -> Tensor:
-        return sampled_surprisal(
-            self.decoder.target_logits(shifted(target, start), z, shortlist), target, shortlist
-        )
-
 
 class Supervised(Unsupervised):
     """A second pass auto-encodes the words' roles through the same networks, and the two ELBOs add."""
@@ -100,7 +85,8 @@ class Supervised(Unsupervised):
         assert batch.roles
         posterior = self.posterior(Batch(batch.roles, batch.roles))
         marks = torch.arange(MARKS, device=batch.roles.ids.device)
-        written = self._cost(batch.roles, START_ROLES, posterior.sample(), Shortlist(marks, 0.0 * marks))
+        only_marks = Shortlist(marks, 0.0 * marks)
+        written = self.decoder.cost(batch.roles, START_ROLES, posterior.sample(), only_marks)
         roles = negative_elbo(written, posterior.kl(self.prior(batch)), self.schedule, step)
         words = super().forward(batch, step)
         parts = {f"roles_{name}": part for name, part in roles.parts.items()}
@@ -129,9 +115,8 @@ class Conditional(Unsupervised):
             [ROLE_MARKS[role] for word, role in zip(s.words, s.roles, strict=True) for _ in spell(word)]
             for s in sentences
         ]
-        return (super().batch(sentences))._replace(
-            source_roles=pad([[*row, END] for row in roles]).ids, roles=pad([*map(_pattern, sentences)])
-        )
+        source_roles, patterns = pad([[*row, END] for row in roles]).ids, pad([*map(_pattern, sentences)])
+        return super().batch(sentences)._replace(source_roles=source_roles, roles=patterns)
 
     def prior(self, batch: Batch) -> Gaussian:
         assert batch.roles
@@ -158,3 +143,18 @@ class Conditional(Unsupervised):
 
 def _pattern(sentence: Sentence) -> list[int]:
     return [*(ROLE_MARKS[role] for role, _ in groupby(sentence.roles)), CLOSE]
+
+
+class DecoderStepper:
+    def __init__(self, decoder: SentenceDecoder, z: Tensor) -> None:
+        self.decoder, self.z, self.cache = decoder, z, decoder.new_cache(z)
+
+    def start(self) -> Tensor:
+        return self.step(torch.full((len(self.z),), START, device=self.z.device))
+
+    def step(self, tokens: Tensor) -> Tensor:
+        return self.decoder.next_logits(tokens, self.z, self.cache)
+
+    def reorder(self, rows: Tensor) -> None:
+        self.z = self.z[rows]
+        self.cache.reorder(rows)

@@ -87,9 +87,8 @@ class SentenceVAE(Model[VAEPipeline]):
         if rows.shape == (0,):
             return rows.reshape(0, self.width)
         if rows.ndim not in (1, 2) or rows.shape[-1] != self.width:
-            raise InputError(
-                f"z has the shape {rows.shape}, but this model's vectors have width {self.width:,}"
-            )
+            own = f"this model's vectors have width {self.width:,}"
+            raise InputError(f"z has the shape {rows.shape}, but {own}")
         rows = rows.reshape(-1, self.width)
         check_finite(rows)
         return rows

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from explicans.models.vae.vocabulary import START, Vocabulary
+from explicans.models.vae.vocabulary import Vocabulary
 from explicans.nn.decoding import Stepper
 from explicans.nn.gaussian import Gaussian
-from explicans.nn.tokens import Tokens, surprisal
+from explicans.nn.tokens import Tokens, shifted, surprisal
 from explicans.text.records import Sentence
 
 
@@ -91,20 +91,8 @@ class SentenceDecoder(nn.Module, ABC):
     @abstractmethod
     def next_logits(self, tokens: Tensor, z: Tensor, cache: Any) -> Tensor: ...
 
-
-class DecoderStepper:
-    def __init__(self, decoder: SentenceDecoder, z: Tensor) -> None:
-        self.decoder, self.z, self.cache = decoder, z, decoder.new_cache(z)
-
-    def start(self) -> Tensor:
-        return self.step(torch.full((len(self.z),), START, device=self.z.device))
-
-    def step(self, tokens: Tensor) -> Tensor:
-        return self.decoder.next_logits(tokens, self.z, self.cache)
-
-    def reorder(self, rows: Tensor) -> None:
-        self.z = self.z[rows]
-        self.cache.reorder(rows)
+    def cost(self, target: Tokens, start: int, z: Tensor, shortlist: Shortlist | None) -> Tensor:
+        return sampled_surprisal(self.target_logits(shifted(target, start), z, shortlist), target, shortlist)
 
 
 def sampled_surprisal(logits: Tensor, target: Tokens, shortlist: Shortlist | None) -> Tensor:

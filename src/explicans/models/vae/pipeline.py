@@ -26,19 +26,14 @@ from explicans.text.records import Sentence
 from explicans.text.roles import runs_of
 from explicans.text.words import plain_words
 
-_NETWORKS = {
-    "unsupervised": Unsupervised,
-    "supervised": Supervised,
-    "conditional": Conditional,
-    "slots": SlotsNetwork,
-}
+_FLAT = {"unsupervised": Unsupervised, "supervised": Supervised, "conditional": Conditional}
 _BATCH_TOKENS = 4_096
 _BATCH_ROWS = 128
 
 
 class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
     def build(self) -> VAENetwork:
-        return _NETWORKS[self.recipe.objective](self.recipe)
+        return _FLAT.get(self.recipe.objective, SlotsNetwork)(self.recipe)
 
     @cached_property
     def tagger(self) -> RoleTagger:
@@ -79,25 +74,19 @@ class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
     def prepare(self, sentences: Sequence[list[str] | Sentence], with_roles: bool) -> list[Sentence]:
         """In plain form, within the length limit, and tagged where roles are needed and were not given."""
         plain = [plain_words(s.words if isinstance(s, Sentence) else s) for s in sentences]
-        vocabulary = self.network.vocabulary
         for words in plain:
-            check_tokens(
-                len(vocabulary.ids(words)), f"the sentence {quoted(' '.join(words))}", MAX_SENTENCE_TOKENS
-            )
+            count = len(self.network.vocabulary.ids(words))
+            check_tokens(count, f"the sentence {quoted(' '.join(words))}", MAX_SENTENCE_TOKENS)
         untagged = [words for words, s in zip(plain, sentences, strict=True) if not isinstance(s, Sentence)]
-        tagged = iter(
-            unwrap(self.tagger).tag(untagged)
-            if with_roles and untagged
-            else [Sentence(words, ["O"] * len(words)) for words in untagged]
-        )
+        bare = (Sentence(words, ["O"] * len(words)) for words in untagged)
+        tagged = iter(unwrap(self.tagger).tag(untagged) if with_roles and untagged else bare)
         return [
             Sentence(words, s.roles[: len(words)]) if isinstance(s, Sentence) else next(tagged)
             for words, s in zip(plain, sentences, strict=True)
         ]
 
     def prepare_entries(self, entries: Sequence[Entry], with_roles: bool) -> list[Sentence]:
-        given = [checked_sentence(entry.sentence or entry.text, entry.place) for entry in entries]
-        return self.prepare(given, with_roles)
+        return self.prepare([checked_sentence(entry.given, entry.place) for entry in entries], with_roles)
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
         batch: Batch = send_to_device(self.network.batch(sentences), self.device)
@@ -123,14 +112,10 @@ class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
     @torch.inference_mode()
     def search(self, z: Tensor) -> list[Decoded]:
         network, search = self.network, self.recipe.search
-        stepper, size = (
-            (network.greedy_stepper, network.greedy_rows) if search.greedy else (network.stepper, _BATCH_ROWS)
-        )
-        return [
-            best
-            for start in range(0, len(z), size)
-            for best, *_ in decode(stepper(z[start : start + size].to(self.device)), END, search)
-        ]
+        stepper = network.greedy_stepper if search.greedy else network.stepper
+        size = network.greedy_rows if search.greedy else _BATCH_ROWS
+        batches = (z[start : start + size].to(self.device) for start in range(0, len(z), size))
+        return [best for batch in batches for best, *_ in decode(stepper(batch), END, search)]
 
 
 def with_spans(sentence: Sentence, spans: Mapping[str, list[str]]) -> Sentence:

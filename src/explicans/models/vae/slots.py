@@ -59,9 +59,8 @@ class SlotsNetwork(VAENetwork):
         opens = [_ORDER] * FIRST_ROLE + [BLOCKS.index(block_of(role)) for role in ROLES]
         self.register_buffer("opens", torch.tensor(opens), persistent=False)
         # By block and length. It starts just low enough for a block's last, faintest word to be read.
-        self.log_variance = nn.Parameter(
-            torch.arange(_LENGTHS).repeat(len(BLOCKS)) * math.log(recipe.slots.decay)
-        )
+        lengths = torch.arange(_LENGTHS).repeat(len(BLOCKS))
+        self.log_variance = nn.Parameter(lengths * math.log(recipe.slots.decay))
         self.next_block = nn.Embedding(len(BLOCKS), recipe.compact.width)
         self.gain = nn.Parameter(torch.tensor([-0.7, 0.0, 0.9]))  # the logs of its slope, curvature and knee
         self.prior_logits = nn.Parameter(torch.zeros(components))
@@ -103,9 +102,8 @@ class SlotsNetwork(VAENetwork):
 
     def draw(self, count: int, generator: torch.Generator) -> Tensor:
         prior = self.prior()
-        chosen = torch.multinomial(
-            prior.log_weights.exp().cpu(), count, replacement=True, generator=generator
-        )
+        weights = prior.log_weights.exp().cpu()
+        chosen = torch.multinomial(weights, count, replacement=True, generator=generator)
         noise = torch.randn(count, self.width, generator=generator)
         return prior.components[chosen].sample(noise.to(self.gain.device))
 
@@ -119,9 +117,8 @@ class SlotsNetwork(VAENetwork):
         states = self.language.states(inputs, lambda _: self.next_block(places.blocks))  # the same for any z
         target = Tokens(batch.target.ids[rows], batch.target.mask[rows])
         found = self.found(z, target.ids, Places(places.blocks[rows], places.positions[rows]))
-        logits = self.decoder.logits(
-            states.index_select(0, rows)[target.mask], found[target.mask], batch.shortlist
-        )
+        states = states.index_select(0, rows)[target.mask]
+        logits = self.decoder.logits(states, found[target.mask], batch.shortlist)
         return sampled_surprisal(logits, target, batch.shortlist)
 
     def found(self, z: Tensor, ids: Tensor, places: Places) -> Tensor:

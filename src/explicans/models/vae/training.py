@@ -25,10 +25,8 @@ _TOO_FEW_TO_SPARE = 100  # sentences; a smaller corpus is trained on whole
 
 def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
     pipeline = VAEPipeline(recipe, torch.device("cpu"))
-    network, prepare = (
-        pipeline.network,
-        partial(pipeline.prepare_entries, with_roles=pipeline.network.learns_roles),
-    )
+    network = pipeline.network
+    prepare = partial(pipeline.prepare_entries, with_roles=network.learns_roles)
     splits = split_corpus(options.paths, encoding=options.encoding)
     if sum(map(len, splits.values())) < _TOO_FEW_TO_SPARE:
         splits = {"train": [entry for split in splits.values() for entry in split], "dev": [], "test": []}
@@ -46,22 +44,15 @@ def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
 
     def collate(sentences: list[Sentence], random: Random) -> Batch:
         batch = network.batch([augment(sentence, sentences, random) for sentence in sentences])
-        return (
-            batch._replace(shortlist=shortlist(chances, batch.target.ids, random))
-            if recipe.shortlist
-            else batch
-        )
+        sampled = shortlist(chances, batch.target.ids, random) if recipe.shortlist else None
+        return batch._replace(shortlist=sampled)
 
     def length(sentence: Sentence) -> int:
         return len(network.vocabulary.ids(sentence.words))
 
-    return TrainingData(
-        network,
-        Examples(train, length, collate),
-        Examples(dev, length, lambda sentences, _: network.batch(sentences)),
-        options.paths,
-        {HELD_OUT: len(splits["test"])},
-    )
+    held = Examples(dev, length, lambda sentences, _: network.batch(sentences))
+    skipped = {HELD_OUT: len(splits["test"])}
+    return TrainingData(network, Examples(train, length, collate), held, options.paths, skipped)
 
 
 class Augmenter:

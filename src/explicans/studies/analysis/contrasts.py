@@ -11,7 +11,8 @@ from explicans.metrics.score import mean
 from explicans.probes import Codec, EncodedCorpus, Tagger, Topics
 from explicans.probes.clusters import MIN_MEMBERS, TOPIC, Cluster, members
 from explicans.probes.corpus import heads_of
-from explicans.studies.analysis.records import Contrast, Judged, Tree, Walk, judged
+from explicans.studies.analysis.findings import judged
+from explicans.studies.analysis.records import Contrast, Judged, Tree, Walk
 from explicans.text.errors import InputError
 
 _PAPERS = {"V": ("cause", "mean"), "ARG1": ("water", "something")}  # Tables 8 and 9
@@ -79,12 +80,9 @@ def steered(model: Codec, corpus: EncodedCorpus, pair: ClusterPair, context: Pro
     }
     # The example is picked for having a walk to show, never for how it ends.
     shown = max(paths["carried_on"], key=lambda path: path.walked > 0)
-    return Tree(
-        pair.names,
-        contrast(rest, pair, context)[1].nodes,
-        Walk(shown.sentence, shown.start, shown.steps, shown.walked, shown.nodes, shown.arrived),
-        {mode: steering_scores(some, context.seed) for mode, some in paths.items()},
-    )
+    walk = Walk(shown.sentence, shown.start, shown.steps, shown.walked, shown.nodes, shown.arrived)
+    scores = {mode: steering_scores(some, context.seed) for mode, some in paths.items()}
+    return replace(contrast(rest, pair, context)[1], walk=walk, steering=scores)
 
 
 def steering_scores(paths: list[probes.Path], seed: int) -> dict[str, Judged]:

@@ -12,13 +12,13 @@ from explicans.corpora.columns import Column
 from explicans.corpora.opening import name_of
 from explicans.corpora.pairs import is_worded, optional_label, pair_files, read_pairs
 from explicans.corpora.sentences import read_sentences
-from explicans.metrics.latent import content_factors, structure_factors
+from explicans.metrics.latent.factors import content_factors, structure_factors
 from explicans.metrics.latent.screening import MIN_ROWS
-from explicans.probes.protocols import Given, Tagger
+from explicans.probes.protocols import Tagger
 from explicans.probes.tagging import is_tagged, tagged
 from explicans.studies.evaluation import Progress, in_chunks
 from explicans.text.errors import InputError
-from explicans.text.inputs import SentenceLike, checked_sentence, listed
+from explicans.text.inputs import Given, SentenceLike, checked_sentence, listed
 from explicans.text.limits import checked_text
 from explicans.text.records import Pair, Sentence
 from explicans.text.words import fingerprint, join_words, plain_words, split_words
@@ -68,17 +68,15 @@ def read_dataset(source: Source, encoding: str | None = None, *, need_pairs: boo
         return _pair_dataset(name_of(source), pairs)
     else:
         entries = read_sentences(source, encoding=encoding)
-        name, rows = name_of(source), [_row(e.sentence or e.text, e.place, e.text) for e in entries]
+        name, rows = name_of(source), [_row(e.given, e.place, e.text) for e in entries]
     if need_pairs:
-        raise InputError(
-            "an explainer encodes pairs: name a table with premise, hypothesis and label columns"
-        )
+        table = "a table with premise, hypothesis and label columns"
+        raise InputError(f"an explainer encodes pairs: name {table}")
     kept = _first_of_each(name, "sentences", {at: fingerprint(text) for at, (text, _) in enumerate(rows)})
     repeats = len(rows) - len(kept)
     notes = [f"Repeats of an earlier sentence are left out: {repeats:,}."] if repeats else []
-    return Dataset(
-        name, len(rows), kept, [rows[at][0] for at in kept], [rows[at][1] for at in kept], [], notes
-    )
+    texts, sentences = [rows[at][0] for at in kept], [rows[at][1] for at in kept]
+    return Dataset(name, len(rows), kept, texts, sentences, [], notes)
 
 
 def pair_factors(pairs: Sequence[Pair]) -> dict[str, Sequence[Hashable]]:
@@ -133,9 +131,7 @@ def _labelled(path: str | Path, encoding: str | None) -> Iterator[Pair]:
         labels, texts = ([cells[at] for at in column.positions(names)] for column in (_LABEL, _EXPLANATION))
         if not labels:
             raise InputError(f"{row.place} has no label column (label or gold_label)")
-        said = tuple(
-            checked_text(str(text), f"{row.place}: the explanation") for text in texts if is_worded(text)
-        )
+        said = tuple(checked_text(str(t), f"{row.place}: the explanation") for t in texts if is_worded(t))
         yield replace(pair, label=optional_label(labels[0], row.place, two_way=True), explanations=said)
 
 
@@ -154,10 +150,8 @@ def _pair_dataset(name: str, pairs: list[Pair]) -> Dataset:
         "Repeats of an earlier pair": len(usable) - len(kept),
     }
     text = "first explanation" if explained else "hypothesis"
-    notes = [
-        f"Roles and topics are those of each pair's {text}, which is also what a sentence model encodes."
-    ]
-    notes += [f"{what} are left out: {count:,}." for what, count in left_out.items() if count]
+    note = f"Roles and topics are those of each pair's {text}, which is also what a sentence model encodes."
+    notes = [note, *(f"{what} are left out: {count:,}." for what, count in left_out.items() if count)]
     return Dataset(name, len(pairs), kept, [t for t, _ in rows], [s for _, s in rows], chosen, notes)
 
 

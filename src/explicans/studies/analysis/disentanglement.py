@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from explicans.metrics.latent import audit_latent
+from explicans.metrics.latent.audit import audit_latent
 from explicans.metrics.latent.screening import Codes, Factors
 from explicans.metrics.score import Score
 from explicans.studies.analysis.records import Factor, Family, Judged
@@ -20,14 +20,10 @@ def family(codes: Codes, factors: Factors, blocks: Mapping[str, list[int]], seed
     def judged(score: Score, rotated: float | None = None) -> Judged:
         return Judged(**vars(score), distinguishable=score in audit.above_chance, rotated=rotated)
 
-    held = {
-        name: Factor(
-            judged(recall),
-            audit.information[:, k].round(4).tolist(),
-            {block: float(audit.importance[inside, k].sum()) for block, inside in blocks.items()},
-        )
-        for k, (name, recall) in enumerate(audit.recalls.items())
-    }
+    held = {}
+    for k, (name, recall) in enumerate(audit.recalls.items()):
+        shares = {block: float(audit.importance[inside, k].sum()) for block, inside in blocks.items()}
+        held[name] = Factor(judged(recall), audit.information[:, k].round(4).tolist(), shares)
     scores = {name: judged(score, audit.rotated.get(name)) for name, score in audit.scores.items()}
     return Family(scores, held, audit.omissions)
 

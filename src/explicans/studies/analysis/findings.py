@@ -5,16 +5,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from explicans.metrics.latent.audit import BLOCK_METRICS
-from explicans.studies.analysis.records import (
-    MIN_CASES,
-    Family,
-    Finding,
-    Grade,
-    Hypothesis,
-    Judged,
-    Measured,
-    Tree,
-)
+from explicans.metrics.score import Score
+from explicans.studies.analysis.records import Family, Finding, Grade, Hypothesis, Judged, Measured, Tree
+
+MIN_CASES = 5  # resampling fewer gives an interval that is far too narrow
+_STRICTER = 3.09 / 1.96  # from a 95% interval to 99.9% on one side, as the metrics ask: verdicts are many
 
 HYPOTHESES = (
     "Semantically separable",
@@ -31,6 +26,7 @@ VERDICTS: dict[Grade, str] = {
 }
 CONTRASTS = {"lemmas": "two lemmas in one role", "roles": "one lemma in two roles"}
 _SUBJECTS = {"structure": "Which roles a sentence has", "content": "Which words fill the roles"}
+_Tests = dict[str, Judged | None]  # by name; None where one could not be run
 _OPERATORS = ("add", "subtract", "product")
 _ALIGNED, _PARTLY_ALIGNED = 0.5, 0.2
 _GIVEN_BACK = 0.25  # of pairs, which is about half of the sentences
@@ -54,24 +50,21 @@ def overall(evidence: Mapping[str, Judged]) -> Grade:
 def hypotheses(model: Measured) -> dict[str, Hypothesis]:
     """The four of section 3 in Zhang et al. (2022), each with the tests that bear on it."""
 
-    def trees(kind: str) -> dict[str, Judged | None]:
+    def trees(kind: str) -> _Tests:
         found = {f"tree, {c.name}": c.scores["separability"] for c in model.contrasts if c.kind == kind}
         return {**found} or {f"tree, {CONTRASTS[kind]}": None}
 
-    def operated(
-        name: str, operators: tuple[str, ...], *, by_topic: bool = False
-    ) -> dict[str, Judged | None]:
+    def operated(name: str, operators: tuple[str, ...], *, by_topic: bool = False) -> _Tests:
         found = model.topic_consistency if by_topic else model.consistency
         shown = "topic kept by pairs with one verb" if by_topic else name.replace("_", " ")
         return {f"{shown}, {one}": found.scores[one].get(name) if found else None for one in operators}
 
-    def hypothesis(tests: Mapping[str, Judged | None]) -> Hypothesis:
+    def hypothesis(tests: _Tests) -> Hypothesis:
         evidence = {name: score for name, score in tests.items() if score}
         verdict, skipped = overall(evidence), [name for name in tests if name not in evidence]
         # A test that was not run has not been passed.
-        return Hypothesis(
-            "partial" if skipped and verdict == "strong" else verdict, evidence, skipped=skipped
-        )
+        verdict = "partial" if skipped and verdict == "strong" else verdict
+        return Hypothesis(verdict, evidence, skipped=skipped)
 
     tests = (
         trees("lemmas") | operated("semantic_separability", ("add",)),
@@ -83,12 +76,8 @@ def hypotheses(model: Measured) -> dict[str, Hypothesis]:
 
 
 def findings(model: Measured, label_alone: Mapping[str, Judged]) -> list[Finding]:
-    found = list(_of_pairs(model, label_alone))
-    found += [
-        _of_family(subject, model.families[key])
-        for key, subject in _SUBJECTS.items()
-        if key in model.families
-    ]
+    found, families = list(_of_pairs(model, label_alone)), model.families
+    found += [_of_family(subject, families[key]) for key, subject in _SUBJECTS.items() if key in families]
     if model.contrasts:
         found.append(_of_contrasts(model))
     if model.tree and model.tree.steering:
@@ -142,31 +131,23 @@ def _of_pairs(model: Measured, label_alone: Mapping[str, Judged]) -> Iterator[Fi
     factors = {name: one for family in model.families.values() for name, one in family.factors.items()}
     if "pair" not in model.families or not (label := factors.pop("label", None)):
         return
-    recall, best = label.recall, int(np.argmax(label.information))
-    text = (
-        f"a linear classifier recalls {recall.value:.0%} of the labels, where chance is {recall.chance:.0%}."
-    )
+    recall, shares, best = label.recall, label.information, int(np.argmax(label.information))
+    text = f"a linear classifier recalls {recall.value:.0%} of the labels"
+    text += f", where chance is {recall.chance:.0%}."
     text = text.capitalize() if recall.distinguishable else f"Not distinguishable from chance: {text}"
-    if label.information[best]:
-        text += f" Dimension {best} holds most: {label.information[best]:.0%} of the label's entropy."
-        if others := sum(share >= label.information[best] / 2 for share in label.information) - 1:
-            text += (
-                f" It is not alone: {others:,} of the other {model.width - 1:,} hold half as much or more."
-            )
+    if shares[best]:
+        rest = model.width - 1
+        text += f" Dimension {best} holds most: {shares[best]:.0%} of the label's entropy."
+        if others := sum(share >= shares[best] / 2 for share in shares) - 1:
+            text += f" It is not alone: {others:,} of the other {rest:,} hold half as much or more."
     yield Finding("The label", grade(recall), text)
 
-    beyond = {
-        name: one.recall
-        for name, one in factors.items()
-        if one.recall.distinguishable
-        and name in label_alone
-        and one.recall.interval[0] > label_alone[name].interval[1]
-    }
+    read = {name: one.recall for name, one in factors.items() if one.recall.distinguishable}
+    both = {name: (own, label_alone[name]) for name, own in read.items() if name in label_alone}
+    beyond = {name: own for name, (own, alone) in both.items() if own.interval[0] > alone.interval[1]}
     ranked = sorted(beyond, key=lambda name: label_alone[name].value - beyond[name].value)
-    listed = ", ".join(
-        f"{name} ({beyond[name].value:.0%} against {label_alone[name].value:.0%})" for name in ranked
-    )
-    text = f"Recalled better from this code than from the gold label alone: {listed}."
+    shown = (f"{name} ({beyond[name].value:.0%} against {label_alone[name].value:.0%})" for name in ranked)
+    text = f"Recalled better from this code than from the gold label alone: {', '.join(shown)}."
     nothing = "No other factor is read better from this code than from the gold label alone."
     yield Finding("What else it holds", overall(beyond) if beyond else "chance", text if beyond else nothing)
 
@@ -174,13 +155,9 @@ def _of_pairs(model: Measured, label_alone: Mapping[str, Judged]) -> Iterator[Fi
 def _of_contrasts(model: Measured) -> Finding:
     scores = {contrast.name: contrast.scores["separability"] for contrast in model.contrasts}
     words = {"strong": "Told apart", "weak": "Told apart weakly", "chance": "Not distinguishable from chance"}
-    parts = {
-        lead: ", ".join(
-            f"{name} ({score.value:.2f})" for name, score in scores.items() if grade(score) == key
-        )
-        for key, lead in words.items()
-    }
-    text = " ".join(f"{lead}: {names}." for lead, names in parts.items() if names)
+    shown = {f"{name} ({score.value:.2f})": grade(score) for name, score in scores.items()}
+    parts = {lead: [name for name in shown if shown[name] == key] for key, lead in words.items()}
+    text = " ".join(f"{lead}: {', '.join(names)}." for lead, names in parts.items() if names)
     return Finding("Clusters, by a tree's F1", overall(scores), text)
 
 
@@ -200,3 +177,15 @@ def _of_steering(tree: Tree) -> Finding:
     # A path that arrives by becoming another sentence has steered nothing.
     worst = min(arrival.value, survival.value if survival else 1)
     return Finding("Steering", "strong" if worst >= 0.5 else "weak" if worst else "chance", text)
+
+
+def judged(scores: Mapping[str, Score]) -> dict[str, Judged]:
+    """For the probes' scores, where higher is better."""
+
+    def above(score: Score) -> bool | None:
+        if score.chance is None:
+            return None
+        doubt = _STRICTER * (score.value - score.interval[0])
+        return score.n >= MIN_CASES and score.value - doubt > score.chance + 1e-9
+
+    return {name: Judged(**vars(score), distinguishable=above(score)) for name, score in scores.items()}

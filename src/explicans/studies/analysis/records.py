@@ -1,6 +1,5 @@
 """results.json, field for field. A field may be added; changing or removing one raises `FORMAT`."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -8,8 +7,6 @@ from explicans.metrics.score import Score
 from explicans.probes import Group, Node, Step
 
 FORMAT = 1
-MIN_CASES = 5  # resampling fewer gives an interval that is far too narrow
-_STRICTER = 3.09 / 1.96  # from a 95% interval to 99.9% on one side, as the metrics ask: verdicts are many
 
 Grade = Literal["strong", "partial", "weak", "chance", "untested"]
 
@@ -20,18 +17,6 @@ class Judged(Score):
 
     distinguishable: bool | None = None
     rotated: float | None = None
-
-
-def judged(scores: Mapping[str, Score]) -> dict[str, Judged]:
-    """For the probes' scores, where higher is better."""
-
-    def above(score: Score) -> bool | None:
-        if score.chance is None:
-            return None
-        doubt = _STRICTER * (score.value - score.interval[0])
-        return score.n >= MIN_CASES and score.value - doubt > score.chance + 1e-9
-
-    return {name: Judged(**vars(score), distinguishable=above(score)) for name, score in scores.items()}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from itertools import count
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -19,7 +19,8 @@ from explicans.probes.clusters import ClusterLike, members, parse_clusters
 from explicans.studies.analysis import contrasts, disentanglement, findings, samples, scatters
 from explicans.studies.analysis.contrasts import ClusterPair, ProbeContext
 from explicans.studies.analysis.dataset import Dataset, Source, read_dataset
-from explicans.studies.analysis.records import FORMAT, Analysis, Arithmetic, Measured, Topic, judged
+from explicans.studies.analysis.findings import judged
+from explicans.studies.analysis.records import FORMAT, Analysis, Arithmetic, Measured, Topic
 from explicans.studies.analysis.spaces import LatentSpace, from_model, from_vectors, load_encoder
 from explicans.studies.evaluation import Progress
 from explicans.text.errors import ExplicansWarning, InputError
@@ -51,9 +52,8 @@ def run_analysis(
     """Whatever can be refused is, before the slow work starts."""
     seed, chosen = checked_seed(seed), parse_clusters(*clusters) if clusters else None
     loaded = {name: load_encoder(given, device) for name, given in models.items()}
-    dataset = read_dataset(
-        corpus, encoding, need_pairs=any(isinstance(m, Explainer) for m in loaded.values())
-    )
+    need_pairs = any(isinstance(model, Explainer) for model in loaded.values())
+    dataset = read_dataset(corpus, encoding, need_pairs=need_pairs)
     vectors = {name: from_vectors(name, m, dataset) for name, m in loaded.items() if not hasattr(m, "encode")}
     tagger = tagger if isinstance(tagger, Tagger) else RoleTagger.load(tagger, device=device)
     dataset = dataset.with_roles(tagger, report)
@@ -81,18 +81,9 @@ def run_analysis(
     for model in measured:
         model.findings, model.hypotheses = findings.findings(model, label_alone), findings.hypotheses(model)
         model.caveats += findings.decoder_caveats(model)
-    analysis = Analysis(
-        format=FORMAT,
-        version=version("explicans"),
-        seed=seed,
-        corpus=dataset.name,
-        items="pairs" if dataset.pairs else "sentences",
-        count=len(dataset.texts),
-        notes=notes,
-        topics=list(_described(topics)) if topics else [],
-        label_alone=label_alone,
-        models=measured,
-    )
+    items: Literal["pairs", "sentences"] = "pairs" if dataset.pairs else "sentences"
+    about = FORMAT, version("explicans"), seed, dataset.name, items, len(dataset.texts)
+    analysis = Analysis(*about, notes, list(_described(topics)) if topics else [], label_alone, measured)
     return Outcome(analysis, dataset, spaces, topics)
 
 

@@ -5,7 +5,8 @@ import numpy as np
 from explicans import probes
 from explicans.probes import Codec, EncodedCorpus, Point
 from explicans.studies.analysis.contrasts import ProbeContext
-from explicans.studies.analysis.records import Judged, Line, judged
+from explicans.studies.analysis.findings import judged
+from explicans.studies.analysis.records import Judged, Line
 
 _PATHS, _SHOWN = 20, 2
 _WORDS = 7  # of a sentence that is long enough to have parts and short enough to read in a column

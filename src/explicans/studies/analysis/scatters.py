@@ -1,14 +1,12 @@
 """t-SNE of role-content clusters: Zhang, Carvalho, Pratt-Hartmann and Freitas, 2022, Figure 5."""
 
-from collections import defaultdict
-
 import numpy as np
 from sklearn.manifold import TSNE
 
 from explicans.metrics.latent.screening import Codes
 from explicans.probes import Codec, EncodedCorpus
 from explicans.probes.clusters import MIN_MEMBERS
-from explicans.probes.corpus import heads_of
+from explicans.probes.corpus import commonest, heads_of
 from explicans.probes.protocols import decoded
 from explicans.probes.tagging import HeadTagger
 from explicans.studies.analysis.contrasts import ProbeContext
@@ -36,24 +34,19 @@ def scatter(corpus: EncodedCorpus, role: str, context: ProbeContext, model: Code
 
 def _clusters(corpus: EncodedCorpus, role: str, seed: int) -> dict[str, list[int]]:
     """A seeded sample of each of the role's commonest lemmas."""
-    rows = defaultdict(list)
-    for row, lemma in heads_of(corpus, role).items():
-        rows[lemma].append(row)
-    common = sorted((lemma for lemma in rows if len(rows[lemma]) >= MIN_MEMBERS), key=lambda x: -len(rows[x]))
+    common = commonest(heads_of(corpus, role).items(), MIN_MEMBERS)
     if len(common) < 2:
         raise InputError(f"fewer than two lemmas occur {MIN_MEMBERS} times as {role}")
     random = np.random.default_rng(seed)
-    return {lemma: random.permutation(rows[lemma])[:_POINTS].tolist() for lemma in common[:_LEMMAS]}
+    return {lemma: random.permutation(common[lemma])[:_POINTS].tolist() for lemma in list(common)[:_LEMMAS]}
 
 
 def _plane(codes: Codes, seed: int) -> list[tuple[float, float]]:
     centred = codes.astype(np.float64) - codes[0]
     if not centred.any():
         raise InputError("these sentences all have one code")
-    perplexity = min(15, (len(codes) - 1) / 3)
     # The default rate is for thousands of points, and throws some of a few dozen far out.
-    tsne = TSNE(
-        perplexity=perplexity, learning_rate=len(codes) / 6, method="exact", max_iter=500, random_state=seed
-    )
+    perplexity, rate = min(15, (len(codes) - 1) / 3), len(codes) / 6
+    tsne = TSNE(perplexity=perplexity, learning_rate=rate, method="exact", max_iter=500, random_state=seed)
     points = tsne.fit_transform(centred / np.abs(centred).max())
     return [(round(x, 3), round(y, 3)) for x, y in points.tolist()]

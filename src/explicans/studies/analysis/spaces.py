@@ -48,9 +48,8 @@ def load_encoder(given: Any, device: str | None = None) -> Any:
         )
     model = load_any(given, device)
     if not hasattr(model, "encode"):
-        raise InputError(
-            f"{quoted(given, 200)} is a {unwrap(model).recipe.kind}, which has no latent space to analyse"
-        )
+        kind = unwrap(model).recipe.kind
+        raise InputError(f"{quoted(given, 200)} is a {kind}, which has no latent space to analyse")
     return model
 
 

@@ -91,12 +91,10 @@ def _check_scoring(sweep: Sweep, kind: str) -> None:
 
 def _run(sweep: Sweep, trial: Trial) -> Outcome:
     folder, scores = sweep.folder / "runs" / trial.name, _stored(sweep, trial)
+    settings = Settings(sweep.held_out, encoding=sweep.sources.encoding, rows=sweep.rows, judge=sweep.judge)
     try:
         manifest = train(trial.recipe, sweep.sources, folder)
         model = load_any(folder, sweep.sources.device)
-        settings = Settings(
-            sweep.held_out, encoding=sweep.sources.encoding, rows=sweep.rows, judge=sweep.judge
-        )
         for split in sweep.splits:
             if split not in scores:
                 scores[split] = evaluate(model, replace(settings, split=split, faithfulness_rows=0)).scores
@@ -143,9 +141,8 @@ def _in_parallel(sweep: Sweep, trials: Sequence[Trial], jobs: int) -> Iterator[O
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 yield from (future.result() for future in done)
         except BrokenProcessPool:
-            raise ModelError(
-                "a run's process was killed, perhaps for memory; repeat the command with fewer --jobs"
-            ) from None
+            advice = "repeat the command with fewer --jobs"
+            raise ModelError(f"a run's process was killed, perhaps for memory; {advice}") from None
 
 
 def _run_quietly(sweep: Sweep, trial: Trial, threads: int) -> Outcome:

@@ -29,6 +29,7 @@ def summary_rows(outcomes: Sequence[Outcome], splits: Sequence[str]) -> Iterator
     for (setting, split, name), group in groups.items():
         values, signatures = [one.value for one in group], sorted({one.signature for one in group})
         controls = [one.control for one in group if one.control is not None]
+        control_names = sorted({one.control_name for one in group if one.control_name})
         if len(signatures) > 1:
             warn(f"the seeds of {name} were not measured alike: {' and '.join(signatures)}")
         yield {
@@ -43,6 +44,5 @@ def summary_rows(outcomes: Sequence[Outcome], splits: Sequence[str]) -> Iterator
             "n": group[0].n,
             "signature": " and ".join(signatures),
             "control": fmean(controls) if controls else None,
-            "control_name": " and ".join(sorted({one.control_name for one in group if one.control_name}))
-            or None,
+            "control_name": " and ".join(control_names) or None,
         }

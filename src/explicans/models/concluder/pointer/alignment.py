@@ -28,28 +28,20 @@ class Alignment(NamedTuple):
 
     @staticmethod
     def empty(parts: Parts) -> "Alignment":
-        return Alignment(
-            *[torch.zeros_like(parts.mask[:, None], dtype=torch.float32)] * len(Alignment._fields)
-        )
+        zeros = torch.zeros_like(parts.mask[:, None], dtype=torch.float32)
+        return Alignment(*[zeros] * len(Alignment._fields))
 
     def after(self, stems: Tensor, parts: Parts) -> "Alignment":
         """One token on, from T = 1. `stems` is [B, 1]."""
         same = (parts.stems[:, None] == stems[..., None]).float()
         carried = moved(self.run, 1, parts)
         opening = (parts.positions == 0)[:, None] * (self.covered.sum(-1, keepdim=True) == 0)
-        pull = (
-            1.5 * (carried.clamp(max=6) + opening) + moved(self.recent, 2, parts) - self.covered.clamp(max=1)
-        )
-        weights = same * pull.exp()
+        pull = 1.5 * (carried.clamp(max=6) + opening) + moved(self.recent, 2, parts)
+        weights = same * (pull - self.covered.clamp(max=1)).exp()
         here = weights / weights.sum(-1, keepdim=True).clamp(min=1e-6)
-        return Alignment(
-            here,
-            same * (carried + 1),
-            self.covered + here,
-            _FADING * self.recent + here,
-            self.written.maximum(same),
-            self.repeated.maximum(same * (carried > 0)),
-        )
+        run, covered, recent = same * (carried + 1), self.covered + here, _FADING * self.recent + here
+        written, repeated = self.written.maximum(same), self.repeated.maximum(same * (carried > 0))
+        return Alignment(here, run, covered, recent, written, repeated)
 
     def cues(self, parts: Parts, steps: Tensor) -> Tensor:
         """[B, T, S, CUES] for choosing the next part, when `steps` [T] tokens have been written."""

@@ -13,15 +13,7 @@ from accelerate.utils import send_to_device
 from explicans.backbones.generators.generator import Candidate
 from explicans.models.concluder.beams import BATCH_TOKENS, searched
 from explicans.models.concluder.forms import FORMS
-from explicans.models.concluder.network import (
-    Draft,
-    Fixed,
-    Method,
-    Splits,
-    TaggedStep,
-    check_lengths,
-    tag_steps,
-)
+from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep, check_lengths
 from explicans.models.concluder.pointer.network import PointerNetwork, PointerStepper
 from explicans.models.concluder.pointer.parts import Batch, Collator
 from explicans.models.concluder.recipe import ConcluderRecipe
@@ -60,25 +52,21 @@ class PointerMethod(Method):
         """It learns from the words and roles that a code is bound from, so it needs a tagger but no VAE."""
         rename, vocabulary = Renamer(train, self.recipe.noise.rename), self.network.lexicon.vocabulary
         check_lengths(train + dev, vocabulary)
-        tagged = tag_steps(train + dev, RoleTagger.load(self.shape.tagger, device=str(self.device)).tag)
+        tagged = TaggedStep.of(train + dev, RoleTagger.load(self.shape.tagger, device=str(self.device)).tag)
 
         def augmented(batch: list[TaggedStep], random: Random) -> Batch:
             renamed = [rename.tagged(step, random) for step in batch]
             fixed = [_with_fixed_role(step, renamed, self.shape.fixing, random) for step in renamed]
             return Collator(vocabulary).batch(fixed)
 
-        return (
-            Examples(tagged[: len(train)], len, augmented),
-            Examples(tagged[len(train) :], len, lambda batch, _: Collator(vocabulary).batch(batch)),
-        )
+        held = Examples(tagged[len(train) :], len, lambda batch, _: Collator(vocabulary).batch(batch))
+        return Examples(tagged[: len(train)], len, augmented), held
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         examples = [TaggedStep(premises, fixed=fixed) for premises in self._unbound(steps)]
         chosen = self.choose(steps, examples)
-        bound = self.vae.means(
-            [Sentence([w.text for w in words], [w.role for w in words]) for words, _ in chosen]
-        )
-        texts = self.vae.decode(torch.from_numpy(bound))
+        sentences = [Sentence([w.text for w in words], [w.role for w in words]) for words, _ in chosen]
+        texts = self.vae.decode(torch.from_numpy(self.vae.means(sentences)))
         return [
             Draft(text, finished, _parts(words, example))
             for text, (words, finished), example in zip(texts, chosen, examples, strict=True)
@@ -100,9 +88,8 @@ class PointerMethod(Method):
     def _unbound(self, steps: Sequence[Step]) -> list[list[Sentence]]:
         """What the VAE's decoder finds in each premise's code. The premises' text goes no further."""
         if not self.vae.network.blocks:
-            raise ModelError(
-                f"the VAE {quoted(self.recipe.vae, 200)} is flat; a pointer needs one with slots"
-            )
+            name = quoted(self.recipe.vae, 200)
+            raise ModelError(f"the VAE {name} is flat; a pointer needs one with slots")
         vocabulary = self.vae.network.vocabulary
         distinct, rows = self.premise_codes(steps).unique(dim=0, return_inverse=True)
         sentences = []
@@ -138,9 +125,8 @@ class PointerMethod(Method):
             TaggedStep(example.premises, _sentence(spelled[row, beam.text], example.fixed), example.fixed)
             for row, (example, beam) in enumerate(zip(examples, best, strict=True))
         ]
-        traced = in_batches(
-            list(map(len, solved)), BATCH_TOKENS, lambda rows: self._traced([solved[r] for r in rows])
-        )
+        lengths = list(map(len, solved))
+        traced = in_batches(lengths, BATCH_TOKENS, lambda rows: self._traced([solved[row] for row in rows]))
         return [(words, beam.finished) for words, beam in zip(traced, best, strict=True)]
 
     def _traced(self, examples: Sequence[TaggedStep]) -> list[list[_Word]]:
@@ -156,9 +142,7 @@ class PointerMethod(Method):
             pointed = chances[row, :, : FORMS * len(places)].argmax(-1) // FORMS
             own = chances[row].argmax(-1) >= FORMS * len(places)
             columns = batch.target.ids[row], batch.forced[row], roles[row].argmax(-1), pointed, own
-            tokens = [
-                token for token in zip(*(c.tolist() for c in columns), strict=True) if token[0] >= MARKS
-            ]
+            tokens = [one for one in zip(*(c.tolist() for c in columns), strict=True) if one[0] >= MARKS]
             words = [
                 _Word(names[id - MARKS], given, fixed=True)
                 if forced
@@ -173,27 +157,21 @@ class PointerMethod(Method):
         return send_to_device(collator.batch(examples), self.device), list(collator.ids)
 
 
-def _with_fixed_role(
-    example: TaggedStep, others: Sequence[TaggedStep], chance: float, random: Random
-) -> TaggedStep:
+def _with_fixed_role(step: TaggedStep, others: list[TaggedStep], chance: float, random: Random) -> TaggedStep:
     """The role often gets another step's words, since a user's need not come from the premises."""
-    spans = _single_spans(example)
+    spans = _single_spans(step)
     if not spans or random.random() >= chance:
-        return example
+        return step
     role = random.choice(list(spans))
     borrowed = _single_spans(random.choice(others)) if random.random() < 0.5 else {}
-    return replace(example, fixed={role: borrowed.get(role, spans[role])})
+    return replace(step, fixed={role: borrowed.get(role, spans[role])})
 
 
 def _single_spans(example: TaggedStep) -> dict[str, list[str]]:
     assert example.conclusion
-    runs = runs_of(example.conclusion.roles)
-    counts = Counter(run.role for run in runs)
-    return {
-        r.role: example.conclusion.words[r.start : r.end]
-        for r in runs
-        if counts[r.role] == 1 and r.role != "O"
-    }
+    words, runs = example.conclusion.words, runs_of(example.conclusion.roles)
+    counts = Counter(run.role for run in runs if run.role != "O")
+    return {run.role: words[run.start : run.end] for run in runs if counts[run.role] == 1}
 
 
 def _sentence(tokens: Sequence[str | int], fixed: Fixed) -> Sentence:

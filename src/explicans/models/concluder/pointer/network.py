@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from explicans.models.concluder.forms import FORMS, OWN_WORDS
 from explicans.models.concluder.pointer.alignment import CUES, Alignment, follow, moved
-from explicans.models.concluder.pointer.parts import NO_FORM, NO_ROLE, OWN_IDS, UNKNOWN, Batch, Parts, Words
+from explicans.models.concluder.pointer.parts import NO_FORM, OWN_IDS, UNKNOWN, Batch, Parts, Words
 from explicans.models.concluder.recipe import Pointer
 from explicans.models.vae.compact import Lexicon
 from explicans.models.vae.vocabulary import END, MARKS, START
@@ -52,9 +52,8 @@ class PointerNetwork(nn.Module):
         self.relations = nn.Parameter(_first_relations(shape.heads).repeat(shape.layers, 1, 1) / _BRISK)
         self.encoder = Stack(shape)
         self.from_trail = nn.Linear(3 * width + CUES, width)
-        self.decoder = Stack(
-            shape.model_copy(update={"layers": shape.decoder_layers}), attends_to_memory=True
-        )
+        decoder_shape = shape.model_copy(update={"layers": shape.decoder_layers})
+        self.decoder = Stack(decoder_shape, attends_to_memory=True)
         self.to_key, self.to_query = (nn.Linear(width, width + CUES + FORMS) for _ in range(2))
         self.to_own, self.to_role = nn.Linear(width, len(OWN_IDS)), nn.Linear(2 * width, len(ROLES))
         self.register_buffer("own", torch.tensor(OWN_IDS), persistent=False)
@@ -88,25 +87,17 @@ class PointerNetwork(nn.Module):
         return EncodedParts(parts, memory, self.to_key(memory), choices)
 
     def choose(
-        self,
-        encoded: EncodedParts,
-        latest: Tensor,
-        alignment: Alignment,
-        cache: Cache,
-        stepwise: bool = False,
+        self, encoded: EncodedParts, latest: Tensor, alignment: Alignment, cache: Cache, stepwise: bool
     ) -> tuple[Tensor, Tensor]:
         """Each choice's log-probability [B, T, C] after the words `latest` [B, T, 384], and the states."""
         parts, width = encoded.parts, self.width
         steps = cache.length + torch.arange(latest.shape[1], device=latest.device)
         cues = alignment.cues(parts, steps)
-        ahead, unused = (
-            moved(alignment.here, 1, parts),
-            (1 - alignment.written) * (parts.ids >= _FIRST_CONTENT)[:, None],
-        )
+        ahead = moved(alignment.here, 1, parts)
+        unused = (1 - alignment.written) * (parts.ids >= _FIRST_CONTENT)[:, None]
         seen = [weights @ encoded.memory for weights in (alignment.here, ahead, unused / 8)]
-        x = self.to_input(latest) + self.from_trail(
-            torch.cat([*seen, (cues * ahead[..., None]).sum(2)], dim=-1)
-        )
+        trail = torch.cat([*seen, (cues * ahead[..., None]).sum(2)], dim=-1)
+        x = self.to_input(latest) + self.from_trail(trail)
         states = self.decoder.decode(x + 0.5 * sinusoids(steps, width), cache, stepwise)
 
         query, gates, forms = self.to_query(states).float().split([width, CUES, FORMS], dim=-1)
@@ -123,14 +114,14 @@ class PointerNetwork(nn.Module):
         parts, vectors, inputs = batch.parts, self.vectors(batch.words), shifted(batch.target, START).ids
         stems, latest, hidden = batch.words.stems, vectors[inputs], None
         if self.training:  # a stem is hidden throughout its step, so that only the pattern of overlap is left
-            unseen = (torch.rand(len(inputs), len(stems), device=stems.device) < self.word_dropout) & (
-                torch.arange(len(stems), device=stems.device) >= _FIRST_CONTENT
-            )
+            unseen = torch.rand(len(inputs), len(stems), device=stems.device) < self.word_dropout
+            unseen[:, :_FIRST_CONTENT] = False
             hidden = unseen.gather(1, parts.stems.clamp(min=0))
             latest = latest * ~unseen.gather(1, stems[inputs])[..., None]
         encoded = self.encode(parts, vectors, hidden)
         cache = Cache(self.decoder, encoded.memory, parts.mask)
-        chances, states = self.choose(encoded, latest, follow(stems[batch.target.ids], parts), cache)
+        alignment = follow(stems[batch.target.ids], parts)
+        chances, states = self.choose(encoded, latest, alignment, cache, stepwise=False)
         right = encoded.choices[:, None] == batch.target.ids[..., None]
         right |= (encoded.choices[:, None] == UNKNOWN) & ~right.any(-1, keepdim=True)
         # A word's role is read from the states just after it and after the next one.
@@ -143,13 +134,9 @@ class PointerNetwork(nn.Module):
         chances, hits, roles = self.follow(batch)
         free = batch.target.mask & ~batch.forced
         words = -(chances.logsumexp(-1) * free).sum(1).mean()
-        roles = F.cross_entropy(
-            roles.flatten(0, 1), batch.roles.flatten(), ignore_index=NO_ROLE, reduction="sum"
-        )
+        roles = F.cross_entropy(roles.flatten(0, 1), batch.roles.flatten(), reduction="sum") / len(free)
         mistakes = (free & ~hits).sum(1).float().mean()
-        return Loss(words, {"reconstruction": words, "mistakes": mistakes}).plus(
-            "roles", roles / len(free), 0.2
-        )
+        return Loss(words, {"reconstruction": words, "mistakes": mistakes}).plus("roles", roles, 0.2)
 
 
 class PointerStepper:
@@ -177,10 +164,8 @@ class PointerStepper:
         self.cache.reorder(rows)
 
     def _logits(self, tokens: Tensor) -> Tensor:
-        encoded, parts = self.encoded, self.encoded.parts
-        chances, _ = self.network.choose(
-            encoded, self.vectors[tokens, None], self.alignment, self.cache, True
-        )
+        encoded, parts, latest = self.encoded, self.encoded.parts, self.vectors[tokens, None]
+        chances, _ = self.network.choose(encoded, latest, self.alignment, self.cache, stepwise=True)
         shares = chances.new_zeros(len(tokens), len(self.stems))
         shares.scatter_add_(1, encoded.choices.clamp(min=0), chances[:, 0].exp())
         shares[:, UNKNOWN] = 0

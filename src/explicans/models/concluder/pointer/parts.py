@@ -76,16 +76,9 @@ class Collator:
         flat, mask = pad([[value for part in row for value in part] for row in rows], NO_FORM)
         table, mask = flat.unflatten(1, (-1, FORMS + 4)), mask[:, :: FORMS + 4]
         own_roles, premises, positions, fixed = table[..., FORMS:].unbind(-1)
-        words = self._words()
-        parts = Parts(
-            table[..., :FORMS],
-            words.stems[table[..., 0]].masked_fill(~mask, NO_FORM),
-            own_roles.clamp(min=0),
-            premises,
-            positions.clamp(min=0),
-            fixed > 0,
-            mask,
-        )
+        words, own_roles, positions = self._words(), own_roles.clamp(min=0), positions.clamp(min=0)
+        stems = words.stems[table[..., 0]].masked_fill(~mask, NO_FORM)
+        parts = Parts(table[..., :FORMS], stems, own_roles, premises, positions, fixed > 0, mask)
         return Batch(words, parts, pad(ids), pad(roles, NO_ROLE).ids, pad(forced).ids.bool())
 
     def _row(self, example: TaggedStep) -> list[tuple[int, ...]]:
@@ -118,11 +111,7 @@ class Collator:
 
     def _words(self) -> Words:
         pieces = [self.vocabulary.word(word) for word in self.ids]
-        stems: dict[str, int] = {}
-        return Words(
-            torch.tensor([id for own in pieces for id in own]) - MARKS,
-            torch.tensor([0, *accumulate(map(len, pieces[:-1]))]),
-            torch.tensor(
-                [*range(MARKS), *(stems.setdefault(stem(word), id) for word, id in self.ids.items())]
-            ),
-        )
+        rows = torch.tensor([id for own in pieces for id in own]) - MARKS
+        first: dict[str, int] = {}  # a stem's id is that of its first word
+        stems = [*range(MARKS), *(first.setdefault(stem(word), id) for word, id in self.ids.items())]
+        return Words(rows, torch.tensor([0, *accumulate(map(len, pieces[:-1]))]), torch.tensor(stems))
