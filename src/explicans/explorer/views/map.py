@@ -56,8 +56,8 @@ async def between(asked: questions.Interpolate, queue: Queue) -> dict[str, Any]:
         track = projection.place(np.array([point.code for point in found.points]))
         stops = []
         for point, at in zip(found.points, track, strict=True):
-            shown = {"position": point.position, "text": point.text, "moving": point.moving, "at": at}
-            stops.append(shown | {"runs": probes.changed_words(found.points[0].text, point.text)})
+            shown = {"text": point.text, "runs": probes.changed_words(found.points[0].text, point.text)}
+            stops.append({"position": point.position, **shown, "moving": point.moving, "at": at})
         return {"route": found.route, "routes": bool(models.vae.blocks), "stops": stops}
 
     return await queue.run(job)
