@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from explicans.text.conclusions import Conclusion, Part
 from explicans.text.errors import ExplicansError, ExplicansWarning, InputError, ModelError
-from explicans.text.records import Explanation, Frame, Highlight, Sentence, Span
+from explicans.text.records import Explanation, Frame, Ground, Highlight, Passage, Sentence, Span
 
 if TYPE_CHECKING:
     from explicans import metrics, probes
@@ -24,11 +24,13 @@ __all__ = [
     "ExplicansError",
     "ExplicansWarning",
     "Frame",
+    "Ground",
     "Highlight",
     "InputError",
     "Judge",
     "ModelError",
     "Part",
+    "Passage",
     "RoleTagger",
     "Sentence",
     "SentenceVAE",

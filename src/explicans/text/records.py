@@ -1,6 +1,7 @@
 """The records that pass between readers, models and metrics."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,7 @@ class Pair:
     label: str | None = None
     explanations: tuple[str, ...] = ()
     place: str = field(default="", compare=False, repr=False)  # for messages: "pairs.csv, row 3"
+    focus: str = field(default="", repr=False)  # the ground that a generator is to write about
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,51 @@ class Highlight:
 
 
 @dataclass(frozen=True)
+class Passage:
+    """`text` is characters `start` to `end` of the string that was given."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Ground:
+    """Words of the hypothesis that decide a label: "clashes" with, or "follows" from, words of the premise,
+    or else "unsupported", with no `premise`.
+    """
+
+    relation: str
+    premise: Passage | None
+    hypothesis: Passage
+
+
+@dataclass(frozen=True)
 class Explanation:
-    """`text` makes the case for `label`. `probabilities` is the model's belief, whatever was asked for."""
+    """`text` makes the case for `label`. `probabilities` is the model's belief, whatever was asked for.
+
+    `basis` says where `text` is from: "generated", a draft that passed; "grounds", which states them plainly;
+    "unchecked"; or "none", a draft for a label that no true case can be made for.
+    """
 
     label: str
     probabilities: dict[str, float]
     text: str
     highlights: tuple[Highlight, ...] | None = field(default=None, repr=False)  # on request
+    grounds: tuple[Ground, ...] = field(default=(), repr=False, kw_only=True)
+    unsure: bool = field(default=False, kw_only=True)
+    basis: str = field(default="unchecked", kw_only=True)
+
+
+def explanation_row(found: Explanation, checked: bool) -> dict[str, Any]:
+    """As a file and the HTTP API give it: without what was not asked for."""
+    cells = asdict(found) | {"explanation": found.text}
+    names = ["label", "probabilities", "explanation", *["unsure", "basis", "grounds"] * checked, "highlights"]
+    return {
+        name: list(value) if isinstance(value, tuple) else value
+        for name in names
+        if (value := cells[name]) is not None
+    }
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,11 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(plain_quotes(text))
 
 
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where each of `split_words` starts and ends."""
+    return [found.span() for found in _WORD.finditer(plain_quotes(text))]
+
+
 def join_words(words: Sequence[str]) -> str:
     """Words as a person would write them: `earth 's ( tilted ) axis` is `earth's (tilted) axis`."""
     text = ""
@@ -46,6 +51,12 @@ def join_words(words: Sequence[str]) -> str:
         text += word if opened or closes else " " + word
         previous, opened = word, opens
     return text
+
+
+def as_sentence(text: str) -> str:
+    """With the capital and the full stop that NLI models are trained on. They misread a bare phrase."""
+    text = " ".join(text.split())
+    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '!', '?')) else '.'}"
 
 
 def fingerprint(text: str) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from explicans.text.phrases import stem
 from explicans.text.words import split_words
 
 # Saved weights depend on the order of both.
@@ -15,15 +16,6 @@ required become becomes increase decrease change form produce amount likely"""
 OWN_WORDS = tuple(_OWN.split())
 _INFLECTIONS = (("VB", "NN", "JJ"), ("VBZ", "NNS"), ("VBG",), ("VBN", "VBD"), ("JJR",), ("JJS",))
 FORMS = 1 + len(_INFLECTIONS)
-
-
-@lru_cache(maxsize=65_536)
-def stem(word: str) -> str:
-    """The dictionary form. That of "leaves" is "leave", whichever it means: this is for matching only."""
-    from lemminflect import getAllLemmas  # its tables take a second to load
-
-    lemmas = getAllLemmas(word)
-    return str(next((lemmas[kind][0] for kind in ("VERB", "NOUN", "ADJ") if kind in lemmas), word))
 
 
 @lru_cache(maxsize=65_536)

@@ -22,7 +22,7 @@ from explicans.text.errors import warn
 from explicans.text.labels import LABELS
 from explicans.text.language import warn_if_unreadable
 from explicans.text.records import Pair, Step
-from explicans.text.words import plain_sentence
+from explicans.text.words import as_sentence, plain_sentence
 from explicans.training.folder import Manifest, find_folder, read_manifest
 from explicans.training.recipe import flatten
 
@@ -82,7 +82,7 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
     def entailment(self, steps: Sequence[Step], texts: Sequence[str]) -> list[float]:
         """The premises are read as one text, each a sentence of it. An empty conclusion gets 0."""
         pairs = [
-            Pair(" ".join(map(_as_written, canonical(step).premises)), _as_written(text), place=step.place)
+            Pair(" ".join(map(as_sentence, canonical(step).premises)), as_sentence(text), place=step.place)
             for step, text in zip(steps, texts, strict=True)
             if text
         ]
@@ -120,11 +120,6 @@ def canonical(step: Step) -> Step:
     """In plain form, with its premises sorted, so that their order cannot change even a rounding error."""
     step = plain(step)
     return replace(step, premises=tuple(sorted(step.premises)))
-
-
-def _as_written(text: str) -> str:
-    """With the capital and the full stop that NLI models are trained on."""
-    return f"{text[0].upper()}{text[1:]}."
 
 
 def _passed_on(step: Step) -> Draft:

@@ -11,10 +11,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from explicans.models.concluder.forms import FORMS, OWN_WORDS, forms, stem
+from explicans.models.concluder.forms import FORMS, OWN_WORDS, forms
 from explicans.models.concluder.network import TaggedStep
 from explicans.models.vae.vocabulary import CLOSE, END, MARKS, ROLE_MARKS, Vocabulary
 from explicans.nn.tokens import Tokens, pad
+from explicans.text.phrases import stem
 from explicans.text.records import Sentence
 from explicans.text.roles import ROLES, runs_of
 

@@ -1,0 +1,1 @@
+"""Propose, then verify: grounds and reasons over any NLI classifier, given as a function. Internal."""

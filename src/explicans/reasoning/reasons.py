@@ -1,0 +1,153 @@
+"""From grounds to a reason: a generator drafts a sentence for each, and only one that passes is used."""
+
+from collections.abc import Callable, Iterator, Sequence, Set
+from dataclasses import dataclass, field
+
+from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, Asking, Classifier, answer
+from explicans.reasoning.assertions import Assertion, readings, sentences
+from explicans.reasoning.wording import as_written, is_well_formed
+from explicans.text.phrases import stems
+from explicans.text.records import Ground, Pair
+from explicans.text.vacuity import is_tautology
+from explicans.text.words import fingerprint, split_words
+
+# For each (pair, ground), the drafts of these numbers. A number always gives the same draft.
+Propose = Callable[[Sequence[tuple[Pair, Ground]], range], Sequence[Sequence[str]]]
+
+_FIRST_DRAFTS, _LATER_DRAFTS = 6, 8  # of a ground, in its first round and in each later one
+
+
+@dataclass(frozen=True)
+class Case:
+    pair: Pair
+    grounds: Sequence[Ground]
+    verbs: Set[str] = frozenset()  # the pair's finite ones, as they are spelled
+
+
+@dataclass(frozen=True)
+class Reason:
+    text: str
+    basis: str  # "generated" or "grounds"
+
+
+@dataclass
+class _Search:
+    pair: Pair
+    ground: Ground
+    verbs: Set[str]
+    passed: list[str] = field(default_factory=list)
+    seen: set[str] = field(default_factory=set)  # fingerprints
+
+    @property
+    def claimed(self) -> set[str]:
+        return _deciding(self.ground.hypothesis.text, self.pair.premise)
+
+
+def write_reasons(
+    cases: Sequence[Case],
+    propose: Propose,
+    classify: Classifier,
+    n: int = 1,
+) -> list[list[Reason]]:
+    """For each case, from one to `n` different reasons. The first does not depend on `n`."""
+    searches = [[_Search(case.pair, one, case.verbs) for one in case.grounds] for case in cases]
+    numbers, first = range(_FIRST_DRAFTS), []
+    for round in range(2 + n // 2):
+        if pending := [one for own in searches for one in own if len(one.passed) < n]:
+            drafts = propose([(one.pair, one.ground) for one in pending], numbers)
+            answer((_sift(one, own, n) for one, own in zip(pending, drafts, strict=True)), classify)
+        numbers = range(numbers.stop, numbers.stop + _LATER_DRAFTS)
+        if round == 1:
+            first = [_reason(own, 0) for own in searches]
+    return [
+        list(dict.fromkeys([best, *(_reason(own, number) for number in range(n)), _reason(own, None)]))[:n]
+        for best, own in zip(first, searches, strict=True)
+    ]
+
+
+def plain_sentence(ground: Ground, pair: Pair) -> str:
+    """It quotes the two texts, and asserts only what the classifier found."""
+    claimed = " ".join(ground.hypothesis.text.split())
+    if not ground.premise:
+        return f'The premise does not say or imply "{claimed}".'
+    given = " ".join(ground.premise.text.split())
+    if ground.relation == "clashes":
+        return f'The premise says "{given}", but the hypothesis says "{claimed}".'
+    if fingerprint(given) == fingerprint(pair.premise):
+        return f'The premise as a whole supports "{claimed}".'
+    return f'The premise says "{given}", which here implies "{claimed}".'
+
+
+def _reason(searches: Sequence[_Search], number: int | None) -> Reason:
+    """From each ground's sentence of that number. One unsupported phrase is reason enough for its label."""
+    stated = [one for one in searches if one.passed and number is not None]
+    said = {
+        at: one.passed[(number or 0) % len(one.passed)] for at, one in enumerate(searches) if one in stated
+    }
+
+    def covered(at: int) -> bool:
+        """A sentence about one ground may state another as well."""
+        others = [stems(sentence, minor=True) for other, sentence in said.items() if other != at]
+        return any(searches[at].claimed <= named for named in others)
+
+    for at in sorted(said, key=lambda at: len(said[at])):
+        if covered(at):
+            del said[at]
+    left = [one for at, one in enumerate(searches) if at not in said and not covered(at)]
+    plain = [plain_sentence(one.ground, one.pair) for one in left if one.ground.premise or not said]
+    return Reason(" ".join([*said.values(), *plain]), "grounds" if plain else "generated")
+
+
+def _sift(search: _Search, drafts: Sequence[str], wanted: int) -> Asking[None]:
+    """Of the new sentences that cover the ground, keep those that the classifier agrees with, best first."""
+    for _, sentence, said in sorted(_covering(search, drafts), key=lambda one: one[0]):
+        if len(search.passed) < wanted and (yield from _holds(said, search.ground.relation, search.pair)):
+            search.passed.append(as_written(sentence, search.pair))
+
+
+def _covering(search: _Search, drafts: Sequence[str]) -> Iterator[tuple[float, str, Assertion]]:
+    """Each with a cost: for coming late, for other words of the hypothesis that it drags in, and for words
+    that it leaves out of the ground or that, like "car" after "green", complete it.
+    """
+    pair, ground, claimed = search.pair, search.ground, search.claimed
+    given = _deciding(ground.premise.text, pair.hypothesis) if ground.premise else set()
+    after = stems("".join(split_words(pair.hypothesis[ground.hypothesis.end :])[:1]))
+    for number, sentence in enumerate(one for draft in drafts for one in sentences(draft)):
+        if fingerprint(sentence) in search.seen or is_tautology(sentence):
+            continue
+        search.seen.add(fingerprint(sentence))
+        for said in readings(sentence, ground.relation, pair.premise, pair.hypothesis):
+            named, words = given & stems(said.given, minor=True), stems(sentence)
+            covers = claimed <= stems(said.claimed, minor=True) and (named or not given)
+            if covers and is_well_formed(sentence, said, ground.relation, search.verbs):
+                unsaid = len(given - named) + 2 * bool(after - words)
+                yield (
+                    0.3 * number + unsaid + 0.5 * len(words & stems(pair.hypothesis) - claimed),
+                    sentence,
+                    said,
+                )
+                break
+
+
+def _deciding(words: str, other: str) -> set[str]:
+    """The stems of those `words` that the `other` text lacks; failing any, of all of them."""
+    return stems(words) - stems(other) or stems(words, True) - stems(other, True) or stems(words)
+
+
+def _holds(said: Assertion, relation: str, pair: Pair) -> Asking[bool]:
+    """Whether it is true, and of this pair: the two texts' words can be put together to say other things."""
+    if not said.given:  # it only says that the ground is unsupported, which is how the ground was found
+        return True
+    tests, sources = [(said.given, said.claimed), *[(said.claimed, said.given)] * said.mutual], []
+    if said.of_kind:
+        sources = [(f"{pair.hypothesis} {pair.premise}", f"some {said.given} are {said.claimed}")]
+    elif relation == "unsupported":
+        sources = [(pair.premise, said.given)]
+    elif stems(said.subject):
+        sources = [(pair.premise, f"{said.subject} is {said.given}")]
+    chances = yield tests + sources
+    if (chances[len(tests) :, ENTAILMENT] < 0.5).any():
+        return False
+    if relation == "clashes":
+        return bool(chances[0, CONTRADICTION] > 0.5)
+    return bool(chances[: len(tests), ENTAILMENT].min() > 0.5) == (relation == "follows")

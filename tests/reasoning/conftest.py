@@ -1,0 +1,48 @@
+"""A classifier and a tagger made of tables, so that these tests need no model."""
+
+import numpy as np
+import pytest
+
+from explicans.text.phrases import compare, stems
+from explicans.text.words import split_words
+
+KINDS = {"cat": "animal", "poodle": "dog", "girl": "child", "leap": "jump"}
+CLASHES = [{"sit", "run"}, {"red", "blue"}, {"cat", "dog"}]
+TAGS = {
+    "DT": "a an the",
+    "VBZ": "is leaps",
+    "VBG": "sitting running jumping waiting",
+    "IN": "on over with for in under",
+    "JJ": "red blue old happy",
+    "PRP$": "her",
+    "CC": "and",
+    "RB": "not",
+    ".": ".",
+}
+
+
+@pytest.fixture
+def classify():
+    def one(premise, hypothesis):
+        given, claimed = stems(premise), stems(hypothesis) - {"someone"}
+        if "not" in claimed and claimed - {"not"} <= given:
+            return [0.01, 0.01, 0.98]
+        known = given | {KINDS[word] for word in given if word in KINDS}
+        if any({old, new} in CLASHES for old in given for new in claimed - known):
+            return [0.01, 0.01, 0.98]
+        return [0.98, 0.01, 0.01] if claimed <= known else [0.01, 0.98, 0.01]
+
+    def run(questions):
+        run.calls.append(list(questions))
+        return np.array([one(*question) for question in questions])
+
+    run.calls = []
+    return run
+
+
+@pytest.fixture
+def compared():
+    tags = {word: tag for tag, words in TAGS.items() for word in words.split()}
+    return lambda *texts: compare(
+        *texts, [[tags.get(w.lower(), "NN") for w in split_words(t)] for t in texts]
+    )
