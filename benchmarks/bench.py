@@ -79,12 +79,12 @@ class Bench:
         model = ["--model", self.options.explainer, "--device", "cpu"]
         torch, help = self._seconds("-c", "import torch"), self._seconds(*command, "--help")
         libraries = self._seconds("-c", LIBRARIES)
-        single = self._seconds(*command, "explain", *pair, *model)
+        single = self._seconds(*command, "explain", *pair, "--fast", *model)
         table(
             ["command", "seconds", "beside", "its seconds", "result"],
             ["`--help`", f"{help:.2f}", "`import torch`", f"{torch:.2f}", f"{help / torch:.2f} x"],
             [
-                "one `explain`",
+                "one `explain --fast`",
                 f"{single:.2f}",
                 "its imports",
                 f"{libraries:.2f}",

@@ -91,7 +91,8 @@ def measure(address, server, launched):
 
     examples = [pair for _, pair in read_pairs(Path(__file__).parents[1] / "examples" / "pairs.csv")]
     pairs = [
-        {"premise": one.premise, "hypothesis": other.hypothesis} for one, other in product(examples, examples)
+        {"premise": one.premise, "hypothesis": other.hypothesis, "checked": False}
+        for one, other in product(examples, examples)
     ]
     ask(address, "/")
     since("launch to first page", launched)

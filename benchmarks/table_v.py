@@ -73,7 +73,7 @@ def explaining(untrained: ExplainerPipeline, pairs: list[Pair], seconds: float) 
     chunks = cycle(pairs[start : start + size] for start in range(0, len(pairs), size))
     if recipe.writer:
         bundled = Explainer.load(device=str(device))
-        return rate(lambda: len(bundled.explain(next(chunks))), seconds, warm_up=1)
+        return rate(lambda: len(bundled.explain(next(chunks), checked=False)), seconds, warm_up=1)
     network.eval()
     search = Search(max_tokens=round(fmean(len(one.explanation) for one in network.examples(pairs))))
 

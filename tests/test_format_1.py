@@ -27,7 +27,7 @@ STEP = ["a cat is a kind of animal", "the animal sings outside"]
 
 def explained(folder):
     model = Explainer.load(folder, device="cpu")
-    found = [[one.label, one.probabilities, one.text] for one in model.explain(PAIRS)]
+    found = [[one.label, one.probabilities, one.text] for one in model.explain(PAIRS, checked=False)]
     return {"explain": found, "encode": model.encode(PAIRS).tolist()}
 
 

@@ -4,6 +4,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -58,7 +59,8 @@ def share(run: Callable[[Sequence], object], items: Sequence, figures: dict) -> 
 def explain(model: str, pairs: list[list[str]], sizes: list[int]) -> dict:
     explainer, given = Explainer.load(model, device="cpu"), [Pair(*pair) for pair in pairs]
     network, recipe, usual = unwrap(explainer).network, unwrap(explainer).recipe, given[: sizes[0]]
-    whole = scaled(explainer.explain, given, sizes)
+    fast = partial(explainer.explain, checked=False)
+    whole = scaled(fast, given, sizes)
 
     # The peers write each explanation once, so here no draft is written again.
     drafts, classifying, classify = [], [], network.classifier.forward
@@ -71,8 +73,8 @@ def explain(model: str, pairs: list[list[str]], sizes: list[int]) -> dict:
 
     with patch.object(Request, "next_drafts", lambda case, ahead=1: range(len(case.drafts), 1)):
         with patch.object(network.classifier, "forward", timed):
-            once = measured(lambda: drafts.extend(explainer.explain(usual)), len(usual))
-        counted = share(explainer.explain, usual, once)
+            once = measured(lambda: drafts.extend(fast(usual)), len(usual))
+        counted = share(fast, usual, once)
     sources = [source.generator_ids for source in network.sources(usual)]
     return counted | {
         "whole": whole,

@@ -13,7 +13,7 @@ ENTAILED = "the dog runs,an animal runs\n"
 @pytest.fixture
 def explain(cli, trained):
     model = trained("words", "training.steps=120")
-    return lambda *words, **options: cli("explain", "--model", model, *words, **options)
+    return lambda *words, **options: cli("explain", "--model", model, "--fast", *words, **options)
 
 
 def test_one_pair(explain):
@@ -96,6 +96,13 @@ def test_the_demo_runs_on_the_bundled_model(cli):
     outcome = cli("explain", "-i", Path(__file__).parents[2] / "examples/pairs.csv", "--json")
     labels = [json.loads(line)["label"] for line in outcome.stdout.splitlines()]
     assert labels == ["entailment", "contradiction", "neutral"] * 2
+
+
+def test_grounds_are_shown_and_exported(cli):
+    pair = "A cat is sitting on a sofa.", "An animal is running."
+    assert cli("explain", *pair).stdout.splitlines()[1] == 'grounds     "running" clashes with "sitting"'
+    row = json.loads(cli("explain", *pair, "--as", "entailment", "--json").stdout)
+    assert (row["basis"], row["grounds"], row["unsure"]) == ("none", [], False)
 
 
 def test_repeated_samples_draw_one_warning(explain):

@@ -26,7 +26,7 @@ def scores(outcome):
 @pytest.mark.parametrize("ending", [".csv", ".xlsx"])
 def test_a_sheet_goes_out_is_rated_and_comes_back(ending, cli, trained, toy_pairs, tmp_path):
     path = tmp_path / f"sheet{ending}"
-    export = ("ratings", "export", trained("words"), "--data", toy_pairs, "--rows", 4, "-o", path)
+    export = ("ratings", "export", trained("words"), "--data", toy_pairs, "--rows", 4, "-o", path, "--fast")
     assert cli(*export).status == 0
     rows = [row.cells for row, _ in read_table(path, [])]
     assert [row["gold_label"] for row in rows] == ["entailment", "neutral", "contradiction", "entailment"]

@@ -102,7 +102,8 @@ def test_explain_from_the_first_screen_to_the_slider(page, python):
     page.get_by_label("Tenths").press("End")
     reload_with(page, "at=10")
     expect(page.locator("#walk")).to_contain_text("100% of the way")
-    expect_sentence(page.locator("#walk .text"), cases["contradiction"].text)
+    (drafted,) = python.explainer.explain(pair, "contradiction", checked=False)
+    expect_sentence(page.locator("#walk .text"), drafted.text)
     expect(page.locator(".case.neutral")).to_have_attribute("aria-pressed", "true")
 
 

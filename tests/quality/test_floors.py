@@ -22,10 +22,13 @@ KINDS += [("geyser", "spring")]
 FACTS = ["needs water", "has mass", "can change over time", "is made of atoms"]
 
 
-def test_the_explainer_gives_the_label_and_names_the_word_that_decides_it():
-    found = Explainer.load(device="cpu").explain([(row["premise"], row["hypothesis"]) for row in ROWS])
+@pytest.mark.parametrize(("checked", "floor"), [(False, 0.8), (True, 0.9)])
+def test_the_explainer_gives_the_label_and_names_the_word_that_decides_it(checked, floor):
+    pairs = [(row["premise"], row["hypothesis"]) for row in ROWS]
+    found = Explainer.load(device="cpu").explain(pairs, checked=checked)
+    assert mean(one.basis == "grounds" for one in found) <= 0.2
     assert mean(one.label == row["label"] for one, row in zip(found, ROWS, strict=True)) >= 0.9
-    assert mean(row["word"] in one.text.lower() for one, row in zip(found, ROWS, strict=True)) >= 0.8
+    assert mean(row["word"] in one.text.lower() for one, row in zip(found, ROWS, strict=True)) >= floor
 
 
 def test_the_judge_reads_the_label():

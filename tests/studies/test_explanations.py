@@ -45,10 +45,11 @@ def test_the_judge_is_scored_on_every_gold_explanation(settings):
 
 def test_each_figure_is_what_the_public_interface_gives(settings, pairs, trained):
     explainer, judge = Explainer.load(trained("words", "training.steps=120")), Judge.load(settings.judge)
-    scores, own = evaluate(explainer, settings).scores, explainer.explain(pairs)
+    scores, own = evaluate(explainer, settings).scores, explainer.explain(pairs, checked=False)
     read = judge.read([one.text for one in own])
     asked = [
-        judge.read([one.text for one in explainer.explain(pairs, label)]).count(label) for label in LABELS
+        judge.read([one.text for one in explainer.explain(pairs, label, checked=False)]).count(label)
+        for label in LABELS
     ]
     expected = {
         "label_accuracy_from_z": 3 / 5,

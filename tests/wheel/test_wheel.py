@@ -16,9 +16,8 @@ from zipfile import ZipFile
 import pytest
 from typer.main import get_command
 
-from explicans.backbones.hub import backbone_folder
+from explicans import Explainer
 from explicans.cli.main import app
-from explicans.training.folder import BUNDLED, read_manifest
 
 pytestmark = pytest.mark.wheel
 
@@ -45,9 +44,7 @@ def wheel(tmp_path_factory):
 @pytest.fixture(scope="module")
 def programs(wheel, tmp_path_factory):
     """The bin/ of a new environment, which has the wheel and borrows this one's dependencies."""
-    for manifest in map(read_manifest, BUNDLED.iterdir()):  # for the tests that run offline
-        for name in manifest.backbones:
-            backbone_folder(name)
+    Explainer.load(device="cpu").explain(("A dog runs.", "An animal moves."))  # this fetches every backbone
     folder = tmp_path_factory.mktemp("environment")
     venv.create(folder, symlinks=True)
     subprocess.run([*PIP, "--python", folder / "bin/python", "install", "--no-deps", wheel], check=True)

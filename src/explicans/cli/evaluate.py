@@ -35,6 +35,9 @@ def evaluate(
     faithfulness_rows: Annotated[
         int, Option(min=0, help="The rows for the counterfactual test and highlights; 0 skips faithfulness.")
     ] = 200,
+    checked_rows: Annotated[
+        int, Option(min=0, help="The rows for an explainer's checked reasons; 0 scores only --fast.")
+    ] = 200,
     judge: Annotated[str | None, Option(metavar="MODEL", help="A judge other than the bundled one.")] = None,
     fluency: Annotated[
         str | None,
@@ -74,6 +77,7 @@ def evaluate(
                 report=report,
                 fluency=fluency,
                 faithfulness_rows=faithfulness_rows,
+                checked_rows=checked_rows,
             )
             loaded = None if is_table else load_any(model, device)
             kind = "explainer" if loaded is None else unwrap(loaded).recipe.kind

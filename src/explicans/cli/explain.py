@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import cache
 from typing import Annotated
 
@@ -16,9 +15,16 @@ from explicans.models import unwrap
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
 from explicans.text.limits import MAX_SAMPLES, checked_text
-from explicans.text.records import Explanation, Pair
+from explicans.text.records import Pair, explanation_row
 
 _COLOURS = {"entailment": "blue", "neutral": "yellow", "contradiction": "magenta"}
+_RELATIONS = {"clashes": "clashes with", "follows": "follows from", "unsupported": "is not supported"}
+_BASES = {
+    "grounds": ("because", "  (from the grounds: no draft passed)"),
+    "unchecked": ("draft", "  (unchecked)"),
+    "none": ("draft", "  (no true case can be made for this label)"),
+}
+_CHECKED_CHUNK = 32  # rows, between which progress is shown and kept
 
 
 @row_command
@@ -36,6 +42,7 @@ def explain(
     highlights: Annotated[
         bool, Option("--highlights", help="Weigh each word by how much it mattered to the label.")
     ] = False,
+    fast: options.Fast = False,
     *,
     seed: options.Seed = 0,
 ) -> None:
@@ -56,13 +63,9 @@ def explain(
         items = [_item(pair, {})]
     explainer = cache(lambda: explicans.Explainer.load(asked.model, device=asked.device))
 
-    def said(one: Explanation) -> Row:
-        words = {"highlights": list(map(asdict, one.highlights or ()))} if highlights else {}
-        return {"label": one.label, "probabilities": one.probabilities, "explanation": one.text, **words}
-
     def run(pairs: Sequence[Pair]) -> list[list[Row]]:
-        found = explainer().sample(pairs, samples, label, seed=seed, highlights=highlights)
-        return [list(map(said, explanations)) for explanations in found]
+        found = explainer().sample(pairs, samples, label, seed=seed, highlights=highlights, checked=not fast)
+        return [[explanation_row(one, not fast) for one in own] for own in found]
 
     def display(item: Item[Pair], rows: list[Row]) -> None:
         if asked.source:
@@ -71,18 +74,23 @@ def explain(
         first = rows[0]
         beliefs = ", ".join(f"{name} {value:.1%}" for name, value in first["probabilities"].items())
         verdict = plain(first["label"], f"bold {_COLOURS[first['label']]}")
+        if first.get("unsure"):
+            verdict += plain(", but unsure", "bold")
         show(
             plain("case for    " if label else "label       ", "dim"), verdict, plain(f"  ({beliefs})", "dim")
         )
+        for number, ground in enumerate(first.get("grounds", ())):
+            show(plain(f"{'' if number else 'grounds':<12}", "dim"), _ground(ground))
         if highlights:
             show(plain("mattered    ", "dim"), _weightiest(first["highlights"]))
         for row in rows:
-            show(plain("because     ", "dim"), row["explanation"])
+            name, aside = _BASES.get(row.get("basis", ""), ("because", ""))
+            show(plain(f"{name:<12}", "dim"), row["explanation"], plain(aside, "dim"))
 
     job = Job(
         run,
-        max(CHUNK // samples, 1),
-        lambda: (unwrap(explainer()).manifest, samples, label, seed, highlights),
+        max((CHUNK if fast else _CHECKED_CHUNK) // samples, 1),
+        lambda: (unwrap(explainer()).manifest, samples, label, seed, highlights, fast),
     )
     with streamed(asked, items, job) as results:
         deliver(asked, results, iter, display, apart=True)
@@ -90,6 +98,11 @@ def explain(
 
 def _item(pair: Pair, cells: Row) -> Item[Pair]:
     return Item(pair, {"premise": pair.premise, "hypothesis": pair.hypothesis}, cells, pair.place)
+
+
+def _ground(ground: Row) -> str:
+    given = f' "{ground["premise"]["text"]}"' if ground["premise"] else ""
+    return f'"{ground["hypothesis"]["text"]}" {_RELATIONS[ground["relation"]]}{given}'
 
 
 def _weightiest(words: Sequence[Row]) -> str:

@@ -16,6 +16,9 @@ _READS = "Read this file; - is standard input."
 _WRITES = "Write a .csv, .tsv, .jsonl, .parquet or .xlsx file."
 Input = Annotated[str | None, Option("--input", "-i", metavar="FILE", help=_READS)]
 Output = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_WRITES)]
+Fast = Annotated[
+    bool, Option("--fast", help="The explainer's own label and first draft, unchecked, as in the paper.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Encoding = Annotated[str | None, Option("--encoding", help="Of the input, where it is not recognised.")]
 Data = Annotated[list[str], Option(metavar="PATH", help="A file, folder or corpus name; may be repeated.")]

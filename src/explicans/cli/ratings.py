@@ -25,6 +25,7 @@ def export(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The sheet, such as sheet.xlsx.")],
     split: Annotated[Literal["train", "dev", "test"], Option(help="Of a folder or a named corpus.")] = "test",
     rows: Annotated[int, Option(min=1, help="How many, from the top of the data.")] = 100,
+    fast: options.Fast = False,
     encoding: options.Encoding = None,
     device: options.Device = "auto",
     seed: options.Seed = 0,
@@ -49,7 +50,7 @@ def export(
         else:
             from explicans import Explainer
 
-            found = Explainer.load(model, device=device).explain(pairs, seed=seed)
+            found = Explainer.load(model, device=device).explain(pairs, seed=seed, checked=not fast)
             answers = [(one.label, one.text) for one in found]
         for note in read.notes:
             tell(f"note: {note}")

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 from explicans.probes import Move
-from explicans.text.records import Explanation, Highlight
+from explicans.text.records import Explanation, Ground, Highlight, explanation_row
 
 
 class Answer(BaseModel):
@@ -21,10 +21,13 @@ class ExplainRow(Answer):
     probabilities: dict[str, float]
     explanation: str
     highlights: tuple[Highlight, ...] | None = None
+    unsure: bool = False
+    basis: str = "unchecked"
+    grounds: tuple[Ground, ...] = ()
 
     @staticmethod
-    def of(pair: tuple[str, str], found: Explanation) -> "ExplainRow":
-        return ExplainRow(premise=pair[0], hypothesis=pair[1], explanation=found.text, **vars(found))
+    def of(pair: tuple[str, str], found: Explanation, checked: bool) -> "ExplainRow":
+        return ExplainRow(premise=pair[0], hypothesis=pair[1], **explanation_row(found, checked))
 
 
 class EditRow(Answer):

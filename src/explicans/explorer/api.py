@@ -13,27 +13,36 @@ from explicans.text.records import Sentence
 router = APIRouter(prefix="/api", responses={"4XX": {"model": answers.Refusal}})
 
 
-@router.post("/explain", response_model_exclude_none=True)
+@router.post("/explain", response_model_exclude_unset=True)
 async def explain(asked: questions.Explain, queue: Queue) -> answers.ExplainRow:
     """`Explainer.explain` for one pair, as a row of `explicans explain`."""
     (found,) = await queue.run(
         lambda models: models.explainer.explain(
-            asked.texts(), asked.label, seed=asked.seed, highlights=asked.highlights
+            asked.texts(), asked.label, seed=asked.seed, highlights=asked.highlights, checked=asked.checked
         )
     )
-    return answers.ExplainRow.of(asked.texts(), found)
+    return answers.ExplainRow.of(asked.texts(), found, asked.checked)
 
 
-@router.post("/explain/batch", response_model_exclude_none=True)
+@router.post("/explain/batch", response_model_exclude_unset=True)
 async def explain_batch(asked: questions.ExplainBatch, queue: Queue) -> list[answers.ExplainRow]:
     """`samples` rows for each pair, in order."""
     pairs = [pair.texts() for pair in asked.pairs]
     found = await queue.run(
         lambda models: models.explainer.sample(
-            pairs, asked.samples, asked.label, seed=asked.seed, highlights=asked.highlights
+            pairs,
+            asked.samples,
+            asked.label,
+            seed=asked.seed,
+            highlights=asked.highlights,
+            checked=asked.checked,
         )
     )
-    return [answers.ExplainRow.of(pair, one) for pair, own in zip(pairs, found, strict=True) for one in own]
+    return [
+        answers.ExplainRow.of(pair, one, asked.checked)
+        for pair, own in zip(pairs, found, strict=True)
+        for one in own
+    ]
 
 
 @router.post("/tag")

@@ -46,6 +46,7 @@ class Explain(Pair):
     label: Label | None = None
     highlights: bool = False
     seed: Seed = 0
+    checked: bool = True
 
 
 class ExplainBatch(Question):
@@ -54,6 +55,7 @@ class ExplainBatch(Question):
     label: Label | None = None
     highlights: bool = False
     seed: Seed = 0
+    checked: bool = True
 
     @model_validator(mode="after")
     def _fits(self) -> Self:

@@ -53,7 +53,7 @@ def score_answers(
 
 
 def accuracy(given: Labels, gold: Labels, signature: str, settings: Settings) -> Score:
-    right = [_same_label(*labels) for labels in zip(given, gold, strict=True)]
+    right = [same_label(*labels) for labels in zip(given, gold, strict=True)]
     two_way = "|two-way" * (NOT_ENTAILMENT in {*given, *gold})
     return settings.mean(right, "higher", signature + two_way, _majority(gold))
 
@@ -88,7 +88,7 @@ def judge_scores(judge: Judge, pairs: Sequence[Pair], settings: Settings) -> dic
         return {}
     read = iter(read_labels(judge, [text for pair in explained for text in pair.explanations], settings))
     # A pair's explanations are not independent, so pairs are resampled.
-    rows = [[_same_label(next(read), pair.label) for _ in pair.explanations] for pair in explained]
+    rows = [[same_label(next(read), pair.label) for _ in pair.explanations] for pair in explained]
     signature, chance = f"accuracy|all-explanations|{judge_signature(judge)}", _majority(labels)
     score = ratio([(sum(row), len(row)) for row in rows], signature, settings.seed)
     if chance < 1 and (score.interval[0] <= chance or score.value < (1 + chance) / 2):
@@ -136,6 +136,6 @@ def _majority(labels: Labels) -> float:
     return max(Counter(labels).values()) / len(labels)
 
 
-def _same_label(one: str | None, other: str | None) -> bool:
+def same_label(one: str | None, other: str | None) -> bool:
     """Against a two-way `not_entailment`, neutral and contradiction are both right."""
     return one == other or (NOT_ENTAILMENT in (one, other) and "entailment" not in (one, other))

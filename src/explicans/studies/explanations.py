@@ -20,6 +20,7 @@ from explicans.studies import answers
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.faithfulness import perturbed
+from explicans.studies.reasons import score_reasons
 from explicans.text.errors import InputError
 from explicans.text.labels import LABELS
 from explicans.text.records import Pair
@@ -44,7 +45,8 @@ def evaluate_explainer(explainer: Explainer, settings: Settings) -> Evaluation:
     judge = pipeline.judge = Judge.load(settings.judge, device=str(pipeline.device))
     asked = LABELS if pipeline.takes_label else (None,)
     cases = settings.map("explaining", lambda chunk: pipeline.explain(chunk, asked, 1, settings.seed), pairs)
-    predicted = np.array([list(row[0].explanations[0].probabilities.values()) for row in cases]).argmax(1)
+    beliefs = np.array([list(row[0].explanations[0].probabilities.values()) for row in cases])
+    predicted = beliefs.argmax(1)
     chosen = [row[index * pipeline.takes_label] for row, index in zip(cases, predicted, strict=True)]
     labels, texts = [LABELS[index] for index in predicted], [case.explanations[0].text for case in chosen]
 
@@ -65,6 +67,7 @@ def evaluate_explainer(explainer: Explainer, settings: Settings) -> Evaluation:
         evaluation.add(beside_untrained(explainer, _likelihood, explained, settings))
     else:
         evaluation.notes.append("perplexity needs gold explanations with three-way labels")
+    evaluation.add(score_reasons(explainer, pairs, beliefs, texts, settings))
     if settings.faithfulness_rows:
         evaluation.add(answers.simulated(pairs, texts, labels, settings.seed))
         evaluation.add(perturbed(explainer, settings.subset(pairs, settings.faithfulness_rows), settings))

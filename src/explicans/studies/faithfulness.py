@@ -24,7 +24,9 @@ def perturbed(explainer: Explainer, pairs: Sequence[Pair], settings: Settings) -
         )
 
     def explain(some: Sequence[Pair]) -> list[str]:
-        found = settings.map("explaining edits", lambda chunk: explainer.explain(chunk, seed=seed), some, 256)
+        found = settings.map(
+            "explaining edits", lambda chunk: explainer.explain(chunk, seed=seed, checked=False), some, 256
+        )
         return [one.text for one in found]
 
     evaluation = counterfactual_test(pairs, label, explain, seed)

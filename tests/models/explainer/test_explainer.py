@@ -39,7 +39,7 @@ def said(explanations):
 
 
 def test_it_learns_labels_and_their_reasons(learned):
-    assert said(learned.explain(PAIRS[:3])) == [
+    assert said(learned.explain(PAIRS[:3], checked=False)) == [
         ("entailment", "a dog is a kind of animal"),
         ("neutral", "the cat may not be tired"),
         ("contradiction", "the bird can not sing while it sleeps"),
@@ -133,13 +133,13 @@ def test_vacuous_unfinished_and_repeated_drafts_are_written_again(trained, monke
     scripted(
         monkeypatch, explainer, "an animal runs", "a dog may be...", good[0], "A dog is an animal.", good[1]
     )
-    assert [one.text for one in explainer.sample(PAIRS[0], 2)[0]] == good
+    assert [one.text for one in explainer.sample(PAIRS[0], 2, checked=False)[0]] == good
 
 
 def test_an_explanation_is_never_cut_short_silently(learned, monkeypatch):
     scripted(monkeypatch, learned, "a dog is...")
     with pytest.warns(ExplicansWarning, match=r"pair 1: the explanation reached search\.max_tokens"):
-        assert learned.explain(PAIRS[0])[0].text == "a dog is"
+        assert learned.explain(PAIRS[0], checked=False)[0].text == "a dog is"
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,7 @@ def test_the_decoder_can_write_the_label_first(trained):
     settings = "latent={width=0,mixture=false}", "logic={alpha=0,first_word=true}"
     explainer = Explainer.load(trained("words", *settings))
     assert tuple(one.label for one in explainer.explain(PAIRS[:3])) == LABELS
-    assert "kind of" in explainer.explain(PAIRS[0])[0].text
+    assert "kind of" in explainer.explain(PAIRS[0], checked=False)[0].text
     with pytest.raises(InputError, match="no latent variable"):
         explainer.encode(PAIRS)
 
@@ -190,9 +190,9 @@ def test_any_generator_trains_and_explains_by_a_recipe_setting(trained, request,
     costs = [line["reconstruction"] for line in log if line["split"] == "dev"]
     assert costs[-1] < 0.95 * costs[0]
     explainer = Explainer.load(folder, device="cpu")
-    together = explainer.explain(PAIRS)
+    together = explainer.explain(PAIRS, checked=False)
     assert all(one.text for one in together)
-    assert said(explainer.explain(PAIRS[0])) == said(together[:1])
+    assert said(explainer.explain(PAIRS[0], checked=False)) == said(together[:1])
 
 
 @pytest.fixture(scope="module")

@@ -76,7 +76,7 @@ def test_the_command_gives_highlights_only_on_request(cli, trained):
 def test_a_walk_runs_from_one_labels_case_to_the_others(trained):
     explainer = Explainer.load(trained("words"), device="cpu")
     walk = unwrap(explainer).walk(PAIR, "contradiction", "neutral", [0, 0.25, 0.5, 0.75, 1])
-    ends = [explainer.explain(PAIR, label)[0] for label in ("contradiction", "neutral")]
+    ends = [explainer.explain(PAIR, label, checked=False)[0] for label in ("contradiction", "neutral")]
     assert [(one.label, one.text) for one in walk[::4]] == [(one.label, one.text) for one in ends]
     rising = [one.probabilities["neutral"] for one in walk]
     assert rising == sorted(rising)

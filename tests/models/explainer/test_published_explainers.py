@@ -133,7 +133,7 @@ def test_each_variant_memorises_five_rows_of_one_file(recipe, switches, tmp_path
         )
     explainer = Explainer.load(tmp_path / "model", device="cpu")
     unwrap(explainer).judge = Judge.load(trained("judge"), device="cpu")
-    found = explainer.explain(PAIRS)
+    found = explainer.explain(PAIRS, checked=False)
     assert [one.text for one in found] == [pair.explanations[0] for pair in PAIRS]
     if unwrap(explainer).predicts_label:
         assert [one.label for one in found] == [pair.label for pair in PAIRS]

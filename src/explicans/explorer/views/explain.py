@@ -30,15 +30,14 @@ async def cases(asked: questions.Pair, queue: Queue) -> dict[str, Any]:
     """The case for each label that the explainer can argue, and each word's weight under all three."""
 
     def job(models: ServedModels) -> dict[str, Any]:
-        explainer, pairs = models.explainer, as_pairs(asked.texts())
-        (argued,) = unwrap(explainer).explain(
-            pairs, LABELS if unwrap(explainer).takes_label else [None], 1, 0
-        )
+        explainer, pairs = unwrap(models.explainer), as_pairs(asked.texts())
+        labels = LABELS if explainer.takes_label else [None]
+        found = [explainer.checking.explain(pairs, label, 1, 0)[0][0] for label in labels]
         return {
-            "cases": {one.label: one.text for (one,), _ in argued},
-            "highlights": unwrap(explainer).highlights(pairs, 0)[0],
-            "argues": unwrap(explainer).takes_label,
-            "walks": unwrap(explainer).recipe.latent.mixture,
+            "cases": {one.label: {"explanation": one.text, "basis": one.basis} for one in found},
+            "highlights": explainer.checking.highlights(pairs, 0)[0],
+            "argues": explainer.takes_label,
+            "walks": explainer.recipe.latent.mixture,
         }
 
     return await queue.run(job)

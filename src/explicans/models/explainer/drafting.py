@@ -64,13 +64,24 @@ class Request:
 def draft(
     network: ExplainerNetwork, encoded: EncodedPairs, requests: Sequence[Request], seed: int, budget: int
 ) -> None:
-    """Fill in the requests, writing at most `budget` source tokens' worth of rows at a time."""
-    lengths = (encoded.source.mask.sum(1).clamp(min=_SHORTEST) * network.recipe.search.beams).tolist()
+    """Fill in the requests."""
     while needed := sum(len(request.next_drafts()) for request in requests):
         ahead = max(_ROWS_WORTH_A_PASS // needed, 1)
         pending = [(request, number) for request in requests for number in request.next_drafts(ahead)]
-        for batch in by_length([lengths[request.row] for request, _ in pending], budget):
-            _write(network, encoded, [pending[index] for index in batch], seed)
+        write(network, encoded, pending, seed, budget)
+
+
+def write(
+    network: ExplainerNetwork,
+    encoded: EncodedPairs,
+    drafts: list[tuple[Request, int]],
+    seed: int,
+    budget: int,
+) -> None:
+    """The drafts of those numbers, at most `budget` source tokens' worth of rows at a time."""
+    lengths = (encoded.source.mask.sum(1).clamp(min=_SHORTEST) * network.recipe.search.beams).tolist()
+    for batch in by_length([lengths[request.row] for request, _ in drafts], budget):
+        _write(network, encoded, [drafts[index] for index in batch], seed)
 
 
 def _write(
@@ -111,9 +122,7 @@ def _seed(seed: int, number: int) -> int:
 
 
 def _noise(latent: Latent, pair: Pair, seed: int, number: int) -> Tensor:
-    if (
-        latent.sample
-    ):  # the paper's one sample a pair: were it shared, a corpus's scores would rest on one draw
+    if latent.sample:  # one sample a pair: were it shared, a corpus's scores would rest on one draw
         seed += zlib.crc32(f"{pair.premise}\n{pair.hypothesis}".encode())
     spread = min(max(1.0, number / _DRAFTS_AT_FULL_SPREAD) ** 0.5, 1.5) if number or latent.sample else 0.0
     return spread * torch.randn(latent.width, generator=torch.Generator().manual_seed(_seed(seed, number)))

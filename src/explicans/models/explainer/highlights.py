@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from explicans.reasoning.asking import log_odds
 from explicans.text.labels import LABELS
 from explicans.text.records import Highlight, Pair
 
@@ -20,7 +21,7 @@ def highlight(pairs: Sequence[Pair], classify: Classify) -> list[dict[str, tuple
     """For each pair, every word's weight under each of the three labels."""
     runs = [list(_runs(pair)) for pair in pairs]
     variants = [_without(pair, run) for pair, own in zip(pairs, runs, strict=True) for run in ([], *own)]
-    odds = iter(_log_odds(classify(variants)))
+    odds = iter(log_odds(classify(variants)))
     results = []
     for own in runs:
         whole = next(odds)
@@ -50,10 +51,3 @@ def _without(pair: Pair, run: Sequence[Highlight]) -> Pair:
         before, after = text[: run[0].start], text[run[-1].end :]
         texts[run[0].part] = before.rstrip() + after  # no space is left in front of a full stop
     return Pair(" ".join(texts["premise"].split()), " ".join(texts["hypothesis"].split()), place=pair.place)
-
-
-def _log_odds(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Of each label against the sum of the other two, which keeps its precision where 1 - p does not."""
-    kept = np.maximum(probabilities, 1e-30)
-    odds: NDArray[np.float64] = np.log(kept) - np.log(kept @ (1 - np.eye(len(LABELS))))
-    return odds

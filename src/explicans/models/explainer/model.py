@@ -28,12 +28,18 @@ class Explainer(Model[ExplainerPipeline]):
         *,
         seed: int = 0,
         highlights: bool = False,
+        checked: bool = True,
     ) -> list[Explanation]:
         """One explanation of each (premise, hypothesis): of the likeliest label, or the case for `label`.
 
+        Each has its `grounds`, and a text that has passed a check or says in `basis` that it has not.
+        `checked=False` is the fast path: the generator's first draft, with no grounds.
         With `highlights`, each also weighs every word of its pair by how much it mattered to the label.
         """
-        return [only for (only,) in self.sample(pairs, 1, label, seed=seed, highlights=highlights)]
+        return [
+            only
+            for (only,) in self.sample(pairs, 1, label, seed=seed, highlights=highlights, checked=checked)
+        ]
 
     def sample(
         self,
@@ -43,6 +49,7 @@ class Explainer(Model[ExplainerPipeline]):
         *,
         seed: int = 0,
         highlights: bool = False,
+        checked: bool = True,
     ) -> list[list[Explanation]]:
         """`n` different explanations of each pair. The first is the one that `explain` gives.
 
@@ -52,13 +59,17 @@ class Explainer(Model[ExplainerPipeline]):
             raise InputError(f"the number of samples must be between 1 and {MAX_SAMPLES}, not {n}")
         asked = None if label is None else parse_label(label)
         given, seed = as_pairs(pairs, keep_spaces=True), checked_seed(seed)
-        found = [only.explanations for (only,) in self._pipeline.explain(as_pairs(given), [asked], n, seed)]
+        if checked:
+            found = self._pipeline.checking.explain(given, asked, n, seed)
+        else:
+            found = [one.explanations for (one,) in self._pipeline.explain(as_pairs(given), [asked], n, seed)]
         _warn_of_repeats(given, found, n)
         if not highlights:
             return found
+        weighed = (self._pipeline.checking if checked else self._pipeline).highlights(given, seed)
         return [
             [replace(one, highlights=by_label[one.label]) for one in own]
-            for own, by_label in zip(found, self._pipeline.highlights(given, seed), strict=True)
+            for own, by_label in zip(found, weighed, strict=True)
         ]
 
     def encode(self, pairs: PairLike | Iterable[PairLike]) -> NDArray[np.float32]:

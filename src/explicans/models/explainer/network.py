@@ -84,7 +84,10 @@ class EncodedPairs:
 
 
 class ExplainerNetwork(nn.Module):
-    def __init__(self, recipe: ExplainerRecipe, vocabulary: list[str]) -> None:
+    def __init__(
+        self, recipe: ExplainerRecipe, vocabulary: list[str], device: torch.device | None = None
+    ) -> None:
+        """With a `device`, its classifier is the one that other models hold there."""
         super().__init__()
         self.recipe, width = recipe, recipe.latent.width
         self.writer: Generator  # stored weights and recipes know the generator by this name
@@ -92,7 +95,9 @@ class ExplainerNetwork(nn.Module):
             self.writer = load_generator(recipe.writer, width, vocabulary)
         elif recipe.transformer:
             self.writer = WordGenerator(recipe.transformer, vocabulary, width)
-        self.classifier = NLIClassifier(recipe.classifier.name) if recipe.classifier else None
+        self.classifier = None
+        if name := recipe.classifier and recipe.classifier.name:
+            self.classifier = NLIClassifier.shared(name, device) if device else NLIClassifier(name)
         features = self.writer.width + (self.classifier.width if self.classifier else 0)
         if width:
             components = len(LABELS) if recipe.latent.mixture else 1
@@ -108,15 +113,17 @@ class ExplainerNetwork(nn.Module):
             self.logic = nn.Sequential(nn.Linear(inputs, inputs), nn.ReLU(), nn.Linear(inputs, len(LABELS)))
 
     def sources(self, pairs: Sequence[Pair]) -> list[PairIds]:
+        fields = [[("premise", p.premise), ("hypothesis", p.hypothesis), ("about", p.focus)] for p in pairs]
         generator_ids = self.writer.source_ids(
-            [[("premise", p.premise), ("hypothesis", p.hypothesis)] for p in pairs]
+            [[one for one in own if one[0] != "about" or one[1]] for own in fields]
         )
         classifier_ids: list[list[int]] = [[] for _ in pairs]
         if self.classifier:
             classifier_ids = self.classifier.ids([p.premise for p in pairs], [p.hypothesis for p in pairs])
         sources = list(map(PairIds, generator_ids, classifier_ids))
         for pair, source in zip(pairs, sources, strict=True):
-            check_tokens(max(map(len, source)), f"{pair.place}: the premise with the hypothesis")
+            if not pair.focus:  # with one, it has been checked without
+                check_tokens(max(map(len, source)), f"{pair.place}: the premise with the hypothesis")
         return sources
 
     def examples(self, pairs: Sequence[Pair]) -> list[Example]:

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explicans.models import unwrap
-from explicans.models.explainer.drafting import Request, draft
+from explicans.models.explainer.checking import Checking
+from explicans.models.explainer.drafting import Request, draft, write
 from explicans.models.explainer.highlights import highlight
-from explicans.models.explainer.network import EncodedPairs, ExplainerNetwork, pad_sources
+from explicans.models.explainer.network import EncodedPairs, ExplainerNetwork, PairIds, pad_sources
 from explicans.models.explainer.recipe import ExplainerRecipe
 from explicans.models.judge import Judge
 from explicans.models.model import Pipeline
@@ -24,7 +25,7 @@ T = TypeVar("T")
 
 
 class _Budget(NamedTuple):
-    """PairIds tokens, padding included, that are worked on at a time."""
+    """Source tokens, padding included, that are worked on at a time."""
 
     encoded: int
     written: int
@@ -45,7 +46,7 @@ class Drafted(NamedTuple):
 
 class ExplainerPipeline(Pipeline[ExplainerRecipe, ExplainerNetwork]):
     def build(self) -> ExplainerNetwork:
-        return ExplainerNetwork(self.recipe, self.manifest.vocabulary)
+        return ExplainerNetwork(self.recipe, self.manifest.vocabulary, self.device)
 
     @property
     def takes_label(self) -> bool:
@@ -63,14 +64,37 @@ class ExplainerPipeline(Pipeline[ExplainerRecipe, ExplainerNetwork]):
     def judge(self) -> Judge:
         return Judge.load(device=str(self.device))
 
-    def explain(
-        self, pairs: Sequence[Pair], labels: Sequence[str | None], n: int, seed: int
-    ) -> list[list[Drafted]]:
-        """For each pair, the case for each of `labels`, encoded only once. None is the likeliest label."""
+    @cached_property
+    def checking(self) -> Checking:
+        return Checking(self)
+
+    def check_takes(self, labels: Sequence[str | None]) -> None:
         if any(labels) and not self.takes_label:
             raise InputError(
                 "this explainer cannot argue for a chosen label; that needs latent.mixture in its recipe"
             )
+
+    def drafts(self, pairs: Sequence[Pair], numbers: range, seed: int) -> list[list[str]]:
+        """The different, finished drafts among those of these numbers, for each pair's own `label`."""
+
+        def run(batch: list[Pair], encoded: EncodedPairs) -> list[list[str]]:
+            requests = [
+                Request(row, pair, LABELS.index(pair.label or ""), len(numbers))
+                for row, pair in enumerate(batch)
+            ]
+            # A model without z writes draft 0 greedily and samples the rest, so it takes two passes.
+            for some in [numbers] if encoded.prior else [numbers[:1], numbers[1:]]:
+                pending = [(request, number) for request in requests for number in some]
+                write(self.network, encoded, pending, seed, self.budget.written)
+            return [list(request.accepted.values()) for request in requests]
+
+        return self.map_encoded(pairs, run)
+
+    def explain(
+        self, pairs: Sequence[Pair], labels: Sequence[str | None], n: int, seed: int
+    ) -> list[list[Drafted]]:
+        """For each pair, the case for each of `labels`, encoded only once. None is the likeliest label."""
+        self.check_takes(labels)
 
         def run(batch: list[Pair], encoded: EncodedPairs) -> list[list[Drafted]]:
             chances = self.network.label_probabilities(encoded)
@@ -166,15 +190,18 @@ class ExplainerPipeline(Pipeline[ExplainerRecipe, ExplainerNetwork]):
         ]
         return Drafted(explanations, request.drafts[0])
 
-    def map_encoded(
-        self, pairs: Sequence[Pair], run: Callable[[list[Pair], EncodedPairs], Sequence[T]]
-    ) -> list[T]:
+    def sources(self, pairs: Sequence[Pair]) -> list[PairIds]:
         sources = self.network.sources(pairs)
         warn_if_unreadable(
             (f"{pair.premise} {pair.hypothesis}" for pair in pairs),
             (self.network.writer.unknown_id in source.generator_ids for source in sources),
         )
+        return sources
 
+    def map_encoded(
+        self, pairs: Sequence[Pair], run: Callable[[list[Pair], EncodedPairs], Sequence[T]]
+    ) -> list[T]:
+        sources = self.sources(pairs)
         lengths = [len(source.generator_ids) for source in sources]
 
         def read(batch: list[int]) -> EncodedPairs:
@@ -182,9 +209,7 @@ class ExplainerPipeline(Pipeline[ExplainerRecipe, ExplainerNetwork]):
             return self.network.encode(*tokens)
 
         def pooled(pool: list[int]) -> Sequence[T]:
-            batches = by_length(
-                [lengths[index] for index in pool], self.budget.encoded
-            )  # it is sorted already
+            batches = by_length([lengths[at] for at in pool], self.budget.encoded)  # it is sorted already
             encoded = EncodedPairs.joined([read([pool[at] for at in batch]) for batch in batches])
             return run([pairs[index] for index in pool], encoded)
 

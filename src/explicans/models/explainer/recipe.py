@@ -29,6 +29,7 @@ class Logic(Config):
 class Rows(Config):
     balance: bool = False  # repeat rarer labels until each fills a third of an epoch
     refuse_vacuous: bool = False  # leave vacuous explanations out of training, and write again after one
+    grounded: bool = False  # learn from the sentences that state one ground, with that ground as a prompt
 
 
 class ExplainerRecipe(Recipe):

@@ -6,6 +6,7 @@ from explicans.models.explainer.recipe import ExplainerRecipe
 from explicans.models.explainer.transformer import build_vocabulary
 from explicans.models.holdout import read_pair_data
 from explicans.models.model import DataOptions, TrainingData
+from explicans.reasoning.prompts import grounded
 from explicans.text.errors import InputError
 from explicans.text.records import Pair
 from explicans.text.vacuity import is_vacuous
@@ -20,12 +21,17 @@ def training_data(recipe: ExplainerRecipe, options: DataOptions) -> TrainingData
         skipped["vacuous explanation"] = len(data.train) - len(train)
         if not train:
             raise InputError("every explanation is vacuous; --set rows.refuse_vacuous=false trains on them")
+    if recipe.rows.grounded:
+        train, dev = ([one for pair in pairs for one in grounded(pair)] for pairs in (train, dev))
+        skipped["no ground stated"] = len(data.train) - len({pair.place for pair in train})
+        if not train or not dev:
+            raise InputError("too few explanations state a ground in a form that can be checked")
     vocabulary = []
     if recipe.transformer:
         texts = (text for pair in train for text in (pair.premise, pair.hypothesis, *pair.explanations))
         vocabulary = build_vocabulary(texts, recipe.transformer.min_count)
     network = ExplainerNetwork(recipe, vocabulary)
-    kept = {pair.place for pair in train + dev}
+    kept = {pair.place for pair in train + dev if not pair.focus}
     # A pair past the length limit is refused even where its vacuous explanation would drop it.
     network.examples([pair for pair in data.train + data.dev if pair.place not in kept])
 

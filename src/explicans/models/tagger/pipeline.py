@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import torch
 from torch import Tensor
@@ -21,6 +22,8 @@ from explicans.text.frames import assemble
 from explicans.text.limits import check_tokens
 from explicans.text.records import Frame, Sentence
 
+T = TypeVar("T")
+
 _BATCH_TOKENS = 1_024
 _LAST_RESORT = 0.02  # with no likelier verb, a word at least this likely to be one is taken as the verb
 
@@ -33,13 +36,8 @@ class TaggerPipeline(Pipeline[TaggerRecipe, TaggerNetwork]):
         self, sentences: Sequence[list[str]], predicates: Sequence[list[int]] | None = None
     ) -> list[Sentence]:
         """With `predicates`, the frames are those words' and not the ones that the tagger would pick."""
-        aligned = [self.network.subwords.align(words) for words in sentences]
-        for words, (ids, _) in zip(sentences, aligned, strict=True):
-            check_tokens(len(ids), f"the sentence {quoted(' '.join(words))}")
 
-        def run(batch: list[int]) -> list[Sentence]:
-            words = Words(*(part.to(self.device) for part in pad_words([aligned[index] for index in batch])))
-            states, mask = self.network.read(words), words.starts.mask
+        def run(batch: list[int], states: Tensor, mask: Tensor) -> list[Sentence]:
             kinds = self.network.to_kind(states).softmax(-1) * mask[..., None]
             if predicates is None:
                 at = _find_predicates(kinds, mask).nonzero().tolist()
@@ -58,7 +56,28 @@ class TaggerPipeline(Pipeline[TaggerRecipe, TaggerNetwork]):
                 for row, index in enumerate(batch)
             ]
 
-        return in_batches([len(ids) for ids, _ in aligned], _BATCH_TOKENS, run)
+        return self._map_encoded(sentences, run)
+
+    def parts_of_speech(self, sentences: Sequence[list[str]]) -> list[list[str]]:
+        def run(batch: list[int], states: Tensor, mask: Tensor) -> list[list[str]]:
+            best = self.network.to_pos(states).argmax(-1)
+            return [[POS[tag] for tag in row[real].tolist()] for row, real in zip(best, mask, strict=True)]
+
+        return self._map_encoded(sentences, run)
+
+    def _map_encoded(
+        self, sentences: Sequence[list[str]], run: Callable[[list[int], Tensor, Tensor], list[T]]
+    ) -> list[T]:
+        """`run` is given a batch's rows, their words' states and its mask."""
+        aligned = [self.network.subwords.align(words) for words in sentences]
+        for words, (ids, _) in zip(sentences, aligned, strict=True):
+            check_tokens(len(ids), f"the sentence {quoted(' '.join(words))}")
+
+        def encoded(batch: list[int]) -> list[T]:
+            words = Words(*(part.to(self.device) for part in pad_words([aligned[index] for index in batch])))
+            return run(batch, self.network.read(words), words.starts.mask)
+
+        return in_batches([len(ids) for ids, _ in aligned], _BATCH_TOKENS, encoded)
 
     def _frames(self, states: Tensor, mask: Tensor, at: list[list[int]]) -> list[list[Frame]]:
         lengths = mask.sum(1).tolist()

@@ -13,6 +13,11 @@ const EXAMPLES = [
   ["A girl in a yellow raincoat is splashing in a puddle.", "The girl is wearing a blue swimsuit."],
   ["A band is playing on a stage at night.", "The band is playing its most famous song."],
 ].map(([premise, hypothesis]) => ({ premise, hypothesis }));
+const BASES = {
+  grounds: "Stated from the grounds: no draft passed.",
+  unchecked: "Unchecked.",
+  none: "No true case can be made for this label.",
+};
 const FULL_WEIGHT = 1; // in log odds; where no word reaches it, none is shown at full strength
 
 const form = byId("pair");
@@ -81,10 +86,12 @@ export default async function draw(params, overtaken) {
   const others = drawn.filter((one, at) => at && drawn.findIndex((first) => first.explanation === one.explanation) === at);
   samples.draw(() =>
     others.length
-      ? el("ul.samples", others.map((one) => el(`li.text.${one.label}`, written(one.explanation))))
+      ? el("ul.samples", others.map((one) => el(`li.text.${one.label}`, written(one.explanation), basis(one))))
       : el("p.quiet", "Every sample of z gave the same explanation."),
   );
 }
+
+const basis = (row) => row.basis in BASES && el("small.quiet", ` ${BASES[row.basis]}`);
 
 function summary(row, pair, isPinned) {
   const toggle = () => pin(isPinned ? {} : pair);
@@ -95,25 +102,28 @@ function summary(row, pair, isPinned) {
       el(
         "div.row",
         el("h2.label", row.label),
+        row.unsure && el("b", "but unsure"),
         button(".small", toggle, { "aria-pressed": isPinned, "data-key": "pin" }, isPinned ? "Pinned" : "Pin to compare"),
         isPinned && el("span.quiet", "Now change a word and press Enter."),
       ),
       el("p.text.large", written(row.explanation)),
+      basis(row),
     ),
     bars(row.probabilities),
   );
 }
 
-function choices(texts, row, chosen) {
-  const choice = ([label, text]) =>
+function choices(argued, row, chosen) {
+  const choice = ([label, one]) =>
     button(
       `.tile.case.${label}`,
       () => address.adjust({ as: label, seed: undefined }),
       { "aria-pressed": label === chosen, "data-key": label },
       el("span.row", el("b.label", label), el("span.quiet", percent(row.probabilities[label]))),
-      el("span.text", written(text)),
+      el("span.text", written(one.explanation)),
+      basis(one),
     );
-  return el("div.tiles", Object.entries(texts).map(choice));
+  return el("div.tiles", Object.entries(argued).map(choice));
 }
 
 function weights(row, words, label, edit) {

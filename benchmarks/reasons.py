@@ -1,0 +1,96 @@
+"""Checked explanations: their labels on whole files, their cost, and a blind sheet for rating their reasons.
+
+python benchmarks/reasons.py labels FILE...
+python benchmarks/reasons.py speed FILE
+python benchmarks/reasons.py sheet FILE ROWS SHEET.jsonl KEY.jsonl
+"""
+
+import sys
+import time
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from explicans import Explainer
+from explicans.corpora.pairs import read_labelled
+from explicans.corpora.writing import write_table
+from explicans.models import unwrap
+from explicans.studies.evaluation import Settings
+from explicans.studies.reasons import label_scores
+from explicans.text.records import Pair
+
+
+def shuffled(path: str) -> list[Pair]:
+    pairs = read_labelled([Path(path)], for_scoring=True).pairs
+    return Random(1).sample(pairs, len(pairs))
+
+
+def labels(explainer: Explainer, *paths: str) -> None:
+    """What `evaluate` gives, without writing an explanation for every row."""
+    pipeline = unwrap(explainer)
+    for path, pairs in zip(paths, map(shuffled, paths), strict=True):
+        small, checked = (
+            pipeline.network.classifier.probabilities(pairs),
+            pipeline.checking.probabilities(pairs, 0),
+        )
+        for system, beliefs in (("small classifier", small), ("checked", checked)):
+            for name, score in label_scores(beliefs, pairs, Settings([])).items():
+                low, high = score.interval
+                print(
+                    Path(path).name,
+                    system,
+                    name,
+                    f"{score.value:.4f} [{low:.4f}, {high:.4f}] n={score.n}",
+                    flush=True,
+                )
+
+
+def speed(explainer: Explainer, path: str) -> None:
+    """One warm pair at a time, the two paths in turn."""
+    first, *pairs = shuffled(path)[:41]
+    explainer.explain(first)
+    seconds: dict[bool, list[float]] = {False: [], True: []}
+    for pair in pairs:
+        for checked, own in seconds.items():
+            began = time.perf_counter()
+            explainer.explain(pair, checked=checked)
+            own.append(time.perf_counter() - began)
+    for name, of in (("median", median), ("total", sum)):
+        fast, slow = of(seconds[False]), of(seconds[True])
+        print(f"{name}: fast {fast:.3f} s, checked {slow:.3f} s, {slow / fast:.1f} times")
+
+
+def sheet(explainer: Explainer, path: str, rows: str, to: str, key: str) -> None:
+    """Both paths' reasons for pairs that both label rightly, shuffled. Only the key says which is which."""
+    count, items = int(rows), []
+    pairs = shuffled(path)[: count * 4 // 3]
+    pipeline = unwrap(explainer)
+    fast, beliefs = explainer.explain(pairs, checked=False), pipeline.checking.probabilities(pairs, 0)
+    right = [
+        (pair, one)
+        for pair, one, row in zip(pairs, fast, beliefs, strict=True)
+        if pair.label == one.label == list(one.probabilities)[row.argmax()]
+    ][:count]
+    for (pair, quick), checked in zip(right, explainer.explain([pair for pair, _ in right]), strict=True):
+        items += [(pair, quick), (pair, checked)]
+    Random(0).shuffle(items)
+    write_table(
+        Path(to),
+        (
+            {
+                "id": at,
+                "premise": pair.premise,
+                "hypothesis": pair.hypothesis,
+                "label": one.label,
+                "reason": one.text,
+            }
+            for at, (pair, one) in enumerate(items)
+        ),
+    )
+    write_table(
+        Path(key), ({"id": at, "label": one.label, "basis": one.basis} for at, (_, one) in enumerate(items))
+    )
+
+
+if __name__ == "__main__":
+    {"labels": labels, "speed": speed, "sheet": sheet}[sys.argv[1]](Explainer.load(), *sys.argv[2:])

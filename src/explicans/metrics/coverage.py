@@ -1,0 +1,39 @@
+"""Whether a reason names the words that matter, where those are known."""
+
+from collections.abc import Set
+from difflib import SequenceMatcher
+
+from explicans.text.phrases import stems
+from explicans.text.words import fingerprint, split_words
+
+_ARTICLES = ("a", "an", "the")
+_LONGEST = 3  # words of a phrase that counts as one, such as "far away from"
+
+
+def marked_f1(reason: str, hypothesis: str, marked: Set[str]) -> float:
+    """The hypothesis's stems that the reason names, against the `marked` ones."""
+    named = stems(reason) & stems(hypothesis)
+    return 2 * len(named & marked) / (len(named) + len(marked))
+
+
+def _differences(premise: str, hypothesis: str) -> list[tuple[str, str]]:
+    """Each stretch where the two differ, articles aside: the premise's words and the hypothesis's."""
+    first, second = (
+        [word for word in split_words(text.lower()) if fingerprint(word) and word not in _ARTICLES]
+        for text in (premise, hypothesis)
+    )
+    steps = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
+    return [(" ".join(first[a:b]), " ".join(second[c:d])) for step, a, b, c, d in steps if step != "equal"]
+
+
+def one_word_apart(premise: str, hypothesis: str) -> tuple[str, str] | None:
+    found = _differences(premise, hypothesis)
+    return (
+        found[0] if len(found) == 1 and all(0 < len(side.split()) <= _LONGEST for side in found[0]) else None
+    )
+
+
+def names_both(reason: str, premise: str, hypothesis: str, words: tuple[str, str]) -> bool:
+    """And copies neither sentence, which would name them without choosing."""
+    copies = any(fingerprint(text) in fingerprint(reason) for text in (premise, hypothesis))
+    return not copies and all((stems(side) or stems(side, True)) <= stems(reason, True) for side in words)

@@ -1,0 +1,141 @@
+"""Checked explanations: the label, then its grounds, then a reason that has passed."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import starmap
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explicans.backbones.nli import NLIClassifier
+from explicans.models import unwrap
+from explicans.models.explainer.calibration import UNSURE_BELOW, Calibration
+from explicans.models.explainer.highlights import highlight
+from explicans.models.tagger import RoleTagger
+from explicans.reasoning.asking import Probabilities, Question, answer
+from explicans.reasoning.grounds import find_grounds
+from explicans.reasoning.prompts import prompt
+from explicans.reasoning.reasons import Case, Reason, write_reasons
+from explicans.text.labels import LABELS
+from explicans.text.language import UnreadableWarning
+from explicans.text.phrases import compare, finite_verbs
+from explicans.text.records import Explanation, Ground, Highlight, Pair
+from explicans.text.words import as_sentence, fingerprint, split_words
+
+if TYPE_CHECKING:
+    from explicans.models.explainer.pipeline import ExplainerPipeline
+
+
+class Checking:
+    """The bundled explainer is joined by a general classifier, and by a generator that is told the ground.
+
+    Any other keeps to its own labels and its own drafts.
+    """
+
+    def __init__(self, own: "ExplainerPipeline") -> None:
+        self.own, self.calibration = own, Calibration.of(own.manifest)
+
+    @cached_property
+    def general(self) -> NLIClassifier | None:
+        return (
+            NLIClassifier.shared(self.calibration.classifier, self.own.device) if self.calibration else None
+        )
+
+    @cached_property
+    def generator(self) -> "ExplainerPipeline":
+        from explicans.models.explainer.model import Explainer
+
+        if not self.calibration:
+            return self.own
+        return unwrap(Explainer.load(self.calibration.generator, device=str(self.own.device)))
+
+    @cached_property
+    def tagger(self) -> RoleTagger:
+        return RoleTagger.load(device=str(self.own.device))
+
+    def probabilities(self, pairs: Sequence[Pair], seed: int) -> Probabilities:
+        small = self.own.network.classifier
+        if not (self.calibration and self.general and small):
+            return self.own.probabilities(pairs, seed)
+        self.own.sources(pairs)  # for its limits and warnings
+        return self.calibration.combine(
+            pairs, small.log_probabilities(pairs), self.general.log_probabilities(pairs)
+        )
+
+    def highlights(self, pairs: Sequence[Pair], seed: int) -> list[dict[str, tuple[Highlight, ...]]]:
+        if not self.calibration:
+            return self.own.highlights(pairs, seed)
+        return highlight(pairs, lambda variants: self.probabilities(variants, seed))
+
+    def explain(self, given: Sequence[Pair], label: str | None, n: int, seed: int) -> list[list[Explanation]]:
+        """`n` explanations of each pair. Offsets are into the texts as they are `given`."""
+        self.own.check_takes([label])
+        pairs = list(map(_collapsed, given))
+        results = [_unexplained(row, label) for row in self.probabilities(pairs, seed)]
+        found: list[list[Explanation]] = [[] for _ in pairs]
+        with warnings.catch_warnings(action="ignore", category=UnreadableWarning):  # it has been given
+            if rows := [row for row, one in enumerate(results) if one.basis != "none"]:
+                labelled = [replace(given[row], label=results[row].label) for row in rows]
+                for row, grounds, reasons in zip(rows, *self._reasons(labelled, n, seed), strict=True):
+                    results[row] = replace(results[row], grounds=tuple(grounds))
+                    found[row] = [replace(results[row], **vars(reason)) for reason in reasons]
+            # Where too few have passed, or none can, the explainer's own drafts make up the number.
+            for name in LABELS:
+                short = [row for row, own in enumerate(found) if len(own) < n and results[row].label == name]
+                asked = name if self.own.takes_label else None
+                drafted = self.own.explain([pairs[row] for row in short], [asked], n, seed)
+                for row, (drafts,) in zip(short, drafted, strict=True):
+                    said = {fingerprint(one.text) for one in found[row]}
+                    spare = sorted(drafts.explanations, key=lambda one: fingerprint(one.text) in said)
+                    found[row] += [replace(results[row], text=one.text) for one in spare]
+        return [own[:n] for own in found]
+
+    def _reasons(
+        self, pairs: Sequence[Pair], n: int, seed: int
+    ) -> tuple[list[list[Ground]], list[list[Reason]]]:
+        """For each pair's own `label`. What clashes is best guessed by a generator that is not told."""
+        clashing = [pair for pair in pairs if pair.label == "contradiction"]
+        guesses = self.own.drafts(list(map(_collapsed, clashing)), range(1), seed)
+        hints = {pair: "".join(own) for pair, own in zip(clashing, guesses, strict=True)}
+
+        def classify(questions: Sequence[Question]) -> Probabilities:
+            asked = [
+                Pair(as_sentence(given), as_sentence(claimed), place="a phrase")
+                for given, claimed in questions
+            ]
+            classifier = None if self.calibration else self.own.network.classifier
+            return classifier.probabilities(asked) if classifier else self.probabilities(asked, seed)
+
+        def propose(wanted: Sequence[tuple[Pair, Ground]], numbers: range) -> list[list[str]]:
+            told = self.generator.recipe.rows.grounded
+            requests = [replace(_collapsed(pair), focus=prompt(ground) * told) for pair, ground in wanted]
+            distinct = list(dict.fromkeys(requests))
+            drafts = dict(zip(distinct, self.generator.drafts(distinct, numbers, seed), strict=True))
+            return [
+                [hints.get(pair, ""), *drafts[one]] for (pair, _), one in zip(wanted, requests, strict=True)
+            ]
+
+        words = [split_words(text) for pair in pairs for text in (pair.premise, pair.hypothesis)]
+        tags = iter(unwrap(self.tagger).parts_of_speech(words))
+        compared = [compare(pair.premise, pair.hypothesis, (next(tags), next(tags))) for pair in pairs]
+        lines = (
+            find_grounds(*own, pair.label or "", hints.get(pair, ""))
+            for own, pair in zip(compared, pairs, strict=True)
+        )
+        grounds = answer(lines, classify)
+        cases = list(map(Case, pairs, grounds, starmap(finite_verbs, compared)))
+        return grounds, write_reasons(cases, propose, classify, n)
+
+
+def _collapsed(pair: Pair) -> Pair:
+    return replace(pair, premise=" ".join(pair.premise.split()), hypothesis=" ".join(pair.hypothesis.split()))
+
+
+def _unexplained(beliefs: Probabilities, asked: str | None) -> Explanation:
+    """A true case can be made for the likeliest label, and for its rival where the classifier is unsure."""
+    unsure, order = bool(beliefs.max() < UNSURE_BELOW), [LABELS[at] for at in np.argsort(-beliefs)]
+    basis = "unchecked" if (asked or order[0]) in order[: 1 + unsure] else "none"
+    named = dict(zip(LABELS, beliefs.tolist(), strict=True))
+    return Explanation(asked or order[0], named, "", unsure=unsure, basis=basis)

@@ -1,0 +1,133 @@
+"""Checked explanations beside fast ones, and both beside a template that only lists the words that differ."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from explicans.corpora.marks import read_marks
+from explicans.corpora.pairs import pair_files
+from explicans.metrics.bleu import esnli_bleu
+from explicans.metrics.calibration import calibration_error
+from explicans.metrics.coverage import marked_f1, names_both, one_word_apart
+from explicans.metrics.score import Floats, Score
+from explicans.models import unwrap
+from explicans.models.explainer import Explainer
+from explicans.models.explainer.calibration import UNSURE_BELOW
+from explicans.studies.answers import same_label
+from explicans.studies.counterfactuals import counterfactual_test
+from explicans.studies.evaluation import Evaluation, Settings
+from explicans.text.labels import LABELS
+from explicans.text.phrases import stems
+from explicans.text.records import Explanation, Pair
+from explicans.text.words import split_words
+
+_TEMPLATE = "a word-difference template"
+_LINKS = {"entailment": "is", "neutral": "does not imply", "contradiction": "is not"}
+
+
+def score_reasons(
+    explainer: Explainer, pairs: Sequence[Pair], beliefs: Floats, texts: Sequence[str], settings: Settings
+) -> Evaluation:
+    """`beliefs` and `texts` are the fast path's. Labels are scored on every pair, and reasons on a sample."""
+    fast = label_scores(beliefs, pairs, settings)
+    evaluation = Evaluation({"calibration_error": fast["calibration_error"]})
+    rows = settings.subset(range(len(pairs)), settings.checked_rows)
+    some, marked = [pairs[row] for row in rows], _marked(settings)
+    templates = [_template(pairs[row], LABELS[beliefs[row].argmax()]) for row in rows]
+    control = _text_scores(beliefs[rows], templates, some, marked, settings)
+    own = _text_scores(beliefs[rows], [texts[row] for row in rows], some, marked, settings)
+    evaluation.scores |= {name: score for name, score in own.items() if name != "bleu"}
+    evaluation.add_control(_TEMPLATE, {name: score for name, score in control.items() if name != "bleu"})
+    if "marked_words_f1" in own:
+        every = _text_scores(beliefs[rows], [pair.hypothesis for pair in some], some, marked, settings)
+        evaluation.scores["every_word_marked_words_f1"] = every["marked_words_f1"]
+    if not settings.checked_rows:
+        return evaluation
+
+    def classify(some: Sequence[Pair]) -> Floats:
+        run = partial(unwrap(explainer).checking.probabilities, seed=settings.seed)
+        return np.array(settings.map("checked labels", run, some, 128))
+
+    def explain(some: Sequence[Pair]) -> list[Explanation]:
+        return settings.map("checked reasons", partial(explainer.explain, seed=settings.seed), some, 32)
+
+    beliefs, found = classify(pairs), explain(some)
+    checked = Evaluation(label_scores(beliefs, pairs, settings))
+    if unwrap(explainer).checking.calibration:
+        checked.add_control("the fast path", fast)
+    checked.scores |= _text_scores(beliefs[rows], [one.text for one in found], some, marked, settings)
+    checked.add_control(_TEMPLATE, _text_scores(beliefs[rows], templates, some, marked, settings))
+    checked.scores["plain_fallback"] = settings.mean(
+        [one.basis == "grounds" for one in found], "lower", "basis"
+    )
+    if settings.faithfulness_rows:
+        tested = settings.subset(some, settings.faithfulness_rows)
+        checked.add(
+            counterfactual_test(
+                tested,
+                lambda some: list(classify(some).argmax(1)),
+                lambda some: [one.text for one in explain(some)],
+                settings.seed,
+            )
+        )
+    evaluation.scores |= {f"checked_{name}": score for name, score in checked.scores.items()}
+    evaluation.notes += [f"checked: {note}" for note in checked.notes]
+    return evaluation
+
+
+def _right(beliefs: Floats, pairs: Sequence[Pair]) -> list[bool]:
+    return [same_label(LABELS[row.argmax()], pair.label) for row, pair in zip(beliefs, pairs, strict=True)]
+
+
+def label_scores(beliefs: Floats, pairs: Sequence[Pair], settings: Settings) -> dict[str, Score]:
+    right, sure = np.array(_right(beliefs, pairs)), beliefs.max(1) >= UNSURE_BELOW
+    scores = {
+        "label_accuracy": settings.mean(right, "higher", "accuracy"),
+        "calibration_error": calibration_error(beliefs.max(1), right, settings.seed),
+        "unsure": settings.mean(~sure, "neither", f"below:{UNSURE_BELOW}"),
+    }
+    if sure.any():
+        scores["label_accuracy_where_sure"] = settings.mean(right[sure], "higher", "accuracy|not-unsure")
+    return scores
+
+
+def _text_scores(
+    beliefs: Floats,
+    texts: Sequence[str],
+    pairs: Sequence[Pair],
+    marked: Mapping[Pair, set[str]],
+    settings: Settings,
+) -> dict[str, Score]:
+    scores, rows = {}, list(zip(texts, pairs, _right(beliefs, pairs), strict=True))
+    if explained := [(text, pair.explanations[:2]) for text, pair, _ in rows if pair.explanations]:
+        scores["bleu"] = esnli_bleu(*map(list, zip(*explained, strict=True)), seed=settings.seed)
+    keyed = [(text, replace(pair, label=None, explanations=())) for text, pair, _ in rows]
+    if f1 := [marked_f1(text, pair.hypothesis, marked[pair]) for text, pair in keyed if marked.get(pair)]:
+        scores["marked_words_f1"] = settings.mean(f1, "higher", "hypothesis-stems|marked-by-most")
+    named = [
+        right and names_both(text, pair.premise, pair.hypothesis, words)
+        for text, pair, right in rows
+        if (words := one_word_apart(pair.premise, pair.hypothesis))
+    ]
+    if 2 * len(named) > len(rows):
+        scores["one_word"] = settings.mean(named, "higher", "right-label|names-both|no-copy")
+    return scores
+
+
+def _marked(settings: Settings) -> dict[Pair, set[str]]:
+    """The stems of each hypothesis that more than half of the people marked."""
+    found = {}
+    for texts, people in read_marks(settings.files(pair_files), encoding=settings.encoding).items():
+        most = np.mean([hypothesis for _, hypothesis in people], axis=0) > 0.5
+        found[Pair(*texts)] = stems(" ".join(np.array(texts[1].split())[most]))
+    return found
+
+
+def _template(pair: Pair, label: str) -> str:
+    given, claimed = (
+        " ".join(word for word in split_words(text) if stems(word, True) - stems(other, True))
+        for text, other in ((pair.premise, pair.hypothesis), (pair.hypothesis, pair.premise))
+    )
+    return f"{given} {_LINKS[label]} {claimed}."
