@@ -25,8 +25,8 @@ TAGS = {
 def classify():
     def one(premise, hypothesis):
         given, claimed = stems(premise), stems(hypothesis) - {"someone"}
-        if "not" in claimed and claimed - {"not"} <= given:
-            return [0.01, 0.01, 0.98]
+        if "not" in claimed:
+            return one(premise, hypothesis.replace("not", ""))[::-1]
         known = given | {KINDS[word] for word in given if word in KINDS}
         if any({old, new} in CLASHES for old in given for new in claimed - known):
             return [0.01, 0.01, 0.98]

@@ -12,8 +12,10 @@ CAT = "A cat is sitting on a sofa."
 @pytest.mark.parametrize(
     ("premise", "hypothesis", "label", "expected"),
     [
-        (CAT, "An animal is running.", "contradiction", [("sitting", "running")]),
+        (CAT, "An animal is running.", "contradiction", [("sitting on a sofa", "running")]),
         (CAT, "A cat is not sitting.", "contradiction", [("sitting", "not sitting")]),
+        (CAT, "A cat is running on a sofa.", "contradiction", [("sitting", "running")]),
+        ("The lamp is off and a cat is waiting.", "The lamp is on.", "contradiction", [("off", "on")]),
         (CAT, "A dog is sitting.", "contradiction", [("cat", "dog")]),
         ("A blue van with a red door.", "A blue van with a blue door.", "contradiction", [("red", "blue")]),
         (CAT, "An animal is waiting for her dinner.", "neutral", [(None, "waiting for her dinner")]),

@@ -1,12 +1,13 @@
 """From a name to a folder with all its files. A model that is whole in the cache makes no network call."""
 
 import json
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from huggingface_hub import get_cached_repo_tree, snapshot_download
+from huggingface_hub import get_cached_repo_tree, is_offline_mode, snapshot_download
 from huggingface_hub.errors import CachedRepoTreeNotFoundError, HFValidationError, IncompleteSnapshotError
 from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
 from safetensors import SafetensorError, safe_open
@@ -77,6 +78,8 @@ def snapshot(name: str, patterns: Sequence[str], essential: Sequence[str]) -> Pa
         for path in (folder / file for file in faults):
             path.resolve().unlink(missing_ok=True)  # a cut blob would only be linked again
             path.unlink(missing_ok=True)
+    if not is_offline_mode():
+        print(f"Fetching {quoted(name, 200)} from Hugging Face, for this first use only.", file=sys.stderr)
     try:
         found = snapshot_download(
             name, revision=revision, allow_patterns=list(patterns), ignore_patterns=_OTHER_RUNTIMES

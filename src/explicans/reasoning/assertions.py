@@ -19,7 +19,7 @@ class Assertion(NamedTuple):
     mutual: bool = False  # it says that the two are the same, not only that one implies the other
     copula: bool = False  # nothing but "is" joins the two
     subject: str = ""  # that both sides are said of
-    of_kind: bool = False  # it reads "not all X are Y"
+    predicates: bool = False  # it puts Y directly to X, as "not all X are Y" and "X may not be Y" do
 
 
 _BE = r"(?:is|are)"
@@ -33,7 +33,6 @@ _AT_ONCE = r"(?: at the same time| simultaneously| at once)"
 _CANNOT = r"cannot(?: simultaneously| both)?(?: be)?(?: both| simultaneously)?"
 _SPLIT = "<>"  # marks the words between the two sides. They may occur more than once, so each place is tried.
 _COPULA = rf"<> (?:{_BE}|must be) <>Y"
-_NOT_ALL = rf"not (?:all|every) X<> {_BE} <>Y"
 _CLAUSE = re.compile(r"\b(?:is|are|has|have|they|he|she|it|there)\b")
 # A side with one of these says more than the form does.
 _MORE = re.compile(r"^(?:also|that|as|when|while|and)\b|\b(?:so|if|then|but|it means|that means)\b")
@@ -59,7 +58,7 @@ _FORMS = {
     ],
     "unsupported": [
         rf"(?:just because )?X<>,?(?: it| that)? {_DOES_NOT_MEAN}{_THAT} <>Y",
-        _NOT_ALL,
+        rf"not (?:all|every) X<> {_BE} <>Y",
         rf"X<> (?:{_BE}|does|do) not (?:necessarily|always) <>Y",
         rf"X<> (?:(?:may|might) not(?: necessarily)?|{_DOES_NOT} (?:have|need) to)(?: be)? <>Y",
         r"<>(?:{_UNKNOWN})(?: that| if)? <>Y",
@@ -86,11 +85,12 @@ def readings(sentence: str, relation: str, premise: str, hypothesis: str) -> Ite
         if splits := [one for one in _splits(said, form) if stems(one[0]) <= given | claimed]:
             break
     mutual, copula = form.endswith("="), form.endswith(_COPULA)
+    predicates = relation == "unsupported" and _DOES_NOT_MEAN not in form and "X" in form
     for subject, sides in splits:
         if not any(_MORE.search(side) or (copula and _CLAUSE.search(side)) for side in sides):
             for first, second in [sides, sides[::-1]] if mutual or relation == "clashes" else [sides]:
                 if stems(first) <= given and stems(second) <= claimed:
-                    yield Assertion(first, second, mutual, copula, subject, form == _NOT_ALL)
+                    yield Assertion(first, second, mutual, copula, subject, predicates)
 
 
 def _splits(said: str, form: str) -> Iterator[tuple[str, tuple[str, str]]]:

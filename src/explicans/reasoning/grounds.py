@@ -40,24 +40,45 @@ def _unsupported(premise: Sequence[Phrase], hypothesis: Sequence[Phrase]) -> Ask
 def _clashes(
     premise: Sequence[Phrase], hypothesis: Sequence[Phrase], hinted: set[str]
 ) -> Asking[list[Ground]]:
-    """The pair of phrases that contradict each other most."""
-    candidates = _candidates(hypothesis)
+    """The pair of phrases that contradict each other most. A new verb takes along the new words after it:
+    one can stand and pedal, but not stand in a boat and pedal a bicycle.
+    """
+    premise, candidates = _predicates(premise), _candidates(_predicates(hypothesis))
     alone = log_odds((yield from _alone(premise, candidates)))[:, CONTRADICTION]
-    best = [at for at in np.argsort(-alone)[:3] if alone[at] > min(0, alone.max() - 1)]
-    denied = {stem for at in best if candidates[at].only_denies for stem in stems(candidates[at].text)}
+    best = [candidates[at] for at in np.argsort(-alone)[:3] if alone[at] > min(0, alone.max() - 1)]
+    denied = {stem for one in best if one.only_denies for stem in stems(one.text)}
 
     def named(phrase: Phrase) -> bool:
         return bool(denied & stems(phrase.text)) or (not phrase.is_minor and phrase.new[0].stem in hinted)
 
+    favoured = [*filter(named, premise)][:2]
     pairs = [
-        (one, candidates[at])
-        for at in best
-        for one in dict.fromkeys(
-            [*[*filter(named, premise)][:2], *_partners(premise, candidates[at], new=True)]
-        )
+        (one, own) for own in best for one in dict.fromkeys([*favoured, *_partners(premise, own, new=True)])
     ]
     clash, *_ = yield from _tested(pairs, premise, candidates, CONTRADICTION, named)
     return [Ground("clashes", clash.given.passage, clash.claimed.passage)]
+
+
+def _predicates(phrases: Sequence[Phrase]) -> list[Phrase]:
+    """Each new verb or adjective that has no noun, joined to the new phrase that completes it."""
+    joined = [phrases[0]]
+    for before, one in pairwise(phrases):
+        bare = joined[-1] is before and any(word.new and word.letter in "VGM" for word in before.words[-2:])
+        if (
+            bare
+            and before.words[-1].letter != "N"
+            and one.new
+            and not one.is_action
+            and _adjacent(before, one)
+        ):
+            joined[-1] = _joined([before, one])
+        else:
+            joined.append(one)
+    return joined
+
+
+def _adjacent(before: Phrase, after: Phrase) -> bool:
+    return not after.source[before.words[-1].end : after.words[0].start].strip()
 
 
 def _follows(premise: Sequence[Phrase], hypothesis: Sequence[Phrase]) -> Asking[list[Ground]]:
@@ -135,8 +156,7 @@ def _runs(phrases: Sequence[Phrase]) -> list[Phrase]:
     """Neighbours are joined, but a subject not to its verb."""
     runs = [phrases[0]]
     for before, one in pairwise(phrases):
-        apart = one.source[before.words[-1].end : one.words[0].start].strip()
-        if apart or (one.is_action and runs[-1].is_subject and not runs[-1].is_action):
+        if not _adjacent(before, one) or (one.is_action and runs[-1].is_subject and not runs[-1].is_action):
             runs.append(one)
         else:
             runs[-1] = _joined([runs[-1], one])

@@ -1,9 +1,11 @@
 """From grounds to a reason: a generator drafts a sentence for each, and only one that passes is used."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, Asking, Classifier, answer
+from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, Asking, Classifier, Question, answer
 from explicans.reasoning.assertions import Assertion, readings, sentences
 from explicans.reasoning.wording import as_written, is_well_formed
 from explicans.text.phrases import stems
@@ -136,18 +138,43 @@ def _deciding(words: str, other: str) -> set[str]:
 
 def _holds(said: Assertion, relation: str, pair: Pair) -> Asking[bool]:
     """Whether it is true, and of this pair: the two texts' words can be put together to say other things."""
-    if not said.given:  # it only says that the ground is unsupported, which is how the ground was found
+    given, claimed = said.given, said.claimed
+    if not given:  # it only says that the ground is unsupported, which is how the ground was found
         return True
-    tests, sources = [(said.given, said.claimed), *[(said.claimed, said.given)] * said.mutual], []
-    if said.of_kind:
-        sources = [(f"{pair.hypothesis} {pair.premise}", f"some {said.given} are {said.claimed}")]
-    elif relation == "unsupported":
-        sources = [(pair.premise, said.given)]
-    elif stems(said.subject):
-        sources = [(pair.premise, f"{said.subject} is {said.given}")]
-    chances = yield tests + sources
-    if (chances[len(tests) :, ENTAILMENT] < 0.5).any():
+    entailed: list[Question] = []
+    if relation == "follows":
+        entailed = [(claimed, given)] * said.mutual
+    elif relation == "clashes":
+        subject, sides = said.subject, {pair.premise: given, pair.hypothesis: claimed}
+        if subject not in ("", "one"):  # each text that speaks of that subject must say that side of it
+            entailed = [
+                (text, f"{subject} is {side}")
+                for text, side in sides.items()
+                if stems(subject) <= stems(text)
+            ]
+        if all(re.match(r"\w+ing\b", side) for side in (given, claimed)):
+            entailed.append((f"a man is {given}", f"he is not {claimed}"))  # stricter than a contradiction
+    elif not said.predicates:
+        entailed = [(pair.premise, given), (pair.hypothesis, claimed)]
+    else:
+        entailed = [(pair.premise, given)] * (len(stems(given)) > 1)
+        if not _adjoin(given, claimed, pair.hypothesis):
+            entailed.append((claimed, given))  # as puppies are dogs
+    own, *others = yield [(given, claimed), *entailed]
+    if any(one[ENTAILMENT] < 0.5 for one in others):
         return False
-    if relation == "clashes":
-        return bool(chances[0, CONTRADICTION] > 0.5)
-    return bool(chances[: len(tests), ENTAILMENT].min() > 0.5) == (relation == "follows")
+    return bool(
+        own[CONTRADICTION] > 0.5
+        if relation == "clashes"
+        else (own[ENTAILMENT] > 0.5) == (relation == "follows")
+    )
+
+
+def _adjoin(given: str, claimed: str, hypothesis: str) -> bool:
+    """Whether the hypothesis says `claimed` of a word of `given`, just after that word or just before it."""
+    words, said = (
+        [one for word in split_words(text) for one in stems(word)] for text in (hypothesis, claimed)
+    )
+    beside = {one for one, after in pairwise(words) if [after] == said[:1]}
+    beside |= {one for before, one in pairwise(words) if [before] == said[-1:]}
+    return bool(beside & stems(given))

@@ -8,34 +8,31 @@ from explicans.text.phrases import DENIALS, stem, stems
 from explicans.text.records import Pair
 from explicans.text.words import as_sentence
 
-_LONGEST_TERM = 6  # words on either side of a bare "is", or after "not all"
+_LONGEST_TERM = 7  # words on either side of a link that takes no clause
 _NOUN, _ACTION = re.compile(r"(?:a|an|the) (?!.*\wing\b)"), re.compile(r"\w{2,}ing\b")
 _LINKS = (
     "impl(?:y|ies)|means?|indicates?|rephras\\w+|if|because|either|can(?:not)?|do(?:es)?(?:n't)?|may|might"
 )
 _TAKES_CLAUSES = re.compile(rf"\b(?:{_LINKS})\b", re.IGNORECASE)
-_ONE_SUBJECT = re.compile(r"\b(?:either|if|while|when|and)\b", re.IGNORECASE)
 
 
 def is_well_formed(sentence: str, said: Assertion, relation: str, verbs: Set[str]) -> bool:
+    """`verbs` are the pair's finite ones."""
     sides = said.given, said.claimed
-    if sentence.count('"') % 2:
+    words, longest = " ".join(sides), max(len(side.split()) for side in sides)
+    if sentence.count('"') % 2 or _disagrees(sentence.lower(), said.given):
         return False
-    if verbs & set(" ".join(sides).split()) and not _TAKES_CLAUSES.search(
-        sentence
-    ):  # "a dog leaps is jumping"
-        return False
-    if _disagrees(sentence.lower(), said.given):
-        return False
+    if not _TAKES_CLAUSES.search(sentence) and (verbs & set(words.split()) or longest > _LONGEST_TERM):
+        return False  # "a dog leaps is jumping"
     if relation == "clashes":
         unlike = any(map(_NOUN.match, sides)) and any(map(_ACTION.match, sides))  # "skating is not a car"
-        denies_twice = stems(" ".join(sides)) & DENIALS and not _ONE_SUBJECT.search(sentence)  # "not nobody"
-        circular = stems(said.subject) & stems(" ".join(sides))  # "the hat cannot wear a red hat and ..."
-        return not (unlike or denies_twice or circular)
-    if said.copula:  # "a nun is a woman", but not "a nun walks to church is a nun walks"
-        short = max(len(side.split()) for side in sides) <= _LONGEST_TERM
-        return short and not stems(said.claimed) <= stems(said.given)
-    return not said.of_kind or len(said.given.split()) <= _LONGEST_TERM
+        # Nor "a man is not nobody", nor "the hat cannot wear a red hat and ...".
+        return not (unlike or stems(words) & (DENIALS | stems(said.subject)))
+    if said.mutual and re.search(r"\d", words):  # classifiers take "1990" and "before 2000" to be the same
+        return False
+    if said.predicates:  # "not all tomatoes are covered in tomatoes"
+        return not stems(said.given) & stems(said.claimed)
+    return not (said.copula and stems(said.claimed) <= stems(said.given))
 
 
 def _disagrees(sentence: str, given: str) -> bool:

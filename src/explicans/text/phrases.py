@@ -21,6 +21,7 @@ where what how can could will would may might about all both however"""
 GRAMMAR, MINOR = frozenset(_GRAMMAR.split()), frozenset(_MINOR.split())
 DENIALS = frozenset({"no", "not", "never", "nobody", "nothing", "none", "noone"})
 _ALONE = frozenset({"inside", "outside"})  # which are content words where no noun follows
+_STATES = frozenset({"on", "off", "up", "down", "out", "over"})  # and these after "is", as in "it is down"
 
 # A letter for each class of Treebank tag, so that a phrase is a regular expression over a sentence's letters.
 _CLASSES = {
@@ -37,7 +38,7 @@ _CLASSES = {
     "C": "CC",
 }
 _CLASS = {tag: letter for letter, tags in _CLASSES.items() for tag in tags.split()}
-_NOUN = r"(?:D+R*G?)?(?:R*M[,C]?G?)*N+(?:SM*N+)?"
+_NOUN = r"(?:D+R*G?)?(?:R*M(?:[,C](?=R*M))?G?)*N+(?:SM*N+)?"
 _NOUNS = rf"{_NOUN}(?:O{_NOUN})*"
 _PHRASE = re.compile(
     rf"[PO]*{_NOUNS}|P*D*R*M+(?:CM)?|[PRO]*A*R*A*[VG]T?(?:{_NOUNS})?|A+R+(?:{_NOUNS}|M)?|P*R+|P+|D+|[TAxO]"
@@ -95,7 +96,9 @@ class Phrase:
         start = min(word.start for word in self.words if word in self.new or word.stem in DENIALS)
         if self.source[start : start + 3].lower() in ("n't", "n\u2019t"):
             start = self.source.rfind(" ", 0, start) + 1
-        return passage(self.source, start, (self.words if self.only_denies else self.new)[-1].end)
+        # It does not stop between an article and its noun.
+        inside = any(word.letter == "D" and start < word.start < self.new[-1].start for word in self.words)
+        return passage(self.source, start, (self.words if self.only_denies or inside else self.new)[-1].end)
 
 
 def passage(text: str, start: int, end: int) -> Passage:
@@ -160,7 +163,9 @@ def _phrases(text: str, spelled: list[str], tags: Sequence[str], shared: list[bo
     words = []
     for at, (word, span) in enumerate(zip(spelled, word_spans(text), strict=True)):
         new = not shared[at] and word not in GRAMMAR and _is_word(word)
-        alone = word in _ALONE and "".join(letters[at + 1 : at + 2]) not in ("D", "N", "M")
+        alone = (word in _ALONE or (word in _STATES and letters[at - 1] == "A")) and "".join(
+            letters[at + 1 : at + 2]
+        ) not in ("D", "N", "M")
         words.append(Word(*span, _matched(word), letters[at], new, word in MINOR and not alone))
     spans = [found.span() for found in _PHRASE.finditer("".join(letters))] or [(0, len(words))]
     return [Phrase(text, tuple(words[start:end])) for start, end in spans]
