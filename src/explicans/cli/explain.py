@@ -89,7 +89,7 @@ def explain(
 
     job = Job(
         run,
-        max((CHUNK if fast else _CHECKED_CHUNK) // samples, 1),
+        max((CHUNK if fast else min(CHUNK, _CHECKED_CHUNK)) // samples, 1),
         lambda: (unwrap(explainer()).manifest, samples, label, seed, highlights, fast),
     )
     with streamed(asked, items, job) as results:
