@@ -86,7 +86,7 @@ export default async function draw(params, overtaken) {
   const others = drawn.filter((one, at) => at && drawn.findIndex((first) => first.explanation === one.explanation) === at);
   samples.draw(() =>
     others.length
-      ? el("ul.samples", others.map((one) => el(`li.text.${one.label}`, written(one.explanation), basis(one))))
+      ? el("ul.samples", others.map((one) => el(`li.${one.label}`, el("span.text", written(one.explanation)), basis(one))))
       : el("p.quiet", "Every sample of z gave the same explanation."),
   );
 }
