@@ -20,7 +20,7 @@ from explicans.text.records import Pair, explanation_row
 _COLOURS = {"entailment": "blue", "neutral": "yellow", "contradiction": "magenta"}
 _RELATIONS = {"clashes": "clashes with", "follows": "follows from", "unsupported": "is not supported"}
 _BASES = {
-    "grounds": ("because", "  (from the grounds: no draft passed)"),
+    "grounds": ("because", "  (stated from the grounds)"),
     "unchecked": ("draft", "  (unchecked)"),
     "none": ("draft", "  (no true case can be made for this label)"),
 }

@@ -14,7 +14,7 @@ const EXAMPLES = [
   ["A band is playing on a stage at night.", "The band is playing its most famous song."],
 ].map(([premise, hypothesis]) => ({ premise, hypothesis }));
 const BASES = {
-  grounds: "Stated from the grounds: no draft passed.",
+  grounds: "Stated from the grounds.",
   unchecked: "Unchecked.",
   none: "No true case can be made for this label.",
 };
