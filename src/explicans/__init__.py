@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from explicans.text.checks import Check, Claim
 from explicans.text.conclusions import Conclusion, Part
 from explicans.text.errors import ExplicansError, ExplicansWarning, InputError, ModelError
 from explicans.text.records import Explanation, Frame, Ground, Highlight, Passage, Sentence, Span
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from explicans.report.analyze import analyze
 
 __all__ = [
+    "Check",
+    "Claim",
     "Concluder",
     "Conclusion",
     "Explainer",

@@ -3,6 +3,8 @@
 from explicans.text.errors import InputError, quoted
 
 MAX_CHARACTERS = 2_000  # one premise, hypothesis, explanation or sentence
+MAX_SOURCE = 1_000_000  # characters in a source that claims are checked against
+MAX_CHECKED = 100_000  # characters in the text that makes them
 MAX_LINE = 4_000_000  # characters in one line of a file, or in one quoted cell
 MAX_TOKENS = 512  # subwords in one input to a pretrained backbone
 MAX_WORDS = 250  # in a sentence to tag, punctuation included
