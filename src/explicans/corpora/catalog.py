@@ -6,10 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from explicans.corpora.claims import read_claims
 from explicans.corpora.downloads import Remote, cache_folder, download
 from explicans.corpora.entailmentbank import SENTENCE_FILE, read_trees
 from explicans.corpora.ewt import join_archives
 from explicans.corpora.propbank import read_propbank
+from explicans.corpora.wice import convert_wice
 from explicans.text.errors import InputError, quoted
 
 _CHECKED = ".checked"  # written last, so that a fetch that stopped half way is never taken for a corpus
@@ -81,6 +83,13 @@ def _join_ewt(folder: Path) -> None:
         _check_count(path, "sentences", len(read_propbank(path)), expected, "the two archives beside it")
 
 
+def _convert_wice(folder: Path) -> None:
+    for split, expected in {"dev": 349, "test": 358}.items():
+        path = folder / f"wice_{split}.jsonl"
+        convert_wice(folder / f"{split}.upstream", path)
+        _check_count(path, "claims", len(read_claims([path])), expected, f"{split}.upstream beside it")
+
+
 _RAW = "https://raw.githubusercontent.com"
 _ESNLI = f"{_RAW}/OanaMariaCamburu/e-SNLI/7b585a3f077fdea899780eb0473940522ae44a2e/dataset"
 _ESNLI_FILES = {
@@ -101,6 +110,11 @@ _PROPBANK = "https://github.com/propbank/propbank-release/archive"
 _TREEBANK = "https://github.com/UniversalDependencies/UD_English-EWT/archive"
 _SPANS = Remote("propbank-release.zip", f"{_PROPBANK}/4abade0b53ce4a181e1d98b3518101c1a44d395a.zip")
 _WORDS = Remote("UD_English-EWT.zip", f"{_TREEBANK}/6e064999a75b9c941c515ce1be98352e6f9831e0.zip")
+_WICE = f"{_RAW}/ryokamoi/wice/ddeb6c183665e2a20c5f03c5aa07f03888b9870f/data/entailment_retrieval/claim"
+_WICE_FILES = {
+    "dev": "67531ca79bde4c81d3752fb69d9cb0d3d6763de5c3028f548b83ef053a6f8042",
+    "test": "4c91b9e9590cfcd8f8a0f7288b5ff315af8ade946d7bf26f50fbd671bb86dbe8",
+}
 
 CORPORA = (
     Corpus(
@@ -127,6 +141,18 @@ CORPORA = (
         derived=("train.jsonl", "dev.jsonl", "test.jsonl"),
         finish=_join_ewt,
         notice="Its two archives are large: they unpack to over 649 MB.",
+    ),
+    Corpus(
+        "wice",
+        "707 Wikipedia sentences, each with the web page that it cites, a label and the evidence",
+        "WiCE (Kamoi et al., 2023), labelled by people",
+        "ODC-By, text CC BY-SA",
+        # The downloads have no table's ending, or they would be taken for the folder's splits.
+        tuple(
+            Remote(f"{split}.upstream", f"{_WICE}/{split}.jsonl", sha) for split, sha in _WICE_FILES.items()
+        ),
+        derived=("wice_dev.jsonl", "wice_test.jsonl"),
+        finish=_convert_wice,
     ),
     Corpus(
         "science-facts",

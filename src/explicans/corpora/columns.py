@@ -20,7 +20,7 @@ Grid = Iterator[tuple[int, Sequence[Any], str]]
 class Column:
     """`name` and each of `spellings` are accepted, whatever their case, spaces and underscores.
 
-    `fallback` is accepted only where none of them is found.
+    Where none of them is found, the first of `fallback`'s words that names a column is accepted.
     """
 
     name: str
@@ -35,7 +35,9 @@ class Column:
     def positions(self, header: Sequence[Any]) -> list[int]:
         keys = {_key(spelling) for spelling in self.accepted}
         found = [index for index, name in enumerate(header) if isinstance(name, str) and _key(name) in keys]
-        return Column(self.fallback).positions(header) if self.fallback and not found else found
+        for name in self.fallback.split():
+            found = found or Column(name).positions(header)
+        return found
 
 
 class MissingColumn(InputError):

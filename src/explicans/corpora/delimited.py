@@ -12,6 +12,7 @@ from explicans.text.errors import warn
 from explicans.text.limits import MAX_LINE
 
 _Reading = tuple[list[str], str, int]  # a row as one separator cuts it, that separator, and the lines used
+_IN_PROSE = re.compile(r'(?<=\d),\d{3}\b|,""(?= )')  # the commas of `1,200` and of `""No,"" she said`
 _QUOTING = 'put the cell in quotes and write each quote inside it as ""'
 
 
@@ -66,7 +67,8 @@ def _rows(lines: Iterator[str], separator: str, width: int, spaced: bool) -> Ite
             yield line
 
     def all_look_like_rows() -> bool:
-        return all(len(boundary.findall(line)) + 1 >= width for line in taken if line.strip())
+        filled = (_IN_PROSE.sub("", line) for line in taken if line.strip())
+        return all(len(boundary.findall(line)) + 1 >= width for line in filled)
 
     while True:
         taken.clear()

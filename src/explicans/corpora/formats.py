@@ -25,7 +25,7 @@ Writer = Callable[[BinaryIO], AbstractContextManager[_Add]]
 
 _FORMULA = re.compile(r"(?![-+]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?\Z|-\Z)\s*[-+=@]")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
-_EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
+_EXCEL_ROWS, _EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 _SHEET_END = b"</worksheet>"
 _PARQUET_BATCH = 4096  # rows in memory at once
 
@@ -118,7 +118,7 @@ def _excel(file: BinaryIO) -> Iterator[_Add]:
             raise InputError(f"{place}: an Excel sheet holds no more rows or columns; {advice}")
         cells = {name: _excel_value(value) for name, value in row.items()}
         for name, value in cells.items():
-            if len(str(value)) > _EXCEL_CHARACTERS:  # openpyxl would cut it short
+            if len(str(value)) > EXCEL_CHARACTERS:  # openpyxl would cut it short
                 raise InputError(f"{place}: {quoted(name)} is too long for an Excel cell; {advice}")
         spool.add(cells)
 

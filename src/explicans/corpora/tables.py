@@ -15,6 +15,7 @@ from explicans.corpora.workbooks import excel_grid
 from explicans.text.errors import InputError, quoted
 
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".parquet", ".xlsx")
+WORKBOOKS = (".xlsx", ".xlsm")
 OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz", ".bz2", ".xz")
 
 T = TypeVar("T")
@@ -94,7 +95,7 @@ def read_table(path: str | Path, columns: Sequence[Column], encoding: str | None
         raise InputError(f"{name}: {ending} files are not read; use CSV, TSV, JSON Lines, Parquet or .xlsx")
     if ending == ".parquet":
         rows = _grid_rows(_parquet_grid(path), columns, name)
-    elif ending in (".xlsx", ".xlsm"):
+    elif ending in WORKBOOKS:
         rows = _grid_rows(excel_grid(path, columns), columns, name)
     else:
         rows = _text_rows(path, columns, encoding)
