@@ -42,7 +42,7 @@ def open_bytes(path: str | Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def parsing(path: str | Path, kind: str) -> Iterator[None]:
-    """A damaged file makes pyarrow and openpyxl raise errors of a dozen unrelated types."""
+    """A damaged file makes its library raise errors of a dozen unrelated types."""
     try:
         yield
     except ExplicansError:
@@ -54,20 +54,27 @@ def parsing(path: str | Path, kind: str) -> Iterator[None]:
 @contextmanager
 def open_text(path: str | Path, encoding: str | None = None) -> Iterator[Iterator[str]]:
     """The lines of a file or of standard input ("-"), with no byte-order mark and their own endings."""
-    with open_bytes(path) as stream:
-        # A pipe cannot be sampled and then read again.
-        encoding = encoding or (_encoding_of(stream, path) if stream.seekable() else "utf-8")
-        try:
-            text = io.TextIOWrapper(stream, codec := codecs.lookup(encoding).name, newline="")
-        except LookupError:
-            raise InputError(f"--encoding {quoted(encoding)} is unknown; try utf-8 or cp1252") from None
-        try:
-            yield _lines(text, name_of(path))
-        except UnicodeError:
-            raise InputError(f"{name_of(path)} is not valid {codec} text; {_NAME_THE_ENCODING}") from None
-        finally:
-            if not stream.closed:
-                text.detach()  # leaves standard input open
+    with open_bytes(path) as stream, decoding(stream, path, encoding, newline="") as text:
+        yield _lines(text, name_of(path))
+
+
+@contextmanager
+def decoding(
+    stream: BinaryIO, path: str | Path, encoding: str | None, newline: str | None
+) -> Iterator[TextIO]:
+    # A pipe cannot be sampled and then read again.
+    encoding = encoding or (_encoding_of(stream, path) if stream.seekable() else "utf-8")
+    try:
+        text = io.TextIOWrapper(stream, codec := codecs.lookup(encoding).name, newline=newline)
+    except LookupError:
+        raise InputError(f"--encoding {quoted(encoding)} is unknown; try utf-8 or cp1252") from None
+    try:
+        yield text
+    except UnicodeError:
+        raise InputError(f"{name_of(path)} is not valid {codec} text; {_NAME_THE_ENCODING}") from None
+    finally:
+        if not stream.closed:
+            text.detach()  # leaves standard input open
 
 
 def _lines(text: TextIO, name: str) -> Iterator[str]:

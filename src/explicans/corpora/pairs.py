@@ -12,7 +12,7 @@ from explicans.corpora.opening import name_of
 from explicans.corpora.tables import TABLE_ENDINGS, BadRow, Column, Row, RowReader, converted, read_table
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
-from explicans.text.limits import checked_text, checked_word, has_words
+from explicans.text.limits import checked_premise, checked_text, checked_word, has_words
 from explicans.text.records import Pair
 
 PAIR_COLUMNS = (Column("premise", ("sentence1",), fallback="context"), Column("hypothesis", ("sentence2",)))
@@ -91,5 +91,5 @@ def pair_files(data: Path, split: Literal["train", "dev", "test"]) -> list[Path]
 
 
 def pair_texts(row: Row, values: dict[str, Any]) -> tuple[str, str]:
-    premise = checked_text(values["premise"], f"{row.place}: the premise")
+    premise = checked_premise(values["premise"], f"{row.place}: the premise")
     return premise, checked_text(values["hypothesis"], f"{row.place}: the hypothesis")

@@ -66,6 +66,11 @@ def write_file(
     return count
 
 
+def write_text(path: Path, pieces: Iterable[str]) -> None:
+    with _reporting(path), replacing(path) as target, target.open("wb") as file:
+        file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write, which then takes `path`'s place in one step: a kill leaves the old or the new."""

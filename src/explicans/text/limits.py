@@ -5,6 +5,7 @@ from explicans.text.errors import InputError, quoted
 MAX_CHARACTERS = 2_000  # one premise, hypothesis, explanation or sentence
 MAX_SOURCE = 1_000_000  # characters in a source that claims are checked against
 MAX_CHECKED = 100_000  # characters in the text that makes them
+MAX_HTML = 20_000_000  # characters in a web page that holds either, with its markup
 MAX_LINE = 4_000_000  # characters in one line of a file, or in one quoted cell
 MAX_TOKENS = 512  # subwords in one input to a pretrained backbone
 MAX_WORDS = 250  # in a sentence to tag, punctuation included
@@ -31,6 +32,16 @@ def checked_text(text: object, name: str) -> str:
     if not has_words(collapsed := checked_word(text, name)):
         raise InputError(f"{name} has no words ({quoted(collapsed)})")
     return collapsed
+
+
+def checked_premise(text: object, name: str) -> str:
+    try:
+        return checked_text(text, name)
+    except InputError as error:
+        if isinstance(text, str) and len(" ".join(text.split())) > MAX_CHARACTERS:
+            advice = "to test a claim against a document, use `explicans check` or explicans.Checker"
+            raise InputError(f"{error}; {advice}") from None
+        raise
 
 
 def checked_word(text: object, name: str) -> str:

@@ -1,0 +1,70 @@
+"""What a reader sees of HTML or Markdown, with an empty line after a paragraph, list item or table row."""
+
+import re
+
+from inscriptis.css_profiles import STRICT_CSS_PROFILE
+from inscriptis.html_engine import Inscriptis
+from inscriptis.html_properties import Display
+from inscriptis.model.config import ParserConfig
+from inscriptis.model.html_element import HtmlElement
+from lxml import etree, html
+from markdown_it import MarkdownIt
+
+from explicans.text.errors import InputError
+
+_BLOCKS = """address article aside blockquote caption center dd details div dt fieldset figcaption footer form
+    header hr legend li main nav option section summary"""
+_PARAGRAPH = HtmlElement(display=Display.block, margin_before=1, margin_after=1)
+_STYLES = STRICT_CSS_PROFILE | dict.fromkeys(_BLOCKS.split(), _PARAGRAPH)
+_UNSAID = ("script", "style", "noscript", "template", "svg", "del", "s", "strike")  # unseen, or struck out
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_END = re.compile(r"</(body|html)\s*>", re.IGNORECASE)
+_RAISED = str.maketrans("0123456789-\u2212", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+
+
+def markdown_html(markdown: str) -> str:
+    return str(MarkdownIt().enable(["table", "strikethrough"]).render(markdown))
+
+
+def html_text(markup: str, name: str, limit: int) -> str:
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    # A browser reads on after </html>, where the parser would stop. With no element there would be no tree.
+    page = etree.fromstring(f"{_END.sub('', markup)}<p>".encode(), parser)
+    for fault in parser.error_log.filter_from_fatals():  # the parser has dropped the rest of the page
+        raise ValueError(fault.message.strip())
+    for element in page.xpath(".//*[@hidden or @style]"):
+        if "hidden" in element.attrib or _HIDDEN.search(element.attrib.pop("style")):
+            element.tag = "template"
+    etree.strip_elements(page, *_UNSAID, with_tail=False)
+    if sum(len(part.strip()) for part in page.itertext()) > 2 * limit:  # laying it out is what takes time
+        raise InputError(f"{name} has too much text; the limit is {limit:,} characters")
+    for raised in page.iter("sup"):  # or 10³ and a year with a footnote would become other numbers
+        for part in raised.iter():
+            if part.text and part.text.translate(dict.fromkeys(_RAISED)).strip(", ") == "":
+                part.text = part.text.translate(_RAISED)
+    for table in reversed(list(page.iter("table"))):  # inner ones first
+        _as_sentences(table)
+    lines = Inscriptis(page, ParserConfig(css=_STYLES)).get_text().replace("\xad", "").split("\n")
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(" ".join(line.split()) for line in lines)).strip()
+    if not text:
+        raise InputError(f"{name} shows no text; if a script fills the page, print it to PDF from a browser")
+    return text
+
+
+def _as_sentences(table: html.HtmlElement) -> None:
+    """A row reads "Year: 2024; Cars: 520", since it is quoted as evidence without the header above it."""
+    rows = [row.xpath("td|th") for row in table.iter("tr")]
+    even = not table.xpath(".//*[@colspan > 1 or @rowspan > 1]")
+    names = [cell.text_content().strip() for cell in rows[0] if cell.tag == "th"] if rows and even else []
+    for number, cells in enumerate(rows):
+        named = number and len(rows[0]) == len(names) == len(cells)
+        filled = [(at, cell) for at, cell in enumerate(cells) if cell.text_content().strip()]
+        for at, cell in filled:
+            if len(cell) == 1 and cell[0].tag in ("p", "div"):  # as word processors write every cell
+                cell[0].tag = "span"
+            if named and names[at]:
+                cell.text = f"{names[at]}: {cell.text or ''}"
+            if cell is not filled[-1][1]:
+                cell.tail = "; "
+    for part in list(table.iter("table", "tr", "td", "th")):
+        part.tag = "span" if part.tag in ("td", "th") else "div"
