@@ -2,27 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import Any
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from explicans.probes import changed_words
 from explicans.probes.steering import stops_of
 from explicans.report.dot_plot import Cells
 from explicans.report.figures import score_tables
+from explicans.report.html import template
 from explicans.studies.analysis.findings import HYPOTHESES, VERDICTS, grade
 from explicans.studies.analysis.records import Analysis, Judged, Line, Measured
 
 
 def page(analysis: Analysis, figures: Mapping[str, str], ending: str) -> str:
     """`figures` are SVG elements by name, and `ending` that of their files."""
-    options: dict[str, Any] = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    environment = Environment(loader=PackageLoader("explicans.report"), autoescape=True, **options)
     functions = (changed_words, grade, grid, runs, skipped_by_reason, stops_of)
-    environment.globals |= {function.__name__: function for function in functions}
-    environment.globals |= {"hypotheses": HYPOTHESES, "verdicts": VERDICTS}
+    shared = {function.__name__: function for function in functions}
     measured = {"analysis": analysis, "models": analysis.models, "tables": score_tables(analysis)}
-    return environment.get_template("page.html").render(measured, figures=figures, ending=ending)
+    form = template("page.html", **shared, hypotheses=HYPOTHESES, verdicts=VERDICTS)
+    return form.render(measured, figures=figures, ending=ending)
 
 
 def grid(cells: Cells) -> tuple[list[str], dict[str, list[Judged | None]]]:

@@ -1,7 +1,8 @@
 """A text to check against its source, and what the check finds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
@@ -41,6 +42,23 @@ class Check:
     support: float
     unsure: bool
     claims: list[Claim]
+
+
+def check_of_row(row: Mapping[str, Any]) -> Check:
+    """Undoes `dataclasses.asdict`."""
+
+    def claim(cells: Mapping[str, Any]) -> Claim:
+        passages = {name: [Passage(**one) for one in cells[name]] for name in ("evidence", "doubted")}
+        return Claim(**{**cells, **passages})
+
+    return Check(**{**row, "claims": list(map(claim, row["claims"]))})
+
+
+def doubted_runs(claim: Claim) -> list[tuple[str, bool]]:
+    """The claim's text in runs, each with whether it is doubted."""
+    doubted = {at - claim.start for one in claim.doubted for at in range(one.start, one.end)}
+    runs = groupby(enumerate(claim.text), lambda character: character[0] in doubted)
+    return [("".join(character for _, character in run), marked) for marked, run in runs]
 
 
 @dataclass(frozen=True)
