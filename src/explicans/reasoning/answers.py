@@ -1,0 +1,331 @@
+"""The claims that an answer makes: "1921", to "When did the mill open?", says that it opened in 1921."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from explicans.text.phrases import passage, stems
+from explicans.text.quantities import find_quantities
+from explicans.text.quantities.units import TIME
+from explicans.text.questions import (
+    AUXILIARIES,
+    BE,
+    FINITE,
+    PREPOSITIONS,
+    Question,
+    Word,
+    Words,
+    parse_question,
+)
+from explicans.text.records import Passage
+from explicans.text.words import as_sentence, join_words, plain_quotes, split_words
+
+Tagger = Callable[[Sequence[list[str]]], list[list[str]]]  # sentences' words to their Treebank tags
+
+_YES_OR_NO = re.compile(
+    r"(?:(?P<yes>yes|yeah|yep|true|correct)|no|nope|false|incorrect|never|not at all)"
+    r"(?:\s*[,.;:!\u2013\u2014-]+\s*|$)",
+    re.IGNORECASE,
+)
+_ELLIPSIS = re.compile(
+    rf"\w+(?: (?:{'|'.join(AUXILIARIES)}|ca|wo)|'s|'re)(?P<denied>n't| ?not)?", re.IGNORECASE
+)
+_PREAMBLE = re.compile(r"(?:(?:the )?answer(?: is\b:?|:)|A:)\s*", re.IGNORECASE)
+_DUMMY = re.compile(r"(?:it|that|they|there)(?: is| was| are| were|'s) ", re.IGNORECASE)
+_CLAUSAL = frozenset(
+    {"because", "since", "when", "after", "before", "while", "if", "so", "as", "that", "once"}
+)
+_TIMES = frozenset({"year", "month", "day", "date", "time", "century", "decade", "season"})
+_MEASURES = frozenset({"percentage", "percent", "proportion", "share", "fraction"})
+_POSSESSIVES = {"his": "he", "her": "she", "its": "it", "their": "they"}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`text` is the claim that characters `start` to `end` of the `answer` make."""
+
+    answer: str
+    start: int
+    end: int
+    text: str
+    bare: bool = False
+
+    def place(self, start: int, end: int) -> Passage:
+        """The answer's words for those of `text`. A bare answer is right or wrong as a whole."""
+        own = self.answer[self.start : self.end]
+        if self.bare:
+            return passage(self.answer, self.start, self.start + len(own.rstrip(".!") or own))
+        if own == self.text:
+            return passage(self.answer, self.start + start, self.start + end)
+        # Only its first word was replaced.
+        shift, first = len(own) - len(self.text), len(re.split(r"\W", own)[0])
+        start = start + shift if start + shift >= first else 0
+        return passage(self.answer, self.start + start, self.start + max(end + shift, first))
+
+
+def statements(question: str, answer: str, tag: Tagger) -> list[Statement]:
+    """For one sentence of an answer. "Yes, it opened in 1921." makes two claims."""
+    start, end = len(answer) - len(answer.lstrip()), len(answer.rstrip())
+    if (preamble := _PREAMBLE.match(answer, start)) and preamble.end() < end:
+        start = preamble.end()
+    polar = _YES_OR_NO.match(answer, start, end)
+    asked, said = split_words(question), split_words(answer[polar.end() if polar else start : end])
+    asked_tags, *said_tags = tag([asked, said] if said else [asked])
+    parsed = parse_question(asked, asked_tags)
+    words = [Word(*pair) for tags in said_tags for pair in zip(said, tags, strict=True)]
+    while len(words) > 1 and words[-1].text in ".!":
+        words.pop()
+    own = plain_quotes(answer[polar.end() if polar else start : end]).rstrip(".! ")
+
+    def bare(text: str, end: int = end) -> Statement:
+        return Statement(answer, start, end, as_sentence(text), bare=True)
+
+    elliptical = _ELLIPSIS.fullmatch(own)
+    if parsed and not parsed.asks and (polar or elliptical):
+        yes = bool(polar["yes"]) if polar else not (elliptical and elliptical["denied"])
+        verdict = parsed.affirmed() if yes else parsed.denied()
+        if not polar or not own or elliptical:
+            return [bare(verdict)]
+        if not _is_sentence(words):  # "No, in 1921."
+            return [bare(f"{verdict}, {'' if yes else 'but '}{_uncapitalised(own, words)}")]
+        first = bare(verdict, start + len(re.sub(r"\W+$", "", polar[0])))
+        return [first, _resolved(parsed, answer, polar.end(), end)]
+    if (
+        polar and not parsed and not own and any(tag in FINITE for tag in asked_tags[1:])
+    ):  # "It opened in 1921?"
+        said_so = question.rstrip("?. ")
+        return [bare(said_so if polar["yes"] else f"It is not true that {said_so}")]
+    if polar:
+        own, words = plain_quotes(answer[start:end]).rstrip(".! "), [Word(polar[0], "UH"), *words]
+    if parsed and parsed.asks and len(words) > 1 and words[-1].lower in AUXILIARIES and not parsed.subject:
+        own, words = own.rpartition(" ")[0] or own, words[:-1]  # "Marie did."
+    if parsed and (dummy := _DUMMY.match(own)) and _is_complement(parsed, words[2:]):  # "It was Marie."
+        own, words = own[dummy.end() :], words[2:]
+    elif _is_sentence(words) and not _wants(parsed, words):
+        return [_resolved(parsed, answer, start, end)]
+    stated = parsed and _stated(parsed, _uncapitalised(own, words), words)
+    return [bare(stated or f'The answer to the question "{question}" is: {own}')]
+
+
+def _is_sentence(words: Words) -> bool:
+    """It has a subject and a finite verb, outside any "because ..." or "the one who ...", and is no title."""
+    if not words or all(word.text[0].isupper() for word in words if word.tag in FINITE):
+        return False
+    if words[0].lower in _CLAUSAL - {"that"} or words[0].tag in ("TO", "WRB", "WP"):
+        comma = next((at for at, word in enumerate(words) if word.text == ","), len(words))
+        return _is_sentence(words[comma + 1 :]) and words[comma + 1].tag != "CC"
+    for at, word in enumerate(words):
+        if word.tag in FINITE:
+            return (at > 0 and words[at - 1].tag != "DT") or words[0].lower in ("this", "that")
+        if word.tag in ("WDT", "WP", "WRB") or (word.lower in _CLAUSAL and at):
+            return sum(word.tag in FINITE for word in words[at:]) > 1
+    return False
+
+
+def _wants(question: Question | None, words: Words) -> bool:
+    """A reason is a sentence of its own, unless it says again what it is the reason for."""
+    if not question or not question.asks or question.asks[0].lower != "why":
+        return False
+    said = join_words([word.text for word in words])
+    restates = stems(_joined(question.predicate[:1])) & stems(said)
+    return not restates and not re.search(r"\b(?:because|due to|so that)\b", said)
+
+
+def _is_complement(question: Question, words: Words) -> bool:
+    """It is the answer itself, and not what is said of some "it" in the question."""
+    if not words or not question.asks or any(word.tag.startswith("VB") for word in words):
+        return False
+    return question.asks[0].lower != "why" or words[0].lower in ("because", "due")
+
+
+def _resolved(question: Question | None, answer: str, start: int, end: int) -> Statement:
+    """A sentence, with the question's words for the pronoun that it opens with."""
+    own = answer[start:end]
+    found = re.match(r"(?:he|she|it|they|his|her|its|their)\b", own, re.IGNORECASE)
+    if found and question and (named := _referent(question, found[0].lower())):
+        named += "'s" * (found[0].lower() in _POSSESSIVES)
+        return Statement(answer, start, end, named[0].upper() + named[1:] + own[found.end() :])
+    return Statement(answer, start, end, own)
+
+
+def _referent(question: Question, pronoun: str) -> str:
+    pronoun = _POSSESSIVES.get(pronoun, pronoun)
+    if not question.subject and pronoun in ("he", "she"):
+        return ""  # it is the one who is asked for
+    letters = "".join(_letter(word) for word in question.predicate)
+    others = [question.predicate[slice(*found.span())] for found in re.finditer(r"D?M*N+(?:SM*N+)?", letters)]
+    phrases = [one for one in [question.subject, *others] if one and one[0].tag not in ("PRP", "EX")]
+
+    def fits(phrase: Words) -> bool:
+        head = next(
+            (word for word, after in zip(phrase, [*phrase[1:], None], strict=True) if _is_head(word, after)),
+            None,
+        )
+        plural = bool(head and head.tag.endswith("S")) or any(word.lower == "and" for word in phrase)
+        named = all(word.tag == "NNP" for word in phrase)
+        if pronoun == "it":
+            return not plural and not named
+        return plural if pronoun == "they" else named
+
+    fitting = [
+        *filter(fits, phrases[:1]),
+        *filter(fits, phrases[1:] * (pronoun == "it" or not question.subject)),
+    ]
+    return _joined(next(iter(fitting + phrases[:1]), []))
+
+
+def _is_head(word: Word, after: Word | None) -> bool:
+    return word.tag.startswith("NN") and not (after and after.tag.startswith(("NN", "POS")))
+
+
+def _letter(word: Word) -> str:
+    return {"DT": "D", "PRP$": "D", "JJ": "M", "POS": "S"}.get(word.tag, "N" if word.tag[:2] == "NN" else ".")
+
+
+def _stated(question: Question, answer: str, words: Words) -> str | None:
+    if not question.asks:
+        return _chosen(question, answer)
+    asks = [word.lower for word in question.asks]
+    if "or" in asks or any(
+        word.text in ",:" for word in question.predicate[-6:]
+    ):  # "Which is older, A or B?"
+        cut = next((at for at, word in enumerate(question.predicate) if word.text in ",:"), None)
+        if any(word.lower == "or" for word in question.predicate[cut:]) and cut is not None:
+            options = re.split(r",? or |, ", _joined(question.predicate[cut + 1 :]))
+            others = [one for one in options if not stems(answer) <= stems(one)]
+            than = f"than {' and '.join(others)}" * any(
+                w.tag in ("JJR", "RBR") for w in question.predicate[:cut]
+            )
+            question = replace(question, predicate=[*question.predicate[:cut], *[Word(than)] * bool(than)])
+    verb = question.predicate[0].lower if question.predicate else ""
+    if verb in ("happened", "happens") and not question.subject:
+        return None
+    if verb == "do" and asks == ["what"] and words[0].tag.startswith("VB"):  # "What did she do?" "Resigned."
+        return f"{_joined(question.opening + question.subject)} {answer} {_joined(question.predicate[1:])}"
+    led = words[0].tag in PREPOSITIONS and not _opens_with_bound(answer)
+    filler = _filler(question, answer, words)
+    if question.preposition:
+        return question.filled(filler if led else f"{question.preposition[0].text} {filler}", adverbial=True)
+    stranded = question.predicate[-1:] if question.subject else question.opening[-1:]
+    if stranded and stranded[0].tag in PREPOSITIONS:
+        return question.filled(filler.removeprefix(f"{stranded[0].lower} "), adverbial=True)
+    timed = (
+        asks[0] in ("what", "which") and asks[-1] in _TIMES and bool(question.subject and question.predicate)
+    )
+    if asks[0] == "how" and len(asks) > 1 and asks[1] not in ("many", "much"):
+        return _measured(question, answer, led)
+    if question.is_adverbial or timed:
+        preposition = (
+            "" if led and asks != ["why"] else _preposition("when" if timed else asks[0], answer, words)
+        )
+        return question.filled(f"{preposition} {answer}".strip(), adverbial=True)
+    return question.filled(filler, adverbial=asks[-1] == "times" or asks[-2:-1] in (["a"], ["per"]))
+
+
+def _filler(question: Question, answer: str, words: Words) -> str:
+    """The answer with what it leaves to the question: "12" is "12 crates", and "blue" is "the blue crate"."""
+    first, *rest = question.asks
+    counts = first.lower == "how"
+    noun = rest[counts:]
+    if not noun or stems(_joined(noun)) & stems(answer):
+        return answer
+    things = _joined(noun)
+    if first.lower == "whose":
+        return f"{answer} {things}" if answer.endswith(("'s", "s'")) else f"{answer}'s {things}"
+    if noun[0].lower in _MEASURES:
+        return f"{answer} {_joined(noun[1:])}".strip()
+    if counts:
+        if answer.lower() == "none" and noun[0].lower != "of":
+            return f"no {things}"
+        if rest[0].lower == "much":
+            return answer if things in ("money", "time") else f"{answer} of {things.removeprefix('of ')}"
+        return (
+            answer if words[-1].tag == "NNS" or words[-1].lower in ("once", "twice") else f"{answer} {things}"
+        )
+    if noun[0].lower != "of" and words[-1].lower in ("one", "ones") and len(words) > 1:
+        return f"{answer.rpartition(' ')[0]} {things}"
+    described = first.lower == "which" and noun[0].lower not in {*_TIMES, "of", "colour", "color"}
+    if described and words[-1].tag in ("JJ", "JJS") and answer.islower():
+        return f"the {answer.removeprefix('the ')} {things}"
+    return answer
+
+
+def _measured(question: Question, answer: str, led: bool) -> str:
+    """For "how long", "how old", "how often" and their like."""
+    quality, found = question.asks[1].lower, find_quantities(answer)
+    lasting = quality == "long" and len(question.asks) == 2 and not led
+    lasting &= not found or found[0].values[0].kind == TIME
+    verb = next((word.lower for word in question.predicate if word.tag != "RB"), "")
+    if len(question.asks) > 2 and not answer.endswith(question.asks[-1].text):  # "how long ago"
+        return question.filled(f"{answer} {_joined(question.asks[2:])}", adverbial=True)
+    if question.auxiliary in BE and not any(word.tag in ("VBN", "VBG") for word in question.predicate[:1]):
+        if quality == "far" and (at := [word.lower for word in question.subject]).count("from"):
+            cut = at.index("from")
+            question = replace(question, subject=question.subject[:cut], predicate=question.subject[cut:])
+        sized = quality in ("long", "tall", "high", "wide", "deep", "thick", "old")
+        ends = bool(found) and found[-1].end == len(answer) and not answer.isdigit()
+        return question.filled(f"{answer} {quality}" if sized and ends else answer, adverbial=False)
+    if verb in ("take", "last") or any(word.lower in ("take", "last") for word in question.predicate[:2]):
+        return question.filled(answer, adverbial=False)
+    return question.filled(f"for {answer}" if lasting else answer, adverbial=True)
+
+
+def _preposition(asks: str, answer: str, words: Words) -> str:
+    """That which an answer to "when", "where", "why" or "how" has left out."""
+    first = words[0]
+    if asks == "why":
+        if re.match(r"(?:because|since|as|so|to|for|due|owing|thanks|in order|out of)\b", answer):
+            return ""
+        return "because" if _is_sentence(words) else "because of"
+    if (first.tag in ("RB", "WRB") and not find_quantities(answer)) or first.lower in (
+        "every",
+        "last",
+        "next",
+    ):
+        return ""
+    if asks == "when":
+        found = find_quantities(answer)
+        if found and found[0].placed and not found[0].start:
+            return "" if found[0].lead else found[0].placed.split()[0]
+        if words[-1].lower in ("ago", "later", "earlier", "yesterday", "today") or (
+            found and not found[0].placed
+        ):
+            return ""
+        return "on" if re.search(r"days?\b", answer) else "in"
+    return "in" if asks == "where" else "by" if len(words) > 1 or first.tag[:2] in ("NN", "VB") else ""
+
+
+def _opens_with_bound(answer: str) -> bool:
+    """Its "about" or "over" is part of an amount."""
+    return any(not one.start and not one.placed for one in find_quantities(answer))
+
+
+def _chosen(question: Question, answer: str) -> str | None:
+    """ "Is the door red or blue?" "Blue." The options are taken to be of one length."""
+    words = question.predicate
+    at = next((at for at, word in enumerate(words) if word.lower == "or"), None)
+    if at is None:
+        return None
+    right = words[at + 1 :]
+    if at == 1 and len(right) > 1 and words[0].tag == right[0].tag:  # "approve or reject the plan"
+        verb = right[0] if stems(answer) & stems(right[0].text) else words[0]
+        known = stems(answer) & stems(verb.text)
+        return replace(question, predicate=[verb, *right[1:]]).affirmed() if known else None
+    alike = [n for n in range(at) if right and words[n].lower == right[0].lower]
+    start = alike[-1] if alike else max(at - len(right), question.auxiliary not in BE)
+    chosen = [one for one in (words[start:at], right) if stems(answer, True) <= stems(_joined(one), True)]
+    return replace(
+        question, predicate=words[:start] + (chosen[0] if len(chosen) == 1 else [Word(answer)])
+    ).affirmed()
+
+
+def _uncapitalised(answer: str, words: Words) -> str:
+    """Its first word, unless that is a name or opens a title."""
+    first = words[0]
+    titled = first.tag == "DT" and any(word.tag in FINITE and word.text[0].isupper() for word in words)
+    named = first.tag.startswith("NNP") or first.text[1:] != first.lower[1:] or first.text == "I"
+    return answer if named or titled else answer[0].lower() + answer[1:]
+
+
+def _joined(words: Words) -> str:
+    return join_words([word.text for word in words])

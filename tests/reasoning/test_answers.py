@@ -1,0 +1,91 @@
+import pytest
+
+from explicans.reasoning.answers import statements
+
+WORDS = {
+    "DT": "the a any",
+    "NNP": "marie pierre oslo june may",
+    "NNS": "people visitors children years metres dogs",
+    "PRP": "it she",
+    "VB": "build close employ give take grind",
+    "VBD": "did was were built closed flooded married resigned",
+    "VBZ": "is does",
+    "VBP": "are do",
+    "VBN": "made injured lived",
+    "MD": "can",
+    "IN": "in for of because by from after than",
+    "JJ": "red blue tall old long many free",
+    "JJR": "older",
+    "RB": "not n't inside",
+    "WP": "who whom what",
+    "WDT": "which",
+    "WRB": "when where why how",
+    "EX": "there",
+    "CC": "or",
+    ",": ",",
+    ".": ". ?",
+}
+TAGS = {word: tag for tag, words in WORDS.items() for word in words.split()}
+
+
+def tag(sentences):
+    return [
+        ["CD" if word.isdigit() else TAGS.get(word.lower(), "NN") for word in words] for words in sentences
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "claim"),
+    [
+        ("Who built the mill?", "Marie", "Marie built the mill."),
+        ("Who built the mill?", "It was Marie.", "Marie built the mill."),
+        ("Who built the mill?", "Marie did.", "Marie built the mill."),
+        ("Who is the miller?", "The answer is Pierre.", "The miller is Pierre."),
+        ("Who did Marie build the mill for?", "Pierre", "Marie built the mill for Pierre."),
+        ("For whom did Marie build the mill?", "For Pierre.", "Marie built the mill for Pierre."),
+        ("What does the mill grind in June?", "Barley", "The mill grinds barley in June."),
+        ("What did Marie give Pierre?", "A mill", "Marie gave Pierre a mill."),
+        ("What is the tower made of?", "brick", "The tower is made of brick."),
+        ("Which door is older?", "The blue one", "The blue door is older."),
+        ("Which is older, the mill or the tower?", "The mill", "The mill is older than the tower."),
+        ("When did the mill close?", "1968", "The mill closed in 1968."),
+        ("When did the mill close?", "3 May 1968", "The mill closed on 3 May 1968."),
+        ("What time does the mill close?", "5 pm", "The mill closes at 5 pm."),
+        ("The mill closed in which year?", "1968", "The mill closed in 1968."),
+        ("Where is the mill?", "Oslo", "The mill is in Oslo."),
+        ("Where is Marie from?", "From Oslo", "Marie is from Oslo."),
+        ("How many people did the mill employ?", "45", "The mill employed 45 people."),
+        ("How many people were injured?", "None", "No people were injured."),
+        ("How many dogs are there in the mill?", "3", "There are 3 dogs in the mill."),
+        ("What share of the visitors are children?", "40%", "40% of the visitors are children."),
+        ("How tall is the tower?", "32 metres", "The tower is 32 metres tall."),
+        ("How old was Marie when she married?", "34", "Marie was 34 when she married."),
+        ("How long did the work take?", "3 years", "The work took 3 years."),
+        ("How long has Marie lived in Oslo?", "3 years", "Marie has lived in Oslo for 3 years."),
+        ("Why did the mill close?", "A flood", "The mill closed because of a flood."),
+        ("Why did the mill close?", "Because it flooded.", "The mill closed because it flooded."),
+        ("Why did the mill close?", "The river flooded.", "The mill closed because the river flooded."),
+        ("Did the mill close in 1968?", "yes", "The mill closed in 1968."),
+        ("Didn't the mill close?", "No, it didn't.", "The mill did not close."),
+        ("Did the mill close in May?", "No, in June.", "The mill did not close in May, but in June."),
+        ("Is the mill in Oslo free?", "No.", "The mill in Oslo is not free."),
+        ("Is there a tower?", "No", "There is no tower."),
+        ("Were any people injured?", "No", "No people were injured."),
+        ("Is the door red or blue?", "Blue", "The door is blue."),
+        ("When did Marie build the mill?", "It was built in 1921.", "The mill was built in 1921."),
+        ("When did Marie build the mill?", "She resigned in 1921.", "Marie resigned in 1921."),
+        ("When did the mill close?", "The tower closed in 1968.", "The tower closed in 1968."),
+        ("Name the miller.", "Pierre", 'The answer to the question "Name the miller." is: Pierre.'),
+    ],
+)
+def test_an_answer_is_said_as_the_claim_that_it_makes(question, answer, claim):
+    assert [one.text for one in statements(question, answer, tag)] == [claim]
+
+
+def test_a_verdict_and_its_reason_are_two_claims_with_places_in_the_answer():
+    answer = " No, it closed in 1968."
+    verdict, reason = statements("Did the mill close in 1950?", answer, tag)
+    assert (verdict.text, reason.text) == ("The mill did not close in 1950.", "The mill closed in 1968.")
+    assert [answer[one.start : one.end] for one in (verdict, reason)] == ["No", "it closed in 1968."]
+    assert verdict.place(13, 16).text == "No"
+    assert [reason.place(*span).text for span in [(0, 8), (4, 15), (19, 23)]] == ["it", "it closed", "1968"]

@@ -1,0 +1,84 @@
+import pytest
+
+from explicans.reasoning.quantities import reckon
+from explicans.text.records import Passage
+
+CRATES = "The red crate weighs 12 kg and the blue crate weighs 30 kg."
+MILL = "The mill opened on 3 May 1921 and closed in 1968."
+PARCELS = "Three parcels weigh 12, 14 and 17.5 kilograms."
+
+
+def reckoned(source, claim):
+    return reckon(claim, [Passage(0, len(source), source)])
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "reworded"),
+    [
+        (CRATES, "The blue crate weighs more than 20 kg.", "The blue crate weighs 30 kg."),
+        (CRATES, "The blue crate weighs over 10,000 g.", "The blue crate weighs 30 kg."),
+        (CRATES, "The red crate does not weigh over 20 kg.", "The red crate does weigh 12 kg."),
+        (CRATES, "The crates weigh 42 kg in total.", "The crates weigh 12 kg and 30 kg in total."),
+        (MILL, "The mill opened in the 1920s.", "The mill opened on 3 May 1921."),
+        (MILL, "The mill closed after 1900.", "The mill closed in 1968."),
+        (PARCELS, "Every parcel weighs between 10 and 20 kilograms.", "One parcel weighs 12 kilograms."),
+        (PARCELS, "No parcel weighs more than 20 kg.", "One parcel weighs 12 kilograms."),
+        ("Profit was $4.2bn.", "Profit exceeded $4 billion.", "Profit was $4.2bn."),
+        ("Sales rose from 200 to 250.", "Sales rose by 25%.", "Sales rose from 200 to 250."),
+        ("Maria, 45, bakes.", "Maria is over 40 years old.", "Maria is 45 years old."),
+    ],
+)
+def test_a_quantity_that_holds_takes_the_wording_of_the_evidence(source, claim, reworded):
+    found = reckoned(source, claim)
+    assert found.claim == found.mended == reworded
+    assert [ground.relation for ground in found.grounds] == ["follows"]
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "mended", "wrong", "right"),
+    [
+        (CRATES, "The blue crate weighs 3,000 g.", "The blue crate weighs 30 kg.", "3,000 g", "30 kg"),
+        (CRATES, "The red crate weighs over 20 kg.", "The red crate weighs 12 kg.", "over 20 kg", "12 kg"),
+        (MILL, "The mill closed before 1950.", "The mill closed in 1968.", "before 1950", "in 1968"),
+        (
+            PARCELS,
+            "Each parcel is under 15 kg.",
+            "One parcel is 17.5 kilograms.",
+            "under 15 kg",
+            "17.5 kilograms",
+        ),
+    ],
+)
+def test_a_clash_names_both_figures_and_is_mended_for_the_classifier(source, claim, mended, wrong, right):
+    found = reckoned(source, claim)
+    (clash,) = [ground for ground in found.grounds if ground.relation == "clashes"]
+    assert (found.mended, clash.hypothesis.text, clash.premise.text) == (mended, wrong, right)
+
+
+@pytest.mark.parametrize(
+    ("source", "claim"),
+    [
+        (CRATES, "The red crate weighs 30 kg."),  # the classifier can tell whose figure that is
+        (MILL, "The mill is old."),
+        ("It cost $ 10, 000 in all.", "It cost $10,000."),
+        (PARCELS, "The parcels weigh more than 13 kg."),
+        (PARCELS, "Not every parcel weighs more than 13 kg."),
+        ("Orders over $50 ship free.", "Orders over $40 ship free."),
+        ("The hall has 20 windows.", "Nine singers toured Peru."),
+    ],
+)
+def test_what_is_quoted_or_unsettled_is_left_to_the_classifier(source, claim):
+    assert reckoned(source, claim) == (claim, claim, [])
+
+
+def test_a_quantity_of_a_kind_that_the_evidence_lacks_is_unsupported():
+    (ground,) = reckoned(MILL, "The mill cost $900.").grounds
+    assert (ground.relation, ground.premise, ground.hypothesis.text) == ("unsupported", None, "$900")
+
+
+def test_grounds_lie_in_the_source_and_in_the_claim():
+    source, claim = f"{MILL} Much later. {CRATES}", "In the 1960s the blue crate weighed 31 kg."
+    evidence = [Passage(source.index(one), source.index(one) + len(one), one) for one in (CRATES, MILL)]
+    grounds = reckon(claim, evidence).grounds
+    assert [source[one.premise.start : one.premise.end] for one in grounds] == ["in 1968", "30 kg"]
+    assert [claim[one.hypothesis.start : one.hypothesis.end] for one in grounds] == ["In the 1960s", "31 kg"]
