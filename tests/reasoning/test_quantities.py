@@ -21,10 +21,19 @@ def reckoned(source, claim):
         (CRATES, "The crates weigh 42 kg in total.", "The crates weigh 12 kg and 30 kg in total."),
         (MILL, "The mill opened in the 1920s.", "The mill opened on 3 May 1921."),
         (MILL, "The mill closed after 1900.", "The mill closed in 1968."),
-        (PARCELS, "Every parcel weighs between 10 and 20 kilograms.", "One parcel weighs 12 kilograms."),
-        (PARCELS, "No parcel weighs more than 20 kg.", "One parcel weighs 12 kilograms."),
+        (
+            PARCELS,
+            "Every parcel weighs between 10 and 20 kilograms.",
+            "At least one parcel weighs 12 kilograms.",
+        ),
+        (PARCELS, "No parcel weighs more than 20 kg.", "At least one parcel weighs 12 kilograms."),
         ("Profit was $4.2bn.", "Profit exceeded $4 billion.", "Profit was $4.2bn."),
         ("Sales rose from 200 to 250.", "Sales rose by 25%.", "Sales rose from 200 to 250."),
+        (PARCELS, "The heaviest parcel weighs over 17 kg.", "At least one parcel weighs 17.5 kilograms."),
+        (PARCELS, "Two of them weigh under 15 kg.", "At least one of them weigh 12 kilograms."),
+        ("Sales went from 200 to 400.", "Sales doubled.", "Sales rose from 200 to 400."),
+        ("Of the 80 who ran, 20 fell.", "A quarter of the runners fell.", "20 of the 80 runners fell."),
+        ("It starts at 14:00 and ends at 15:30.", "It lasts 90 minutes.", "It lasts from 14:00 to 15:30."),
         ("Maria, 45, bakes.", "Maria is over 40 years old.", "Maria is 45 years old."),
     ],
 )
@@ -39,11 +48,18 @@ def test_a_quantity_that_holds_takes_the_wording_of_the_evidence(source, claim, 
     [
         (CRATES, "The blue crate weighs 3,000 g.", "The blue crate weighs 30 kg.", "3,000 g", "30 kg"),
         (CRATES, "The red crate weighs over 20 kg.", "The red crate weighs 12 kg.", "over 20 kg", "12 kg"),
+        (
+            "Ana took 42 minutes, Ben 65 and Chloe 50.",
+            "All three took under an hour.",
+            "At least one of the three took 65 minutes.",
+            "under an hour",
+            "65",
+        ),
         (MILL, "The mill closed before 1950.", "The mill closed in 1968.", "before 1950", "in 1968"),
         (
             PARCELS,
             "Each parcel is under 15 kg.",
-            "One parcel is 17.5 kilograms.",
+            "At least one parcel is 17.5 kilograms.",
             "under 15 kg",
             "17.5 kilograms",
         ),
@@ -64,16 +80,21 @@ def test_a_clash_names_both_figures_and_is_mended_for_the_classifier(source, cla
         (PARCELS, "The parcels weigh more than 13 kg."),
         (PARCELS, "Not every parcel weighs more than 13 kg."),
         ("Orders over $50 ship free.", "Orders over $40 ship free."),
-        ("The hall has 20 windows.", "Nine singers toured Peru."),
+        ("The ends were 4 and 9 km.", "They ranged from 4 to 12 km."),
+        ("Bags must not exceed 23 kg.", "Bags may weigh at most 20 kg."),
     ],
 )
 def test_what_is_quoted_or_unsettled_is_left_to_the_classifier(source, claim):
     assert reckoned(source, claim) == (claim, claim, [])
 
 
-def test_a_quantity_of_a_kind_that_the_evidence_lacks_is_unsupported():
-    (ground,) = reckoned(MILL, "The mill cost $900.").grounds
-    assert (ground.relation, ground.premise, ground.hypothesis.text) == ("unsupported", None, "$900")
+@pytest.mark.parametrize(
+    ("source", "claim", "words"),
+    [(MILL, "The mill cost $900.", "$900"), ("The hall has 20 windows.", "Nine singers toured.", "Nine")],
+)
+def test_a_quantity_with_no_counterpart_is_unsupported_and_no_clash(source, claim, words):
+    (ground,) = reckoned(source, claim).grounds
+    assert (ground.relation, ground.premise, ground.hypothesis.text) == ("unsupported", None, words)
 
 
 def test_grounds_lie_in_the_source_and_in_the_claim():

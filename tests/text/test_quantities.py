@@ -82,6 +82,8 @@ def test_two_spellings_of_one_value_bear_each_other_out(one, other):
         ("by 1950", "June 1950", "1951"),
         ("after March 2020", "1 April 2020", "31 March 2020"),
         ("between 1990 and 1995", "1995", "1996"),
+        ("in the late seventies", "December 1979", "1971"),
+        ("in the 5th century BC", "450 BC", "550 BC"),
         ("before noon", "11:45 am", "1 pm"),
     ],
 )

@@ -3,36 +3,37 @@
 A classifier cannot do arithmetic, but it can tell what a figure belongs to. So each quantity that holds by
 value is put in the evidence's own words, and the classifier judges the claim that results. A clash is tested
 likewise: it is real if the evidence entails the claim with the evidence's figure in its place.
+A quantity that no value in the evidence could bear out is "unsupported".
 """
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from itertools import pairwise
-from math import sqrt
+from dataclasses import replace
 from typing import NamedTuple
 
-from explicans.text.phrases import GRAMMAR, MINOR, passage, stem
+from explicans.reasoning.mentions import Mention, group_of, likeness, list_of, together
+from explicans.text.phrases import passage
 from explicans.text.quantities import find_quantities
 from explicans.text.quantities.arithmetic import derived, total
-from explicans.text.quantities.values import COUNT, Quantity, Verdict, judge, readings
+from explicans.text.quantities.units import TIME
+from explicans.text.quantities.values import COUNT, Quantity, Verdict, figure, judge, readings
 from explicans.text.records import Ground, Passage
 
-_WINDOW = 30  # words on either side of a quantity that can say what it is of
-_BREAKS = {",": 3, "and": 3, "or": 3, "while": 6, "but": 6, "whereas": 6, ";": 6, ".": 10, "!": 10, "?": 10}
-_RELATED = 0.3  # the least likeness of context at which two values clash
-_RULE = re.compile(
-    r"\b(?:must|(?-i:may)|can|cannot|should|shall|if|unless|needs?|requir\w+|allow\w*|permit\w*|eligible|qualif\w+"
-    r"|limit\w*|aged|(?:children|people|anyone|those|orders|adults|patients) (?:over|under|above|below))\b",
+_RELATED = 0.25  # the least likeness at which two values clash
+_EVERY = re.compile(
+    r"(?:(?<!not )\b(?:every|each|all|both)|^(?P<none>no(?! \w+ than)|none|neither))(?: of)?(?= \w)",
     re.IGNORECASE,
 )
-_EVERY = re.compile(r"\b(?:every|each|all|both|(?P<none>no(?! \w+ than)|none|neither))\b(?: of\b)?", re.I)
-_SOME = re.compile(r"(?:an?|one|some|at least one)\b|.*\b\w{3,}est\b", re.IGNORECASE)
+_SOME = re.compile(r"(?:an?|one|some|at least one)\b", re.IGNORECASE)
+_EXTREME = re.compile(
+    r"\bthe (?:(?P<most>highest|largest|biggest|longest|tallest|heaviest|hottest|warmest|latest"
+    r"|most expensive)|lowest|smallest|shortest|lightest|coldest|cheapest|earliest)\b",
+    re.IGNORECASE,
+)
 _TOTAL = re.compile(r"\b(?:total\w*|altogether|together|in all|combined|overall)\b", re.IGNORECASE)
-_DENIAL = re.compile(r"(?: not|n[\u2019']t| never)\b(?=[^,;]*$)", re.IGNORECASE)
-_LINK = re.compile(r",? (?:and |or )?")
+_BY = re.compile(r"\b(?:by|up|down|rose|fell|grew|dropped|[a-z]{2}creased?|rise|fall|drop)(?: of)? $")
+_CHANGE = re.compile(r" (?:more|less|fewer|higher|lower|[a-z]{2}crease|rise|fall|drop|cut)\b")
+_FLIPPED = {Verdict.HOLDS: Verdict.CLASHES, Verdict.CLASHES: Verdict.HOLDS, Verdict.OPEN: Verdict.OPEN}
 
 Edit = tuple[int, int, str]
 
@@ -48,220 +49,182 @@ class Reckoning(NamedTuple):
     grounds: list[Ground]
 
 
-@dataclass(frozen=True)
-class _Mention:
-    quantity: Quantity
-    within: Passage
-
-    @property
-    def passage(self) -> Passage:
-        start, end = self.quantity.start, self.quantity.end
-        return Passage(self.within.start + start, self.within.start + end, self.within.text[start:end])
-
-    @cached_property
-    def context(self) -> dict[str, float]:
-        """The content words about it, each weighed by its nearness. A comma or a stop counts as several."""
-        starts, words = _words(self.within.text)
-        first, last = bisect_left(starts, self.quantity.start), bisect_right(starts, self.quantity.end - 1)
-        weights: dict[str, float] = {}
-        # A subject carries over into the clauses after it, but nothing carries back.
-        for side, cost in (
-            (words[max(first - _WINDOW, 0) : first][::-1], 1),
-            (words[last : last + _WINDOW], 4),
-        ):
-            distance = 0
-            for word in side:
-                distance += cost * _BREAKS.get(word, 0)
-                if word[0].isalpha() and word not in GRAMMAR and word not in MINOR:
-                    weights[stem(word)] = max(weights.get(stem(word), 0), 1 / (1 + distance / 6))
-                    distance += 1
-        return weights
-
-    @property
-    def counted(self) -> set[str]:
-        """The words that follow it at once, as the noun of a count does."""
-        after = re.match(r"(?:[- ][^\W\d]+){1,3}", self.within.text[self.quantity.end :][:60])
-        words = re.findall(r"\w+", after[0].lower() if after else "")
-        stop = next((at for at, word in enumerate(words) if word in GRAMMAR or word in MINOR), None)
-        return set(map(stem, words[:stop]))
-
-    @property
-    def is_rule(self) -> bool:
-        before = self.within.text[max(self.quantity.start - 80, 0) : self.quantity.end + 40]
-        return bool(_RULE.search(before))
-
-
 class _Finding(NamedTuple):
-    relation: str
-    given: Passage | None
+    ground: Ground
     edits: list[Edit]
 
 
 def reckon(claim: str, evidence: Sequence[Passage]) -> Reckoning:
-    own = [_Mention(one, passage(claim, 0, len(claim))) for one in find_quantities(claim)]
+    whole = passage(claim, 0, len(claim))
+    own = [Mention(one, whole) for one in find_quantities(claim)]
     if not own:
         return Reckoning(claim, claim, [])
-    given = [_Mention(one, part) for part in evidence for one in find_quantities(part.text)]
-    worked = [_Mention(one, part) for part in evidence for one in derived(part.text)]
-    quoted = [one for one in own if _is_quoted(one, given, evidence)]
-    # A figure that the claim quotes is spoken for, and so is no rival to its others.
+    stated = [Mention(one, part) for part in evidence for one in find_quantities(part.text)]
+    worked = [Mention(one, part) for part in evidence for one in derived(part.text)]
+    quoted = [one for one in own if _is_quoted(one, stated, evidence)]
+    # A figure that the claim quotes is spoken for, and so clashes with none of its others.
     taken = {one.quantity.wording.lower() for one in quoted}
-    grounds, edits = list[Ground](), {"follows": list[Edit](), "clashes": list[Edit]()}
-    for one in own:
-        if one in quoted and not _quantifier(one):
-            continue
-        for found in _findings(one, given, worked, taken):
-            grounds.append(Ground(found.relation, found.given, one.passage))
-            edits.get(found.relation, []).extend(found.edits)
-    reworded = _edited(claim, edits["follows"])
-    return Reckoning(reworded, _edited(claim, edits["clashes"] + edits["follows"]), grounds)
+    findings = list[_Finding]()
+    for one in reversed(own):  # "two of the bids" is settled with the bound that follows it
+        settled = any(
+            start <= one.quantity.start < end for found in findings for start, end, _ in found.edits
+        )
+        rivals = _rivals(one, stated)
+        if not settled and (found := _quantified(one, own[0], rivals, one in quoted)) is not None:
+            findings[:0] = found
+        elif not settled and one not in quoted:
+            findings[:0] = _single(one, rivals, worked, taken)
+
+    def edits(relation: str) -> list[Edit]:
+        return [edit for one in findings if one.ground.relation == relation for edit in one.edits]
+
+    reworded, mended = _edited(claim, edits("follows")), _edited(claim, edits("clashes") + edits("follows"))
+    return Reckoning(reworded, mended, [one.ground for one in findings])
 
 
-def _is_quoted(own: _Mention, given: list[_Mention], evidence: Sequence[Passage]) -> bool:
-    """The evidence has its very words, and not merely as a part of another value: "5" of "5 million"."""
-    spaced = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", own.quantity.wording)))  # "$ 10, 000" will do
-    pattern = re.compile(rf"(?<![\w.,]){spaced}(?!\w|[.,]\d)", re.IGNORECASE)
-    for part in evidence:
-        for found in pattern.finditer(part.text):
-            around = [
-                one.quantity
-                for one in given
-                if one.within is part
-                and one.quantity.start < found.end()
-                and found.start() < one.quantity.end
-            ]
-            if not any(one.end > found.end() and one.values[0].kind == COUNT for one in around):
-                return True
-    return False
+def _is_quoted(own: Mention, stated: list[Mention], evidence: Sequence[Passage]) -> bool:
+    """The evidence has its very words, and not as a part of another number, as "5 million" has "5"."""
+    words = own.quantity.wording if own.quantity.placed else own.passage.text
+    spaced = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", words)))  # "$ 10, 000" will do
+    pattern = re.compile(rf"(?<![\w.,]){spaced}(?!\w|[.,]\d| (?:hundred|thousand|\w+illion))", re.IGNORECASE)
+    if words in own.quantity.wording[:-1]:  # the "12" of "12 and 14 kg"
+        return any(one.quantity.wording == own.quantity.wording for one in stated)
+    if any(pattern.search(part.text) for part in evidence):
+        return True
+    # A range whose ends are both stated, as in "it grew between 2010 and 2020", is not a guess at either.
+    ends = {
+        end for one in stated for value in one.quantity.values[:1] for end in value.core if not one.is_loose
+    }
+    return own.quantity.values[0].form == "range" and set(own.quantity.values[0].core) <= ends
 
 
-def _findings(
-    own: _Mention, given: list[_Mention], worked: list[_Mention], taken: set[str]
+def _rivals(own: Mention, others: Sequence[Mention]) -> dict[Mention, float]:
+    return {one: likeness(own, one) for one in others if readings(own.quantity, one.quantity)}
+
+
+def _quantified(
+    own: Mention, first: Mention, rivals: dict[Mention, float], quoted: bool
+) -> list[_Finding] | None:
+    """For what is said of "every", "no", "two of" or "the highest" of several values; else None.
+
+    Arithmetic covers them all, so the classifier is asked about one: "at least one parcel weighs 12 kg".
+    """
+    claim, group = own.within.text, group_of(rivals) if rivals else []
+    if len(group) < 2 or any(one.is_loose for one in group) or own.denial or _TOTAL.search(claim):
+        return None
+    verdicts = [judge(own.quantity, one.quantity) for one in group]
+    # "Each tablet has 500 mg" is one figure for all, as is any that the evidence states of them.
+    spread = (own.quantity.values[0].form != "exact" or own.quantity.placed) and (own.is_loose or not quoted)
+    counts = not first.quantity.start and first.quantity.values[0].kind == COUNT
+    if (found := _EXTREME.search(claim)) and _is_unranked(group):
+        sizes = [one.quantity.values[0].core.low for one in group]
+        at = sizes.index((max if found["most"] else min)(sizes))
+        span, singled, holds, shown = found.span(), "at least one", verdicts[at] is Verdict.HOLDS, [group[at]]
+    elif spread and counts and first is not own and first.after.startswith(" of "):
+        count = Quantity(0, 0, (figure(verdicts.count(Verdict.HOLDS), 1),), "")
+        span, singled, shown = (0, first.quantity.end), "at least one", group
+        holds = judge(first.quantity, count) is Verdict.HOLDS
+    elif spread and (found := _EVERY.search(claim)):
+        fault = Verdict.HOLDS if found["none"] else Verdict.CLASHES
+        span, singled, holds = found.span(), _one_of(found), fault not in verdicts
+        shown = group if holds else [group[verdicts.index(fault)]]
+    else:
+        return None
+    if Verdict.OPEN in verdicts:
+        return []
+    ground = Ground("follows" if holds else "clashes", together(shown).passage, own.passage)
+    return [_Finding(ground, [(*span, singled if span[0] else singled.capitalize()), _put(own, shown[0])])]
+
+
+def _is_unranked(group: list[Mention]) -> bool:
+    """They are listed in one sentence, which does not itself say which is the most."""
+    ranks = re.search(r"\b(?:the|its|their) (?:\w+est|most|least|top|peak)\b", group[0].within.text.lower())
+    return not ranks and all(one.shares_sentence(group[0]) for one in group)
+
+
+def _one_of(every: re.Match[str]) -> str:
+    rest = every.string[every.end() :]
+    if re.match(r" (?:the|these|those|its|their|his|her|them)\b", rest):
+        return "at least one of"
+    return "at least one of the" if any(one.start == 1 for one in find_quantities(rest)) else "at least one"
+
+
+def _single(
+    own: Mention, stated: dict[Mention, float], worked: list[Mention], taken: set[str]
 ) -> Iterator[_Finding]:
-    """At most one that it follows from, and one that it clashes with."""
-    claim, quantity = own.within.text, own.quantity
-    likeness = {one: _likeness(own, one) for one in given + worked if readings(quantity, one.quantity)}
-    rivals = sorted(likeness, key=lambda one: -likeness[one])
-    if not rivals:
-        yield _Finding("unsupported", None, [])
-        return
-    stated = [one for one in rivals if one not in set(worked)] if worked else rivals
-    group = _group(stated, likeness) if stated else []
-    if len(group) > 1 and (quantifier := _quantifier(own)):
-        yield from _for_all(own, group, quantifier)
-        return
-    adds = len(group) > 1 and _TOTAL.search(claim) and not _TOTAL.search(group[0].within.text)
-    if adds and (summed := _total(group)):
-        likeness[summed], rivals = likeness[rivals[0]], [summed, *(one for one in rivals if one not in group)]
-    verdicts = {one: judge(quantity, one.quantity, own.is_rule or one.is_rule) for one in rivals}
-    loose = quantity.values[0].form in ("bound", "range")
-    denial = _DENIAL.search(claim, 0, quantity.start) if loose else None
-    if denial:  # "does not weigh more than 20 kg" is borne out by "weighs 12 kg"
-        flipped = {Verdict.HOLDS: Verdict.CLASHES, Verdict.CLASHES: Verdict.HOLDS}
-        verdicts = {
-            one: Verdict.OPEN if one.quantity.values[0].edge else flipped.get(verdict, verdict)
-            for one, verdict in verdicts.items()
-        }
-    holder = next((one for one in rivals if verdicts[one] is Verdict.HOLDS), None)
-    listed = _list(holder, stated) if holder and loose and not _SOME.match(claim) else []
-    if any(verdicts.get(one) is Verdict.CLASHES for one in listed):
-        return  # which of the list is meant cannot be told
-    undenied = [(*denial.span(), "")] if denial else []
+    """At most one value that it follows from, and one that it clashes with."""
+    rivals = _with_arithmetic(own, stated, worked)
+    ranked = sorted(rivals, key=lambda one: -rivals[one])
+    verdicts = {one: _verdict(own, one) for one in ranked}
+    undenied = [(*own.denial.span(), "")] if own.denial else []
+    holder = next((one for one in ranked if verdicts[one] is Verdict.HOLDS), None)
     if holder:
-        yield _Finding("follows", holder.passage, [*undenied, _put(own, holder)])
-    best = next((one for one in rivals if one is holder or one.quantity.wording.lower() not in taken), None)
-    least = max(_RELATED, likeness[holder] + 0.01) if holder else _RELATED
-    if best and verdicts[best] is Verdict.CLASHES and likeness[best] >= least:
-        yield _Finding("clashes", best.passage, [*undenied, _put(own, best)])
+        some = _SOME.match(own.within.text)
+        listed = list_of(holder, ranked) if own.is_loose and not some else [holder]
+        if any(verdicts[one] is not Verdict.HOLDS for one in listed):
+            return  # which of the list is meant cannot be told
+        given = together(listed) if len(listed) > 1 else holder
+        yield _Finding(Ground("follows", given.passage, own.passage), [*undenied, _put(own, given)])
+        if some and len(list_of(holder, ranked)) > 1:
+            return
+    best = next((one for one in ranked if one is holder or one.quantity.wording.lower() not in taken), None)
+    least = max(_RELATED, rivals[holder] + 0.01) if holder else _RELATED
+    if best and verdicts[best] is Verdict.CLASHES and rivals[best] >= least:
+        yield _Finding(Ground("clashes", best.passage, own.passage), [*undenied, _put(own, best)])
+    elif set(verdicts.values()) <= {Verdict.CLASHES}:
+        yield _Finding(Ground("unsupported", None, own.passage), [])
 
 
-def _likeness(own: _Mention, other: _Mention) -> float:
-    """How far they speak of the same thing. Counts of different things are seldom rivals."""
-    shared = sum(weight * other.context.get(word, 0) for word, weight in own.context.items())
-    shared /= sqrt(max(sum(own.context.values()), 1))
-    if readings(own.quantity, other.quantity)[0][0].kind != COUNT:
-        return shared + 0.1
-    return shared + 0.3 if own.counted & other.counted else shared / 2
+def _verdict(own: Mention, other: Mention) -> Verdict:
+    # "Ranged from 4 to 9" states its ends, so it is not borne out by what lies between them.
+    ends = own.passage.text.startswith("from ") and not other.is_loose
+    if other.denial or ends or (own.denial and other.is_loose):
+        return Verdict.OPEN
+    verdict = judge(own.quantity, other.quantity, own.is_rule or other.is_rule)
+    return _FLIPPED[verdict] if own.denial else verdict
 
 
-def _quantifier(own: _Mention) -> re.Match[str] | None:
-    """The "every" or "no" that a bound or a range is said of."""
-    if own.quantity.values[0].form == "exact" and not own.quantity.placed:
-        return None
-    found = _EVERY.search(own.within.text, 0, own.quantity.start)
-    return found if found and len(own.within.text[: found.start()].split()) <= 4 else None
-
-
-def _group(rivals: list[_Mention], likeness: dict[_Mention, float]) -> list[_Mention]:
-    """The values that the likeliest is one of: its list, or else all that are nearly as likely."""
-    best = rivals[0]
-    if len(listed := _list(best, rivals)) > 1:
-        return listed
-
-    def alongside(one: _Mention) -> bool:
-        start, end = sorted((one.quantity.start, best.quantity.start))
-        return one.within is best.within and not re.search(r"[.!?]\s", best.within.text[start:end])
-
-    near = [one for one in rivals if likeness[one] >= likeness[best] / 2 or alongside(one)]
-    if best.quantity.values[0].kind == COUNT:
-        near = [one for one in near if one is best or not one.counted or one.counted & best.counted]
-    return sorted(near, key=lambda one: one.passage.start)
-
-
-def _list(member: _Mention, mentions: list[_Mention]) -> list[_Mention]:
-    """Those that only commas and "and" part from it."""
-    ordered = sorted((one for one in mentions if one.within is member.within), key=lambda x: x.quantity.start)
-    lists = [ordered[:1]]
-    for before, one in pairwise(ordered):
-        if not _LINK.fullmatch(member.within.text, before.quantity.end, one.quantity.start):
-            lists.append([])
-        lists[-1].append(one)
-    return next((one for one in lists if member in one), [member])
-
-
-def _for_all(own: _Mention, group: list[_Mention], quantifier: re.Match[str]) -> Iterator[_Finding]:
-    """Arithmetic covers the rest, so the classifier is asked about one of them: "a parcel weighs 12 kg"."""
-    wanted, fault = (
-        (Verdict.CLASHES, Verdict.HOLDS) if quantifier["none"] else (Verdict.HOLDS, Verdict.CLASHES)
+def _with_arithmetic(
+    own: Mention, stated: dict[Mention, float], worked: list[Mention]
+) -> dict[Mention, float]:
+    """The stated rivals, and any sum, share or change of them that the claim may be about."""
+    claim, top = own.within.text, max(stated.values(), default=0)
+    changes = bool(
+        _BY.search(own.before) or _CHANGE.match(own.after) or own.quantity.lead in ("rose", "fell")
     )
-    verdicts = [judge(own.quantity, one.quantity, own.is_rule) for one in group]
-    if _DENIAL.search(own.within.text, 0, own.quantity.start) or "not " in own.within.text.lower()[:4]:
-        return
-    word = quantifier[0].lower()
-    some = "one of" if word.endswith(" of") else "one" if word in ("every", "each", "no", "neither") else ""
-    rest = own.within.text[quantifier.end() :]
-    some = some or ("one of" if re.match(r" (?:the|its|their|his|her)\b", rest) else "one of the")
-    singled = (*quantifier.span(), some.capitalize() if quantifier[0][0].isupper() else some)
-    if fault in verdicts:
-        odd = group[verdicts.index(fault)]
-        yield _Finding("clashes", odd.passage, [singled, _put(own, odd)])
-    elif set(verdicts) == {wanted}:
-        yield _Finding("follows", _whole(group).passage, [singled, _put(own, group[0])])
+    lasts = own.quantity.values[0].kind == TIME
+    usable = [one for one in worked if changes or lasts or not one.quantity.wording.startswith("from ")]
+    rivals = stated | {one: alike + 0.3 * changes for one, alike in _rivals(own, usable).items()}
+    if not stated:
+        return rivals
+    group = group_of(stated)
+    source = group[0].within.text.lower()
+    adds = bool(_TOTAL.search(claim)) and not _TOTAL.search(source)
+    parts = group if len(group) > 1 else [one for one in stated if one.shares_sentence(group[0])]
+    if len(parts) > 1 and (values := total([one.quantity for one in parts])):
+        whole = together(parts)
+        summed = Mention(replace(whole.quantity, values=values), whole.within)
+        exact = (
+            own.quantity.values[0].form == "exact" and judge(own.quantity, summed.quantity) is Verdict.HOLDS
+        )
+        if adds or exact:
+            return {summed: top} | {one: alike for one, alike in rivals.items() if one not in parts}
+    return rivals
 
 
-def _whole(group: list[_Mention]) -> _Mention:
-    """From the first of them to the last that its passage has."""
-    first = group[0]
-    end = max(one.quantity.end for one in group if one.within is first.within)
-    return _Mention(replace(first.quantity, end=end), first.within)
-
-
-def _total(group: list[_Mention]) -> _Mention | None:
-    if not (values := total([one.quantity for one in group])):
-        return None
-    whole, (*others, last) = _whole(group), [one.quantity.wording for one in group]
-    wording = f"{', '.join(others)} and {last}"
-    return _Mention(replace(whole.quantity, values=values, wording=wording), whole.within)
-
-
-def _put(own: _Mention, other: _Mention) -> Edit:
-    """The edit that puts the other's wording in the place of its own."""
+def _put(own: Mention, other: Mention) -> Edit:
+    """The edit that puts the other's wording in the place of its own, and mends the joins."""
     old, new, claim = own.quantity, other.quantity, own.within.text
     start, end = old.start, old.end
     wording = new.placed if old.placed and old.lead else f"{old.lead} {new.wording}".lstrip()
-    if wording.lower().startswith("from ") and claim.endswith((" by ", " for "), 0, start):
-        start = claim.rindex(" ", 0, start - 1) + 1
-    if wording.isdigit() and claim.startswith((" old", " of age"), end):
+    if wording.startswith("from "):
+        if new.placed and own.after.startswith((" after", " later")):  # "12 years later" is "in 1999"
+            wording, end = new.placed, end + len(" later") * own.after.startswith(" later")
+        elif own.before.endswith((" by ", " for ")):
+            start = claim.rindex(" ", 0, start - 1) + 1
+    elif " of " in wording and (whole := re.match(r"(?: of)?(?: (?:the|its|their)\b)?", own.after)):
+        end += whole.end() * bool(re.search(r" of (?:the|its|their) \S+$", wording))  # "30 of the 120 of the"
+    if wording.isdigit() and own.after.startswith((" old", " of age")):
         wording += " years"
     end += wording.endswith(".") and claim[end:] == "."
     if not start:
@@ -273,14 +236,8 @@ def _put(own: _Mention, other: _Mention) -> Edit:
 
 def _edited(text: str, edits: list[Edit]) -> str:
     """Of two edits in one place, the first is made."""
-    done = len(text) + 1
+    done = len(text)
     for start, end, wording in sorted(edits, key=lambda edit: -edit[0]):
         if end <= done:
             text, done = text[:start] + wording + text[end:], start
     return text
-
-
-@lru_cache(maxsize=64)
-def _words(text: str) -> tuple[list[int], list[str]]:
-    found = list(re.finditer(r"\d[\d.,]*\d|\w+|[,;.!?]", text))
-    return [one.start() for one in found], [one[0].lower() for one in found]

@@ -22,11 +22,13 @@ from explicans.text.quantities.values import (
 
 _SCALES = {"dozen": 12, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
+_FACTORS = {"doubled": 1.0, "tripled": 2.0, "trebled": 2.0, "quadrupled": 3.0, "halved": 0.5}  # the change
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _PART = rf"(?P<parts>an?|\d)[- ](?P<part>{'|'.join(_PARTS)})s?\b"
 _FIGURE = re.compile(
     r"(?<![\w./:])(?<!\d,)(?<![^\W\d]-)(?:"
     r"(?P<vague>dozen|hundred|thousand|million|billion)s of\b"
+    r"|(?P<factor>(?:doubl|tripl|trebl|quadrupl|halv)ed)\b"
     r"|(?P<most>(?:the|a) majority|most(?= of\b))"
     r"|(?P<some>\d) (?:in|out of) (?:every )?(?P<all>100?|\d)\b(?![.,]\d)"
     rf"|(?:{_PART}|(?<!first )(?<!second )(?<!the )(?P<half>half)\b)(?:(?: of)? an?\b|(?=-hour))?"
@@ -57,6 +59,8 @@ _AFTER = re.compile(
     r"|younger|lower))\b(?! than| \d)| or (?P<about>so)\b",
     re.IGNORECASE,
 )
+_ELLIPSIS = re.compile(r"(?:,|,? and|;) (?:[^\W\d][\w']* ){1,4}")
+_CLAUSE_END = re.compile(r"[,.;]| and |$")
 _SIGNS = {"<": "below", ">": "above", "≤": "at_most", "≥": "at_least", "~": "about", "≈": "about"}
 _VERBS = {"exceed": "be", "exceeds": "is", "exceeded": "was", "exceeding": "of"}
 _LOOKBACK = 40  # characters, more than the longest words that qualify a figure
@@ -83,7 +87,7 @@ class _Amount:
 
 def find_amounts(digits: Digits, text: str) -> Iterator[Quantity]:
     """`text` is that of the `digits`, with its dates and times blanked."""
-    amounts = _shared(digits, text, _compounded(text, list(_amounts(digits, text))))
+    amounts = _shared(digits, text, _carried(digits, text, _compounded(text, list(_amounts(digits, text)))))
     while amounts:
         first = amounts.pop()
         if amounts and (opening := _range_opening(text, first, amounts[-1])) is not None:
@@ -112,6 +116,9 @@ def _amount(text: str, found: re.Match[str]) -> _Amount | None:
         size = _SCALES[found["vague"].lower()]
         said = Interval(2 * size, size * (10 if size <= 100 else 1000))
         return _Amount(start, end, size, 1, fixed=Value(COUNT, said, said, Interval(size, inf), "range"))
+    if found["factor"]:
+        change = _FACTORS[found["factor"].lower()]
+        return _Amount(start, end, change, change / 10, units=(Unit(SHARE),), tail=start)
     if found["most"]:
         return _Amount(start, end, 0.5, 1, fixed=bounded(figure(0.5, 0, SHARE), 1, strict=True))
     if found["some"]:
@@ -149,6 +156,8 @@ def _amount(text: str, found: re.Match[str]) -> _Amount | None:
         return None
     if units and units[0].kind == TIME and text[end - 5 : end].lower() in ("years", "-year"):
         units = [*units, Unit(COUNT)]  # for "aged 45"
+    elif not units and found["digits"] and number < 1 and scale == 1:
+        units = [Unit(COUNT), Unit(SHARE)]  # a probability
     below_zero = re.match(" below zero", text[end : end + 11])
     sign = -1 if found["minus"] or below_zero else 1
     return _Amount(start, end + 11 * bool(below_zero), sign * number, place, scale, tuple(units), tail)
@@ -191,6 +200,20 @@ def _compounded(text: str, amounts: list[_Amount]) -> list[_Amount]:
         else:
             joined.append(one)
     return joined
+
+
+def _carried(digits: Digits, text: str, amounts: list[_Amount]) -> list[_Amount]:
+    """With the unit of "Ana took 42 minutes, Ben 47 and Chloe 55." given to all three."""
+    carried = amounts[:1]
+    for one in amounts[1:]:
+        last = carried[-1]
+        bare = not one.units and one.tail == one.end and _CLAUSE_END.match(text, one.end)
+        alike = last.scale == 1 and last.number / 10 < one.number < last.number * 10
+        if bare and alike and last.units and _ELLIPSIS.fullmatch(text, last.end, one.start):
+            tail = last.borrowed or digits.original[slice(*digits.span(last.tail, last.end))]
+            one = replace(one, units=(*last.units, Unit(COUNT)), borrowed=tail)
+        carried.append(one)
+    return carried
 
 
 def _shared(digits: Digits, text: str, amounts: list[_Amount]) -> list[_Amount]:
@@ -238,6 +261,10 @@ def _quantity(digits: Digits, text: str, amount: _Amount) -> Quantity:
         elif found := _AFTER.match(text, end):
             end, qualifier = found.end(), found.lastgroup or ""
     wording = digits.written(start, end) + amount.borrowed
+    if lead:
+        wording = f"more than {digits.written(amount.start, end)}"
+    elif (word := text[amount.start : amount.end].lower()) in _FACTORS:
+        lead = "fell" if word == "halved" else "rose"
     return Quantity(*digits.span(start, end), tuple(amount.values(qualifier)), wording, lead=lead)
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 from explicans.text.quantities import find_quantities
 from explicans.text.quantities.dates import YEARLY
@@ -11,26 +10,43 @@ from explicans.text.quantities.units import POINTS, TIME
 from explicans.text.quantities.values import CLOCK, COUNT, DATE, SHARE, Interval, Quantity, Value, period
 
 _DAY, _YEAR = 86_400, 365.25  # in seconds, and in days
-_UNTIL = re.compile(r" ?[-\u2013] ?| (?:[a-z]+ ){0,2}(?:to|until|till|through) ")
 _OF = re.compile(r" (?:[a-z]+ )?(?:out )?of (?:the |its |their |all )?")
+_TO = re.compile(r" ?[-\u2013] ?| (?:\w+ ){0,3}(?:to|until|till|through) ")
+_FROM = re.compile(r",? (?:\w+,? ){0,4}from ")
+_LONGEST_LINK = 80  # characters between two figures that are worked on together
 
 
 @lru_cache(maxsize=1024)
 def derived(text: str) -> tuple[Quantity, ...]:
-    """The share that is "30 of the 120", and the change or the time "from" one value "to" another."""
-    found = []
-    for first, last in pairwise(find_quantities(text)):
-        a, b, link = first.values[0], last.values[0], text[first.end : last.start]
-        if a.kind != b.kind or {a.form, b.form} != {"exact"}:
-            continue
-        start, values = first.start, list[Value]()
-        if _OF.fullmatch(link) and a.kind == COUNT and 0 <= a.core.low <= b.core.low and b.core.low:
-            values = [_exactly(SHARE, a.core.low / b.core.low)]
-        elif _UNTIL.fullmatch(link) and text[max(start - 5, 0) : start].lower() == "from ":
-            start, values = start - 5, list(_changes(a, b))
-        if values:
-            found.append(Quantity(start, last.end, tuple(values), text[start : last.end]))
-    return tuple(found)
+    """The share that is "30 of the 120", the change from one value to another, and the time between two.
+
+    A change or a time is worded "from ... to ...", and a time is `placed` at its end.
+    """
+    found, latest = list[Quantity](), dict[str, Quantity]()
+    for last in find_quantities(text):
+        kind = last.values[0].kind
+        if last.values[0].form == "exact":
+            first, latest[kind] = latest.get(kind), last
+            if first and last.start - first.end <= _LONGEST_LINK:
+                found += _of_two(text, first, last)
+    return tuple(one for one in found if one.values)
+
+
+def _of_two(text: str, first: Quantity, last: Quantity) -> Iterator[Quantity]:
+    a, b, link = first.values[0], last.values[0], text[first.end : last.start]
+    before, span = text[max(first.start - 12, 0) : first.start].lower(), (first.start, last.end)
+    if re.search(r"[.!?]\s", link):
+        return
+    if a.kind in (DATE, YEARLY, CLOCK):
+        yield Quantity(*span, tuple(_time(a, b)), f"from {first.wording} to {last.wording}", last.placed)
+    elif before.endswith("from ") and _TO.fullmatch(link):
+        yield Quantity(*span, tuple(_changes(a, b)), f"from {first.wording} to {last.wording}")
+    elif _FROM.fullmatch(link):
+        yield Quantity(*span, tuple(_changes(b, a)), f"from {last.wording} to {first.wording}")
+    elif a.kind == COUNT and _OF.fullmatch(link):
+        yield Quantity(*span, tuple(_share(a, b)), text[slice(*span)])
+    elif a.kind == COUNT and re.search(r"\bof (?:the |its |their )?$", before) and link.endswith(", "):
+        yield Quantity(*span, tuple(_share(b, a)), f"{last.wording} of the {first.wording}")
 
 
 def total(quantities: Sequence[Quantity]) -> tuple[Value, ...]:
@@ -40,22 +56,29 @@ def total(quantities: Sequence[Quantity]) -> tuple[Value, ...]:
     return (_exactly(values[0].kind, sum(one.core.low for one in values)),)
 
 
-def _changes(first: Value, last: Value) -> Iterator[Value]:
-    change = last.core.low - first.core.low
+def _share(part: Value, whole: Value) -> Iterator[Value]:
+    if 0 <= part.core.low <= whole.core.low and whole.core.low:
+        yield _exactly(SHARE, part.core.low / whole.core.low)
+
+
+def _time(first: Value, last: Value) -> Iterator[Value]:
+    change, days = last.core.low - first.core.low, first.core.high - first.core.low + 1
     if first.kind == CLOCK:
         yield _exactly(TIME, 60 * (change % 1440))
-    elif first.kind in (DATE, YEARLY):
+    elif change > 0:
         # From 1990 to 1995 is five years, but may be nearly six or little over four.
-        days = first.core.high - first.core.low + 1
-        said = Interval(*[_DAY * (_YEAR * round(change / _YEAR) if days > 360 else change)] * 2)
-        vague = Interval(said.low - _DAY * (days + 1), said.low + _DAY * (days + 1))
-        yield Value(TIME, said, vague, vague)
-    else:
-        yield (
-            _exactly(POINTS, 100 * abs(change)) if first.kind == SHARE else _exactly(first.kind, abs(change))
-        )
-        if first.core.low > 0:
-            yield _exactly(SHARE, abs(change) / first.core.low)
+        said = _DAY * (_YEAR * round(change / _YEAR) if days > 360 else change)
+        vague = Interval(said - _DAY * (days + 1), said + _DAY * (days + 1))
+        yield Value(TIME, Interval(said, said), vague, vague)
+
+
+def _changes(first: Value, last: Value) -> Iterator[Value]:
+    change = abs(last.core.low - first.core.low)
+    yield _exactly(POINTS, 100 * change) if first.kind == SHARE else _exactly(first.kind, change)
+    if first.core.low > 0:
+        yield _exactly(SHARE, change / first.core.low)
+    if first.kind == SHARE:  # people say "by 5%" for five points, too
+        yield _exactly(SHARE, change)
 
 
 def _exactly(kind: str, number: float) -> Value:

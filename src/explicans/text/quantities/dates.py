@@ -29,6 +29,8 @@ _YEAR, _DAY = r"(?:1\d|20)\d\d(?!\d|[.,:]\d)", r"(?:3[01]|[12]\d|0?[1-9])(?:st|n
 _STAGE = r"(?:the (?!\d{4}\b(?!'s)))?(?:(?P<stage>early|mid|late)[- ])?"
 _MERIDIEM = r" ?[ap](?:m\b|\.m\b(?:\.(?= [a-z]|,))?)"
 _DAYTIME = r" (?:in the (?:morning|afternoon|evening)|at night)"
+_BC = r" (?:BCE?\b|B\.C\.)"
+_DECADES = ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties"]
 _TO = r"(?: ?- ?| to | and | until )"
 _FORMS = re.compile(
     r"(?<![\w$€£¥.,/:])(?:"
@@ -38,8 +40,11 @@ _FORMS = re.compile(
     rf"|(?P<first_day>{_DAY})(?={_TO}{_DAY}(?P<its_month> {MONTH}(?:,? {_YEAR})?))"
     rf"|(?:the )?(?P<nth>first|second|third|fourth|last|[1-4](?:st|nd|rd|th)) (?P<part>quarter|half) of"
     rf" (?P<its_year>{_YEAR})|Q(?P<quarter>[1-4]) (?P<quarter_year>{_YEAR})"
-    rf"|{_STAGE}(?:(?P<century>[12]?\d)(?:st|nd|rd|th)[- ]century(?! BC)|(?P<decade>(?:1\d|20)\d0)'?s\b"
-    rf"|(?P<month>{MONTH}(?:(?:,| of)? {_YEAR})?)|(?P<year>{_YEAR})(?!\w| BC)(?:-(?P<until>\d\d)\b(?!-))?)"
+    rf"|{_STAGE}(?:(?P<century>[12]?\d)(?:st|nd|rd|th)[- ]century(?P<old_century>{_BC})?"
+    rf"|(?P<old_year>\d{{1,4}}|\d\d?,\d{{3}})(?:(?P<bc>{_BC})| (?-i:AD|CE)\b)"
+    rf"|(?-i:AD) (?P<early_year>\d{{1,4}})\b"
+    rf"|(?P<decade>(?:1\d|20)\d0)'?s\b|(?P<short_decade>'?[2-9]0'?s|{'|'.join(_DECADES)})\b"
+    rf"|(?P<month>{MONTH}(?:(?:,| of)? {_YEAR})?)|(?P<year>{_YEAR})(?!\w)(?:-(?P<until>\d\d)\b(?!-))?)"
     r"|(?P<noon>(?:12 )?(?:noon|midday|midnight))\b"
     r"|(?P<clock>(?:(?P<minutes>half|(?:a )?quarter|\d\d?(?: minutes)?(?= past))[- ](?P<way>past|to) )?"
     rf"(?P<hour>[012]?\d(?:[:.][0-5]\d)?)(?P<mark>{_MERIDIEM}|(?: o'clock)?{_DAYTIME}| o'clock)?)"
@@ -117,11 +122,21 @@ def _values(form: re.Match[str], word: str | None) -> Iterator[Value]:
         yield from (period(CLOCK, at, at) for at in ((0, 1440) if "night" in form[0].lower() else (720,)))
     elif form["clock"]:
         yield from _clock(form, word)
+    elif form["old_year"] or form["early_year"]:
+        year = int((form["old_year"] or form["early_year"]).replace(",", "")) * (-1 if form["bc"] else 1)
+        yield _years(year, year)
+    elif form["old_century"]:
+        yield _staged(_years(-100 * int(form["century"]), 99 - 100 * int(form["century"])), form["stage"])
+    elif short := (form["short_decade"] or "").lower():
+        tens = _DECADES.index(short) + 2 if short in _DECADES else int(short.lstrip("'")[0])
+        if form[0].lower().startswith("the "):  # and not "her forties"
+            for century in (1900, 2000) if tens == 2 else (1900,):
+                yield _staged(_years(century + 10 * tens, century + 10 * tens + 9), form["stage"])
     elif form["century"] or form["decade"]:
         first = 100 * (int(form["century"]) - 1) if form["century"] else int(form["decade"])
         # "The 1800s" is a century or a decade.
         for years in (100,) if form["century"] else (10, 100) if first % 100 == 0 else (10,):
-            yield _staged(_years(max(first, 1), first + years - 1), form["stage"])
+            yield _staged(_years(first, first + years - 1), form["stage"])
     elif form["year"]:
         if _is_year(form, word):
             year = int(form["year"])
@@ -189,7 +204,10 @@ def _is_year(form: re.Match[str], word: str | None) -> bool:
 
 
 def _years(first: int, last: int) -> Value:
-    return period(DATE, date(first, 1, 1).toordinal(), date(max(first, last), 12, 31).toordinal())
+    def days_before(year: int) -> int:  # as `date` counts them, but for any year
+        return 365 * (year - 1) + (year - 1) // 4 - (year - 1) // 100 + (year - 1) // 400
+
+    return period(DATE, days_before(first) + 1, days_before(last + 1))
 
 
 def _months(kind: str, year: int, first: int, last: int) -> Value:
