@@ -3,7 +3,7 @@ import pytest
 from explicans.reasoning.answers import statements
 
 WORDS = {
-    "DT": "the a any",
+    "DT": "the a any all",
     "NNP": "marie pierre oslo june may",
     "NNS": "people visitors children years metres dogs",
     "PRP": "it she",
@@ -75,7 +75,10 @@ def tag(sentences):
         ("When did Marie build the mill?", "It was built in 1921.", "The mill was built in 1921."),
         ("When did Marie build the mill?", "She resigned in 1921.", "Marie resigned in 1921."),
         ("When did the mill close?", "The tower closed in 1968.", "The tower closed in 1968."),
-        ("Name the miller.", "Pierre", 'The answer to the question "Name the miller." is: Pierre.'),
+        ("Did all the dogs close the door?", "**No**", "Not all the dogs closed the door."),
+        ("Name the miller.", "Pierre", "The miller is Pierre."),
+        ("Can you tell me when the mill closed?", "1968", "The mill closed in 1968."),
+        ("Who and when?", "Pierre", 'The answer to the question "Who and when?" is: Pierre.'),
     ],
 )
 def test_an_answer_is_said_as_the_claim_that_it_makes(question, answer, claim):

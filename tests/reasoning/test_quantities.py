@@ -19,6 +19,12 @@ def reckoned(source, claim):
         (CRATES, "The blue crate weighs over 10,000 g.", "The blue crate weighs 30 kg."),
         (CRATES, "The red crate does not weigh over 20 kg.", "The red crate does weigh 12 kg."),
         (CRATES, "The crates weigh 42 kg in total.", "The crates weigh 12 kg and 30 kg in total."),
+        (CRATES, "The red crate is not 1,200 g.", "The red crate is 12 kg."),
+        (
+            "He did not sleep for 60 hours.",
+            "He did not sleep for over two days.",
+            "He did not sleep for 60 hours.",
+        ),
         (MILL, "The mill opened in the 1920s.", "The mill opened on 3 May 1921."),
         (MILL, "The mill closed after 1900.", "The mill closed in 1968."),
         (
@@ -76,6 +82,7 @@ def test_a_clash_names_both_figures_and_is_mended_for_the_classifier(source, cla
     [
         (CRATES, "The red crate weighs 30 kg."),  # the classifier can tell whose figure that is
         (MILL, "The mill is old."),
+        (MILL, "The mill did not close in 1950."),
         ("It cost $ 10, 000 in all.", "It cost $10,000."),
         (PARCELS, "The parcels weigh more than 13 kg."),
         (PARCELS, "Not every parcel weighs more than 13 kg."),

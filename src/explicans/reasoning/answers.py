@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from explicans.text.limits import has_words
 from explicans.text.phrases import passage, stems
 from explicans.text.quantities import find_quantities
 from explicans.text.quantities.units import TIME
@@ -24,7 +25,7 @@ Tagger = Callable[[Sequence[list[str]]], list[list[str]]]  # sentences' words to
 
 _YES_OR_NO = re.compile(
     r"(?:(?P<yes>yes|yeah|yep|true|correct)|no|nope|false|incorrect|never|not at all)"
-    r"(?:\s*[,.;:!\u2013\u2014-]+\s*|$)",
+    r"[*_]*(?:\s*[,.;:!\u2013\u2014-]+[*_]*\s*|$| (?=(?:it|he|she|they|there)\b))",
     re.IGNORECASE,
 )
 _ELLIPSIS = re.compile(
@@ -37,6 +38,7 @@ _CLAUSAL = frozenset(
 )
 _TIMES = frozenset({"year", "month", "day", "date", "time", "century", "decade", "season"})
 _MEASURES = frozenset({"percentage", "percent", "proportion", "share", "fraction"})
+_MOVES = frozenset({"go", "move", "travel", "fly", "sail", "return", "flee", "emigrate", "sent", "moved"})
 _POSSESSIVES = {"his": "he", "her": "she", "its": "it", "their": "they"}
 
 
@@ -65,7 +67,9 @@ class Statement:
 
 def statements(question: str, answer: str, tag: Tagger) -> list[Statement]:
     """For one sentence of an answer. "Yes, it opened in 1921." makes two claims."""
-    start, end = len(answer) - len(answer.lstrip()), len(answer.rstrip())
+    start, end = len(answer) - len(answer.lstrip().lstrip("*_")), len(answer.rstrip().rstrip("*_"))
+    if not has_words(answer):
+        return []
     if (preamble := _PREAMBLE.match(answer, start)) and preamble.end() < end:
         start = preamble.end()
     polar = _YES_OR_NO.match(answer, start, end)
@@ -124,6 +128,8 @@ def _is_sentence(words: Words) -> bool:
 
 def _wants(question: Question | None, words: Words) -> bool:
     """A reason is a sentence of its own, unless it says again what it is the reason for."""
+    if question and question.subject and words[0].lower == "that" and words[1].tag not in FINITE:
+        return True  # "What did it find?" "That sleep helps."
     if not question or not question.asks or question.asks[0].lower != "why":
         return False
     said = join_words([word.text for word in words])
@@ -198,8 +204,12 @@ def _stated(question: Question, answer: str, words: Words) -> str | None:
             )
             question = replace(question, predicate=[*question.predicate[:cut], *[Word(than)] * bool(than)])
     verb = question.predicate[0].lower if question.predicate else ""
-    if verb in ("happened", "happens") and not question.subject:
+    if verb in ("happened", "happens") and not question.subject and _joined(question.predicate[1:2]) == "to":
         return None
+    if answer == "never" and question.subject and question.auxiliary:
+        return question.denied()
+    if asks == ["where"] and verb in _MOVES and words[0].tag not in (*PREPOSITIONS, "RB"):
+        return question.filled(f"to {answer}", adverbial=False)
     if verb == "do" and asks == ["what"] and words[0].tag.startswith("VB"):  # "What did she do?" "Resigned."
         return f"{_joined(question.opening + question.subject)} {answer} {_joined(question.predicate[1:])}"
     led = words[0].tag in PREPOSITIONS and not _opens_with_bound(answer)
@@ -258,7 +268,7 @@ def _measured(question: Question, answer: str, led: bool) -> str:
     verb = next((word.lower for word in question.predicate if word.tag != "RB"), "")
     if len(question.asks) > 2 and not answer.endswith(question.asks[-1].text):  # "how long ago"
         return question.filled(f"{answer} {_joined(question.asks[2:])}", adverbial=True)
-    if question.auxiliary in BE and not any(word.tag in ("VBN", "VBG") for word in question.predicate[:1]):
+    if question.auxiliary in BE and (not verb or verb in ("when", "if") or question.predicate[0].tag == "IN"):
         if quality == "far" and (at := [word.lower for word in question.subject]).count("from"):
             cut = at.index("from")
             question = replace(question, subject=question.subject[:cut], predicate=question.subject[cut:])

@@ -20,10 +20,16 @@ _RULE = re.compile(
     r" (?:over|under|above|below))\b",
     re.IGNORECASE,
 )
-_DENIAL = re.compile(r"(?: not|n[\u2019']t| never|(?<=can)not)\b(?=[^,;.]*$)", re.IGNORECASE)
+_DENIAL = re.compile(
+    r"(?: not|n[\u2019']t| never|(?<=can)not)"
+    r"(?=(?P<between>(?: (?!(?:and|but|because|as|when|if|that|until|only)\b)[\w'-]+){0,6}) $)",
+    re.IGNORECASE,
+)
 _LINK = re.compile(r",? (?:and |or )?")
 _NOUN = re.compile(r"(?:[- ][^\W\d]+){1,3}")
 _STOP = re.compile(r"[.!?]\s|\n")
+_FEW = 12  # a count up to it may be of things that the evidence lists, with no figure
+_LONGEST_SENTENCE = 1_000  # characters
 _REACH = 80  # characters before a quantity in which a word can govern it
 
 
@@ -57,9 +63,9 @@ class Mention:
 
     @property
     def denial(self) -> re.Match[str] | None:
-        """The "not" of "does not weigh more than 20 kg", which turns a bound about."""
+        """A "not" in its own clause, as in "does not weigh more than 20 kg"."""
         start = self.quantity.start
-        return _DENIAL.search(self.within.text, max(start - _REACH, 0), start) if self.is_loose else None
+        return _DENIAL.search(self.within.text, max(start - _REACH, 0), start)
 
     @cached_property
     def context(self) -> dict[str, float]:
@@ -88,7 +94,8 @@ class Mention:
 
     def shares_sentence(self, other: "Mention") -> bool:
         start, end = sorted((self.quantity.start, other.quantity.start))
-        return self.within is other.within and not _STOP.search(self.within.text, start, end)
+        near = self.within is other.within and end - start < _LONGEST_SENTENCE
+        return near and not _STOP.search(self.within.text, start, end)
 
 
 def likeness(own: Mention, other: Mention) -> float:
@@ -99,6 +106,8 @@ def likeness(own: Mention, other: Mention) -> float:
         return shared + 0.1
     if own.counted & other.counted:
         return shared + 0.3
+    if abs(own.quantity.values[0].core.low) <= _FEW:
+        return shared / 4
     return shared / 2 if other.counted else shared
 
 

@@ -156,7 +156,6 @@ def _single(
     rivals = _with_arithmetic(own, stated, worked)
     ranked = sorted(rivals, key=lambda one: -rivals[one])
     verdicts = {one: _verdict(own, one) for one in ranked}
-    undenied = [(*own.denial.span(), "")] if own.denial else []
     holder = next((one for one in ranked if verdicts[one] is Verdict.HOLDS), None)
     if holder:
         some = _SOME.match(own.within.text)
@@ -164,24 +163,41 @@ def _single(
         if any(verdicts[one] is not Verdict.HOLDS for one in listed):
             return  # which of the list is meant cannot be told
         given = together(listed) if len(listed) > 1 else holder
-        yield _Finding(Ground("follows", given.passage, own.passage), [*undenied, _put(own, given)])
+        yield _found("follows", own, given)
         if some and len(list_of(holder, ranked)) > 1:
             return
     best = next((one for one in ranked if one is holder or one.quantity.wording.lower() not in taken), None)
     least = max(_RELATED, rivals[holder] + 0.01) if holder else _RELATED
     if best and verdicts[best] is Verdict.CLASHES and rivals[best] >= least:
-        yield _Finding(Ground("clashes", best.passage, own.passage), [*undenied, _put(own, best)])
-    elif set(verdicts.values()) <= {Verdict.CLASHES}:
+        yield _found("clashes", own, best)
+    elif set(verdicts.values()) <= {Verdict.CLASHES} and not own.denial:
         yield _Finding(Ground("unsupported", None, own.passage), [])
+
+
+def _found(relation: str, own: Mention, other: Mention) -> _Finding:
+    undenied = [(*denial.span(), "")] if (denial := _turned(own, other)) else []
+    return _Finding(Ground(relation, other.passage, own.passage), [*undenied, _put(own, other)])
 
 
 def _verdict(own: Mention, other: Mention) -> Verdict:
     # "Ranged from 4 to 9" states its ends, so it is not borne out by what lies between them.
     ends = own.passage.text.startswith("from ") and not other.is_loose
-    if other.denial or ends or (own.denial and other.is_loose):
+    if ends or (other.is_loose and (own.denial or other.denial)):
         return Verdict.OPEN
     verdict = judge(own.quantity, other.quantity, own.is_rule or other.is_rule)
-    return _FLIPPED[verdict] if own.denial else verdict
+    if _turned(own, other):
+        return _FLIPPED[verdict]
+    return Verdict.OPEN if own.denial and not other.denial and verdict is Verdict.CLASHES else verdict
+
+
+def _turned(own: Mention, other: Mention) -> re.Match[str] | None:
+    """The claim's denial, if it is of the value: "weighs 12 kg" bears out "does not weigh over 20 kg".
+
+    That someone won in 1994 does not bear out that they did not in 1990.
+    """
+    denial = None if other.denial else own.denial
+    direct = denial and not own.quantity.placed and len(denial["between"].split()) <= 1
+    return denial if own.is_loose or direct else None
 
 
 def _with_arithmetic(
@@ -208,7 +224,8 @@ def _with_arithmetic(
             own.quantity.values[0].form == "exact" and judge(own.quantity, summed.quantity) is Verdict.HOLDS
         )
         if adds or exact:
-            return {summed: top} | {one: alike for one, alike in rivals.items() if one not in parts}
+            added = set(parts)
+            return {summed: top} | {one: alike for one, alike in rivals.items() if one not in added}
     return rivals
 
 

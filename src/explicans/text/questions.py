@@ -1,5 +1,6 @@
 """A question, taken apart so that it can be said as a statement with an answer in its place."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -16,6 +17,7 @@ PREPOSITIONS = frozenset({"IN", "TO"})
 _ASKING = frozenset({"who", "whom", "whose", "what", "which", "when", "where", "why", "how"})
 _ADVERBIAL = frozenset({"when", "where", "why", "how"})
 _SUBORDINATE = frozenset({"when", "because", "if", "while", "after", "before", "although", "until", ","})
+_REQUEST = re.compile(r"(?:please |(?:can|could) you )*(?:tell me|do you know|name|state|give|identify) ")
 _NONE = {"any": "no", "anyone": "no one", "anybody": "nobody", "anything": "nothing"}
 _HEDGES = frozenset({"approximately", "roughly", "exactly", "about", "around"})
 _UNCONTRACTED = {"ca": "can", "wo": "will", "sha": "shall", "n't": "not", "'re": "are", "'ve": "have"}
@@ -68,6 +70,10 @@ class Question:
         if self.subject[0].lower in _NONE:
             none = [Word(_NONE[self.subject[0].lower] if self.subject[1:2] != [Word("of", "IN")] else "none")]
             return replace(self, subject=none + self.subject[1:]).affirmed()
+        if self.subject[0].lower in ("all", "both", "every", "everyone", "everybody", "everything"):
+            return replace(self, subject=[Word("not"), *self.subject]).affirmed()
+        if predicate[:1] == ["ever"]:
+            return replace(self, predicate=[Word("never", "RB"), *self.predicate[1:]]).affirmed()
         if self.subject[0].lower == "there" and predicate[:1] in (["a"], ["an"], ["any"]):
             return join_words([*subject, self.auxiliary, "no", *predicate[1:]])
         denial = ["cannot"] if self.auxiliary == "can" else [self.auxiliary, "not"]
@@ -101,6 +107,11 @@ def parse_question(texts: Sequence[str], tags: Sequence[str]) -> Question | None
         words.pop()
     stops = [at + 1 for at, word in enumerate(words) if word.text in ".?!:"]
     words = words[max(stops, default=0) :]  # what comes before only sets the scene
+    said = " ".join(word.lower for word in words)
+    if re.search(rf" and (?:{'|'.join(_ASKING)})\b", said):  # two questions in one
+        return None
+    if (request := _REQUEST.match(said)) and len(rest := words[len(request[0].split()) :]) > 1:
+        return _requested(rest)
     starts = [0, *(at + 1 for at, word in enumerate(words[:-1]) if word.text == ",")]
     for start in starts:
         cites = start and words[0].lower in ("according", "based")  # "to the text", which the text lacks
@@ -111,6 +122,16 @@ def parse_question(texts: Sequence[str], tags: Sequence[str]) -> Question | None
         end = at + 1 + len(_leading(words[at + 1 :], ("NN", "JJ")))
         return Question(words[:at], [], words[at:end], "", [], words[end:])
     return None
+
+
+def _requested(words: Words) -> Question | None:
+    """What follows "tell me" or "name", in which no subject and verb change places."""
+    if words[0].lower not in _ASKING:
+        plain = words[0].tag in ("DT", "NNP") and not any(word.tag in FINITE for word in words)
+        return Question([], [], [Word("what")], "is", words, []) if plain else None
+    if words[0].lower in _ADVERBIAL - {"how"} and words[1].lower not in AUXILIARIES:
+        return Question([], [], words[:1], "", words[1:], [])
+    return _parse([], words) if words[1].tag in FINITE else None
 
 
 def _parse(opening: Words, words: Words) -> Question | None:
@@ -169,7 +190,7 @@ def _is_inverted(auxiliary: str, rest: Words) -> bool:
     at = _subject_end(auxiliary, rest, complete=False)
     if auxiliary not in BE:
         return bool(at)
-    describes = rest[0].tag in ("JJ", "JJR", "RBR") or _can_be(rest[0], "VBN")
+    describes = rest[0].tag in ("JJ", "JJR", "JJS", "RBR", "RBS") or _can_be(rest[0], "VBN")
     if rest[1:2] == [Word(",", ",")]:  # "which is older, this or that"
         return False
     if not any(word.is_nominal for word in rest) or (describes and [*rest, Word("")][1].tag in PREPOSITIONS):
