@@ -158,6 +158,7 @@ def test_a_list_shares_its_unit_and_offsets_are_the_texts_own():
     ("text", "true", "false"),
     [
         ("30 of the 120 seedlings", "25%", "30%"),
+        ("640 pupils, of whom 160 walk", "a quarter", "a third"),
         ("from 200 to 250", "25%", "20%"),
         ("from 40% to 45%", "5 percentage points", "6 percentage points"),
         ("from 1990 to 2002", "twelve years", "twenty years"),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from explicans.text.limits import has_words
-from explicans.text.phrases import passage, stems
+from explicans.text.phrases import passage, stem, stems
 from explicans.text.quantities import find_quantities
 from explicans.text.quantities.units import TIME
 from explicans.text.questions import (
@@ -38,7 +38,7 @@ _CLAUSAL = frozenset(
 )
 _TIMES = frozenset({"year", "month", "day", "date", "time", "century", "decade", "season"})
 _MEASURES = frozenset({"percentage", "percent", "proportion", "share", "fraction"})
-_MOVES = frozenset({"go", "move", "travel", "fly", "sail", "return", "flee", "emigrate", "sent", "moved"})
+_MOVES = frozenset({"go", "move", "travel", "fly", "sail", "return", "flee", "emigrate", "send", "head"})
 _POSSESSIVES = {"his": "he", "her": "she", "its": "it", "their": "they"}
 
 
@@ -208,7 +208,7 @@ def _stated(question: Question, answer: str, words: Words) -> str | None:
         return None
     if answer == "never" and question.subject and question.auxiliary:
         return question.denied()
-    if asks == ["where"] and verb in _MOVES and words[0].tag not in (*PREPOSITIONS, "RB"):
+    if asks == ["where"] and stem(verb) in _MOVES and words[0].tag not in (*PREPOSITIONS, "RB"):
         return question.filled(f"to {answer}", adverbial=False)
     if verb == "do" and asks == ["what"] and words[0].tag.startswith("VB"):  # "What did she do?" "Resigned."
         return f"{_joined(question.opening + question.subject)} {answer} {_joined(question.predicate[1:])}"

@@ -11,6 +11,8 @@ from explicans.text.quantities.values import CLOCK, COUNT, DATE, SHARE, Interval
 
 _DAY, _YEAR = 86_400, 365.25  # in seconds, and in days
 _OF = re.compile(r" (?:[a-z]+ )?(?:out )?of (?:the |its |their |all )?")
+_OF_THE = re.compile(r"\bof (?:the |its |their )?$")
+_AMONG = re.compile(r"\b(?:of (?:whom|which|these|them),?|including) $")
 _TO = re.compile(r" ?[-\u2013] ?| (?:\w+ ){0,3}(?:to|until|till|through) ")
 _FROM = re.compile(r",? (?:\w+,? ){0,4}from ")
 _LONGEST_LINK = 80  # characters between two figures that are worked on together
@@ -45,7 +47,7 @@ def _of_two(text: str, first: Quantity, last: Quantity) -> Iterator[Quantity]:
         yield Quantity(*span, tuple(_changes(b, a)), f"from {last.wording} to {first.wording}")
     elif a.kind == COUNT and _OF.fullmatch(link):
         yield Quantity(*span, tuple(_share(a, b)), text[slice(*span)])
-    elif a.kind == COUNT and re.search(r"\bof (?:the |its |their )?$", before) and link.endswith(", "):
+    elif a.kind == COUNT and (_AMONG.search(link) or (_OF_THE.search(before) and link.endswith(", "))):
         yield Quantity(*span, tuple(_share(b, a)), f"{last.wording} of the {first.wording}")
 
 
