@@ -2,7 +2,7 @@
 
 python benchmarks/reasons.py labels FILE...
 python benchmarks/reasons.py speed FILE
-python benchmarks/reasons.py sheet FILE ROWS SHEET.jsonl KEY.jsonl
+python benchmarks/reasons.py sheet FILE SEED ROWS SHEET.jsonl KEY.jsonl
 """
 
 import sys
@@ -20,9 +20,9 @@ from explicans.studies.reasons import label_scores
 from explicans.text.records import Pair
 
 
-def shuffled(path: str) -> list[Pair]:
+def shuffled(path: str, seed: int = 1) -> list[Pair]:
     pairs = read_labelled([Path(path)], for_scoring=True).pairs
-    return Random(1).sample(pairs, len(pairs))
+    return Random(seed).sample(pairs, len(pairs))
 
 
 def labels(explainer: Explainer, *paths: str) -> None:
@@ -60,10 +60,10 @@ def speed(explainer: Explainer, path: str) -> None:
         print(f"{name}: fast {fast:.3f} s, checked {slow:.3f} s, {slow / fast:.1f} times")
 
 
-def sheet(explainer: Explainer, path: str, rows: str, to: str, key: str) -> None:
+def sheet(explainer: Explainer, path: str, seed: str, rows: str, to: str, key: str) -> None:
     """Both paths' reasons for pairs that both label rightly, shuffled. Only the key says which is which."""
     count, items = int(rows), []
-    pairs = shuffled(path)[: count * 4 // 3]
+    pairs = shuffled(path, int(seed))[: count * 4 // 3]
     pipeline = unwrap(explainer)
     fast, beliefs = explainer.explain(pairs, checked=False), pipeline.checking.probabilities(pairs, 0)
     right = [

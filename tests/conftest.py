@@ -181,6 +181,18 @@ def toy_pairs(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def toy_marked(tmp_path_factory, toy_pairs):
+    """The training pairs, and a file with the ground of each."""
+    from explicans.corpora.grounds import key
+    from explicans.corpora.pairs import read_labelled
+
+    grounds = {"entailment": "X 1-1>1-1", "neutral": "X >3-3", "contradiction": "X 2-2>2-2"}
+    table, marks = toy_pairs / "train.csv", tmp_path_factory.mktemp("toy_marked") / "toy.grounds"
+    marks.write_text("".join(f"{key(one)} {grounds[one.label]}\n" for one in read_labelled([table]).pairs))
+    return [table, marks]
+
+
+@pytest.fixture(scope="session")
 def toy_propbank(tmp_path_factory):
     """A folder whose train.jsonl, dev.jsonl and test.jsonl open their sentences with different articles."""
 
@@ -231,6 +243,9 @@ def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli):
             latent = {{width = 4, mixture = true}}
             kl.free_bits = 0.5""",
         "judge": f"kind = 'judge'\nencoder = {{name = '{tiny_bert}', rank = 4}}",
+        "grounder": f"""kind = 'grounder'
+            classifier.name = '{tiny_nli}'
+            scorer = {{layers = [1], size = 8, dropout = 0}}""",
         "tagger": f"""kind = 'tagger'
             encoder = {{name = '{tiny_bert}', rank = 4}}
             head = {{width = 24, hidden = 16, layers = 1, dropout = 0}}""",
@@ -242,7 +257,7 @@ def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli):
 
 
 @pytest.fixture(scope="session")
-def trained(tmp_path_factory, toy_recipes, toy_pairs, toy_propbank):
+def trained(tmp_path_factory, toy_recipes, toy_pairs, toy_propbank, toy_marked):
     """`trained("judge", "training.steps=2")` is a model folder, trained only once. Copy it to change it."""
     from explicans import ExplicansWarning
     from explicans.models.model import DataOptions
@@ -251,7 +266,9 @@ def trained(tmp_path_factory, toy_recipes, toy_pairs, toy_propbank):
     @cache
     def folder(name, *settings):
         output = tmp_path_factory.mktemp(f"trained_{name}")
-        sources = DataOptions([toy_propbank if name == "tagger" else toy_pairs], device="cpu")
+        sources = DataOptions(
+            {"tagger": [toy_propbank], "grounder": toy_marked}.get(name, [toy_pairs]), device="cpu"
+        )
         with warnings.catch_warnings(action="ignore", category=ExplicansWarning):
             train(load_recipe(toy_recipes[name], settings), sources, output)
         return output

@@ -1,6 +1,6 @@
 """Model folders saved in format 1 open in every later release, and give the outputs that they gave then.
 
-`EXPLICANS_REWRITE=1 pytest tests/test_format_1.py` trains them afresh. That is for adding a kind of model: a
+`EXPLICANS_REWRITE=1 pytest tests/test_format_1.py` adds the folders that are missing, and leaves the rest: a
 failure here is mended in the code.
 """
 
@@ -14,7 +14,10 @@ from pathlib import Path
 import pytest
 
 from explicans import Concluder, Explainer, Judge, RoleTagger, SentenceVAE
+from explicans.models import unwrap
+from explicans.models.grounder import Grounder
 from explicans.models.kinds import KINDS
+from explicans.text.records import Pair
 from explicans.training.folder import read_manifest
 
 # The manifests name their backbones, and one another, relative to this folder.
@@ -51,11 +54,18 @@ def concluded(folder):
     return [found.text, found.entailment, [[part.text, part.role, part.premise] for part in found.parts]]
 
 
+def grounded(folder):
+    pairs = [Pair(*pair, label) for pair, label in zip(PAIRS, ("entailment", "contradiction"), strict=True)]
+    found = unwrap(Grounder.load(folder, device="cpu")).propose(pairs)
+    return [[best.given[0].text, best.claimed.text, best.likelihood] for best, *_ in found]
+
+
 # For each folder: its outputs, and the fixture that trains it.
 MODELS = {
     "explainer": (explained, "trained"),
     "words": (explained, "trained"),
     "judge": (judged, "trained"),
+    "grounder": (grounded, "trained"),
     "tagger": (tagged, "trained"),
     "slots": (coded, "toy_vae"),
     "conditional": (coded, "toy_vae"),
@@ -68,20 +78,21 @@ MODELS = {
 
 def rewrite(fixture):
     places = {fixture(f"tiny_{name}"): f"backbones/{name}" for name in ("bert", "nli", "t5", "gpt2")}
-    places |= {fixture(trainer)(name): f"models/{name}" for name, (_, trainer) in MODELS.items()}
-    # The concluders name the shared toy explainer, which stops before it has learned to write.
-    longer = fixture("trained")("explainer", "training.steps=240", "training.learning_rate=2e-2")
-    shutil.rmtree(STORED, ignore_errors=True)
+    outputs = json.loads((STORED / "outputs.json").read_text())
+    new = {name: model for name, model in MODELS.items() if name not in outputs}
+    places |= {fixture(trainer)(name): f"models/{name}" for name, (_, trainer) in new.items()}
     for folder, place in places.items():
-        source = longer if place == "models/explainer" else folder
-        shutil.copytree(source, STORED / place, ignore=shutil.ignore_patterns("checkpoint.*", "log.*", ".*"))
+        if not (STORED / place).exists():
+            shutil.copytree(
+                folder, STORED / place, ignore=shutil.ignore_patterns("checkpoint.*", "log.*", ".*")
+            )
     for path in [*STORED.rglob("*.json"), *STORED.rglob("*.md")]:
         text = path.read_text("utf-8")
         for folder, place in places.items():
             text = text.replace(str(folder), place)
         path.write_text(text, "utf-8")
     with chdir(STORED):
-        outputs = {name: output(Path("models", name)) for name, (output, _) in MODELS.items()}
+        outputs |= {name: output(Path("models", name)) for name, (output, _) in new.items()}
     (STORED / "outputs.json").write_text(json.dumps(outputs, indent=1) + "\n")
 
 

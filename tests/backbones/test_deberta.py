@@ -4,6 +4,7 @@ from transformers import AutoTokenizer, DebertaV2Config, DebertaV2ForSequenceCla
 
 from explicans.backbones.nli import NLIClassifier
 from explicans.nn.tokens import pad
+from explicans.text.records import Pair
 
 V3 = {
     "relative_attention": True,
@@ -35,3 +36,8 @@ def test_the_classifier_gives_what_transformers_gives(tmp_path, tiny_bert, chang
         logits, state = classifier(tokens)
         torch.testing.assert_close(logits, expected.logits[:, [1, 2, 0]], atol=1e-4, rtol=1e-4)
         torch.testing.assert_close(state, expected.hidden_states[-1][:, 0], atol=1e-4, rtol=1e-4)
+    pairs = [Pair("a dog runs outside", "ice"), Pair("ice", "ice melts")]
+    for pair, states in zip(pairs, classifier.token_states(pairs, [2, 1]), strict=True):
+        ids = torch.tensor(classifier.ids([pair.premise], [pair.hypothesis]))
+        layers = stock(ids, output_hidden_states=True).hidden_states
+        torch.testing.assert_close(states, torch.stack([layers[2][0], layers[1][0]], 1), atol=1e-4, rtol=1e-4)

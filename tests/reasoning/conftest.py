@@ -1,24 +1,12 @@
-"""A classifier and a tagger made of tables, so that these tests need no model."""
+"""A classifier made of tables, so that these tests need no model."""
 
 import numpy as np
 import pytest
 
-from explicans.text.phrases import compare, stems
-from explicans.text.words import split_words
+from explicans.text.phrases import stems
 
 KINDS = {"cat": "animal", "poodle": "dog", "girl": "child", "leap": "jump"}
 CLASHES = [{"sit", "run"}, {"red", "blue"}, {"cat", "dog"}]
-TAGS = {
-    "DT": "a an the",
-    "VBZ": "is leaps",
-    "VBG": "sitting running jumping waiting",
-    "IN": "on over with for in under",
-    "JJ": "red blue old happy",
-    "PRP$": "her",
-    "CC": "and",
-    "RB": "not",
-    ".": ".",
-}
 
 
 @pytest.fixture
@@ -38,11 +26,3 @@ def classify():
 
     run.calls = []
     return run
-
-
-@pytest.fixture
-def compared():
-    tags = {word: tag for tag, words in TAGS.items() for word in words.split()}
-    return lambda *texts: compare(
-        *texts, [[tags.get(w.lower(), "NN") for w in split_words(t)] for t in texts]
-    )

@@ -1,79 +1,58 @@
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
+from explicans import Passage
 from explicans.reasoning.asking import answer
-from explicans.reasoning.grounds import find_grounds
-from explicans.text.labels import LABELS
+from explicans.reasoning.grounds import Proposal, find_grounds
+from explicans.text.records import Pair
 
 CAT = "A cat is sitting on a sofa."
 
 
+def found(classify, hypothesis, label, proposals):
+    def at(text, words):
+        return Passage(text.index(words), text.index(words) + len(words), words)
+
+    made = [Proposal(at(hypothesis, own), [at(CAT, one) for one in given], p) for own, given, p in proposals]
+    ((grounds, exclusive),) = answer([find_grounds(Pair(CAT, hypothesis, label), made)], classify)
+    return [(one.premise and one.premise.text, one.hypothesis.text) for one in grounds], exclusive
+
+
 @pytest.mark.parametrize(
-    ("premise", "hypothesis", "label", "expected"),
+    ("rival", "expected"), [(0.3, ([("sitting", "running")], True)), (0.01, ([("cat", "animal")], False))]
+)
+def test_a_clash_that_fails_gives_way_to_a_likely_rival_or_is_not_called_exclusive(classify, rival, expected):
+    proposals = [("animal", ["cat"], 0.5), ("running", ["sitting"], rival)]
+    assert found(classify, "An animal is running.", "contradiction", proposals) == expected
+
+
+@pytest.mark.parametrize(
+    ("proposals", "expected"),
     [
-        (CAT, "An animal is running.", "contradiction", [("sitting on a sofa", "running")]),
-        (CAT, "A cat is not sitting.", "contradiction", [("sitting", "not sitting")]),
-        (CAT, "A cat is running on a sofa.", "contradiction", [("sitting", "running")]),
-        ("The lamp is off and a cat is waiting.", "The lamp is on.", "contradiction", [("off", "on")]),
-        (CAT, "A dog is sitting.", "contradiction", [("cat", "dog")]),
-        ("A blue van with a red door.", "A blue van with a blue door.", "contradiction", [("red", "blue")]),
-        (CAT, "An animal is waiting for her dinner.", "neutral", [(None, "waiting for her dinner")]),
-        (CAT, "A happy cat is sitting on an old sofa.", "neutral", [(None, "happy"), (None, "old")]),
-        (CAT, "A cat is sitting under a sofa.", "neutral", [(None, "under a sofa")]),
-        (
-            "A girl leaps over a log.",
-            "A child is jumping.",
-            "entailment",
-            [("girl", "child"), ("leaps", "jumping")],
-        ),
-        (CAT, "A cat is sitting.", "entailment", [("A cat is sitting on a sofa", "A cat is sitting")]),
-        (CAT, "A cat is in a house.", "entailment", [("A cat is sitting on a sofa", "in a house")]),
+        ([("old", [], 0.9), ("happy", [], 0.8)], ["happy", "old"]),
+        ([("old", [], 0.9), ("happy", [], 0.2)], ["old"]),
+        ([("animal", [], 0.9), ("happy", [], 0.8)], ["happy"]),
+        ([("animal", [], 0.9)], ["A happy animal is on an old sofa"]),
     ],
 )
-def test_the_words_that_decide_the_label(compared, classify, premise, hypothesis, label, expected):
-    (grounds,) = answer([find_grounds(*compared(premise, hypothesis), label)], classify)
-    assert [(one.premise and one.premise.text, one.hypothesis.text) for one in grounds] == expected
+def test_what_the_premise_entails_is_not_called_unsupported(classify, proposals, expected):
+    grounds, _ = found(classify, "A happy animal is on an old sofa.", "neutral", proposals)
+    assert grounds == [(None, one) for one in expected]
 
 
-WORDS = [
-    "a",
-    "The",
-    "cat",
-    "dog",
-    "is",
-    "sitting",
-    "not",
-    "on",
-    "red",
-    "and",
-    "of",
-    ",",
-    ".",
-    " \n",
-    "7",
-    "é",
-    "(",
-]
-TEXT = st.lists(st.sampled_from(WORDS), max_size=30).map(" ".join).filter(lambda t: any(map(str.isalnum, t)))
-
-
-@settings(derandomize=True, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck))
-@given(premise=TEXT, hypothesis=TEXT, label=st.sampled_from(LABELS))
-def test_any_pair_has_grounds_whose_offsets_are_right(compared, classify, premise, hypothesis, label):
-    (grounds,) = answer([find_grounds(*compared(premise, hypothesis), label)], classify)
-    assert grounds
-    for ground in grounds:
-        assert (ground.premise is None) == (label == "neutral")
-        for text, words in ((premise, ground.premise), (hypothesis, ground.hypothesis)):
-            assert words is None or text[words.start : words.end] == words.text != ""
-
-
-@pytest.mark.parametrize("label", LABELS)
-def test_a_long_pair_costs_few_questions(compared, classify, label):
-    texts = [" and ".join(f"a {word}{number} is waiting" for number in range(60)) for word in "xy"]
-    answer([find_grounds(*compared(*texts), label)], classify)
-    assert sum(map(len, classify.calls)) <= 100
+@pytest.mark.parametrize(
+    ("hypothesis", "proposals", "expected"),
+    [
+        (
+            "An animal sits.",
+            [("animal", ["sofa", "cat"], 1), ("sits", ["sitting"], 0.9)],
+            [("cat", "animal")],
+        ),
+        ("An animal sits.", [("animal sits", ["cat", "sitting"], 1)], [("cat is sitting", "animal sits")]),
+        ("An animal sits.", [("animal", ["sofa"], 1)], [("A cat is sitting on a sofa", "animal")]),
+    ],
+)
+def test_a_source_entails_its_span_or_is_needed_for_it(classify, hypothesis, proposals, expected):
+    assert found(classify, hypothesis, "entailment", proposals)[0] == expected
 
 
 def test_questions_are_batched_and_none_is_asked_twice(classify):

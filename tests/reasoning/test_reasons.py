@@ -19,13 +19,19 @@ OPEN = (
     Pair(CAT, "A happy cat is waiting."),
     [ground("unsupported", None, one) for one in ("happy", "waiting")],
 )
+LEAPS = Pair("A girl leaps.", "A girl is sitting."), [ground("clashes", "leaps", "sitting")]
+NEVER = Pair("A cat is never sitting.", "A cat is running."), [ground("clashes", "never sitting", "running")]
+OWNS = Pair(CAT, "A cat has a bell."), [ground("unsupported", None, "bell")]
 
 
-def reasons(case, drafts, classify, n=1):
+def reasons(case, drafts, classify, n=1, exclusive=True):
     def propose(wanted, numbers):
         return [drafts[numbers.start : numbers.stop] for _ in wanted]
 
-    return [(one.text, one.basis) for one in write_reasons([Case(*case, {"leaps"})], propose, classify, n)[0]]
+    return [
+        (one.text, one.basis)
+        for one in write_reasons([Case(*case, {"leaps"}, exclusive)], propose, classify, n)[0]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -58,6 +64,12 @@ def test_a_true_draft_that_covers_the_ground_passes(classify, case, draft):
         (KIND, "Cats is an animal."),
         (OPEN, "Not all cats are on a sofa."),
         (CLASH, "Sitting is not a running animal, but a cat."),
+        (CLASH, "A cat cannot be sitting and running running."),
+        (KIND, "A cat is a animal."),
+        (KIND, "Cats are an animal."),
+        (LEAPS, "A girl cannot be sitting and leaps."),
+        (NEVER, "A cat cannot be sitting and running."),  # without the denial
+        (OWNS, "Not all cats are a bell."),
         (OPEN, "A cat is not happy."),  # more than is known
     ],
 )
@@ -65,6 +77,11 @@ def test_any_other_gives_way_to_the_plain_sentence(classify, case, draft):
     ((text, basis),) = reasons(case, [draft], classify)
     assert basis == "grounds"
     assert all(f'"{one.hypothesis.text}"' in text for one in case[1])
+
+
+def test_things_that_merely_differ_are_not_said_to_exclude_each_other(classify):
+    drafts = ["A cat cannot be sitting and running.", "Either sitting or running.", "Sitting is not running."]
+    assert reasons(CLASH, drafts, classify, exclusive=False) == [(drafts[2], "generated")]
 
 
 def test_the_classifier_has_the_last_word(classify):
@@ -88,6 +105,14 @@ def test_every_ground_of_an_entailment_is_stated(classify):
     assert reasons(case, both[1:], classify) == [
         ('A girl is a child. The premise says "leaps", which here implies "jumping".', "grounds")
     ]
+
+
+def test_a_hypothesis_that_only_leaves_words_out_is_said_to_add_nothing(classify):
+    def plain(hypothesis):
+        return reasons((Pair(CAT, hypothesis), [ground("follows", CAT[:-1], hypothesis)]), [], classify)[0][0]
+
+    assert plain("A cat sits").endswith("adds nothing to that.")
+    assert plain("A sofa is on a cat").startswith("The premise as a whole")
 
 
 def test_more_reasons_leave_the_first_as_it_was(classify):

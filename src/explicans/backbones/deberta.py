@@ -1,9 +1,11 @@
-"""DeBERTa-v3's encoder, frozen, for its first token's state. All knowledge of DeBERTa's layers is here.
+"""DeBERTa-v3's encoder, frozen, layer by layer. All knowledge of DeBERTa's layers is here.
 
 transformers projects all 512 relative positions in every layer of every pass, and scores every token against
 each. This walk projects them once, and scores only the distances that a batch holds. Tests hold them equal.
 """
 
+from collections import deque
+from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -31,6 +33,10 @@ class FrozenDeberta:
 
     def first_state(self, tokens: Tokens) -> Tensor:
         """[B, 1, width]. The last layer works on that token alone."""
+        return deque(self.states(tokens, first_only=True), maxlen=1)[0]
+
+    def states(self, tokens: Tokens, first_only: bool = False) -> Iterator[Tensor]:
+        """[B, T, width] after each layer."""
         encoder = self.model.encoder
         x: Tensor = self.model.embeddings(input_ids=tokens.ids, mask=tokens.mask)
         positions = self._positions(x.device)
@@ -39,7 +45,8 @@ class FrozenDeberta:
         buckets = encoder.get_rel_pos(x)[0].clamp(-reach, reach - 1) + reach  # [T, T], of query less key
         padding = torch.where(tokens.mask, 0.0, -torch.inf)[:, None]
         for layer, projected in zip(encoder.layer, positions, strict=True):
-            attention, asking = layer.attention.self, x[:, :1] if layer is encoder.layer[-1] else x
+            attention = layer.attention.self
+            asking = x[:, :1] if first_only and layer is encoder.layer[-1] else x
             queries = self._split(attention.query_proj(asking))
             keys, values = self._split(attention.key_proj(x)), self._split(attention.value_proj(x))
             as_keys, as_queries = (part[..., span - reach : span + reach] for part in projected)
@@ -50,7 +57,7 @@ class FrozenDeberta:
             mixed = F.scaled_dot_product_attention(queries, keys, values, bias, scale=_scale(queries))
             x = layer.attention.output(mixed.transpose(1, 2).flatten(2), asking)
             x = layer.output(layer.intermediate(x), x)
-        return x
+            yield x
 
     def _positions(self, device: torch.device) -> list[tuple[Tensor, Tensor]]:
         """Each layer's relative positions as keys and as queries, scaled: [heads, width / heads, buckets]."""

@@ -1,7 +1,8 @@
 """The one NLI classifier: any pretrained three-way cross-encoder, frozen."""
 
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Any, Self, TypeVar
 from weakref import WeakSet
 
 import numpy as np
@@ -23,6 +24,8 @@ from explicans.text.limits import check_tokens
 from explicans.text.records import Pair
 from explicans.text.words import plain_quotes
 
+T = TypeVar("T")
+
 _CPU_TOKENS, _ACCELERATOR_TOKENS = 768, 32_768  # in a batch; on a CPU small ones stay in the cache
 
 _loaded: WeakSet["NLIClassifier"] = WeakSet()
@@ -38,6 +41,7 @@ class NLIClassifier(nn.Module):
         self.name, self.order = name, _label_order(name)
         self.model = load_backbone(AutoModelForSequenceClassification, Backbone(name=name, tuning="frozen"))
         self.subwords, self.width = Subwords(name), self.model.config.hidden_size
+        self.depth: int = self.model.config.num_hidden_layers
         self.deberta = FrozenDeberta(self.model.deberta) if is_deberta_v3(self.model.config) else None
         _loaded.add(self)
 
@@ -56,16 +60,36 @@ class NLIClassifier(nn.Module):
 
     def log_probabilities(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
         """[N, 3] in the order of LABELS."""
+        rows = self._in_batches(
+            pairs, lambda tokens: self.forward(tokens)[0].log_softmax(-1).tolist(), limited=True
+        )
+        return np.array(rows).reshape(-1, len(LABELS))
+
+    def token_states(self, pairs: Sequence[Pair], layers: Sequence[int]) -> list[Tensor]:
+        """For each pair, [subwords, layers, width]. Layers count from 1."""
+
+        def run(tokens: Tokens) -> list[Tensor]:
+            if self.deberta:
+                states = list(islice(self.deberta.states(tokens), max(layers)))
+            else:
+                output = self._output(tokens)
+                states = output.get("encoder_hidden_states", output.get("hidden_states"))[1:]
+            stacked = torch.stack([states[layer - 1] for layer in layers], 2).float()
+            return [row[mask] for row, mask in zip(stacked, tokens.mask, strict=True)]
+
+        return self._in_batches(pairs, run, limited=not self.deberta)  # whose positions are relative
+
+    def _in_batches(
+        self, pairs: Sequence[Pair], run: Callable[[Tokens], Sequence[T]], limited: bool
+    ) -> list[T]:
         rows, device = self.ids([p.premise for p in pairs], [p.hypothesis for p in pairs]), self.model.device
         for pair, ids in zip(pairs, rows, strict=True):
-            check_tokens(len(ids), f"{pair.place}: the premise with the hypothesis")
-
-        def run(batch: list[int]) -> list[list[float]]:
-            logits, _ = self.forward(pad([rows[index] for index in batch]).to(device))
-            return logits.log_softmax(-1).tolist()
-
+            if limited:
+                check_tokens(len(ids), f"{pair.place}: the premise with the hypothesis")
         budget = _CPU_TOKENS if device.type == "cpu" else _ACCELERATOR_TOKENS
-        return np.array(in_batches(list(map(len, rows)), budget, run)).reshape(-1, len(LABELS))
+        return in_batches(
+            list(map(len, rows)), budget, lambda batch: run(pad([rows[at] for at in batch]).to(device))
+        )
 
     def probabilities(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
         return np.exp(self.log_probabilities(pairs))
@@ -76,17 +100,20 @@ class NLIClassifier(nn.Module):
         if self.deberta:
             first = self.deberta.first_state(pairs)
             return self.model.classifier(self.model.pooler(first))[:, self.order].float(), first[:, 0].float()
+        output = self._output(pairs)
+        if self.model.config.is_encoder_decoder:  # BART reads the decoder's last token
+            state = output.decoder_hidden_states[-1][torch.arange(len(pairs.ids)), pairs.mask.sum(1) - 1]
+        else:
+            state = output.hidden_states[-1][:, 0]
+        return output.logits[:, self.order].float(), state.float()
+
+    def _output(self, pairs: Tokens) -> Any:
         tokenizer, options = self.subwords.tokenizer, {}
         if getattr(self.model.config, "type_vocab_size", 0) > 1:  # BERT marks the second sentence
             separators = pairs.ids == tokenizer.sep_token_id
             options["token_type_ids"] = (separators.cumsum(1) - separators.long()).clamp(max=1)
         ids, mask = pairs.ids.masked_fill(~pairs.mask, tokenizer.pad_token_id), pairs.mask.long()
-        output = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True, **options)
-        if self.model.config.is_encoder_decoder:  # BART reads the decoder's last token
-            state = output.decoder_hidden_states[-1][torch.arange(len(ids)), pairs.mask.sum(1) - 1]
-        else:
-            state = output.hidden_states[-1][:, 0]
-        return output.logits[:, self.order].float(), state.float()
+        return self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True, **options)
 
 
 def _label_order(name: str) -> list[int]:

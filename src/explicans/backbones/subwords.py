@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from transformers import AutoTokenizer
 from explicans.backbones.hub import backbone_folder
 from explicans.backbones.pretrained import from_folder
 from explicans.text.errors import ModelError, quoted, warn
+from explicans.text.words import plain_quotes
 
 _SAMPLE = """The quick dog isn't sleeping: Two WOMEN, 37 herons and a zookeeper (in Nairobi) watched x-rays
 of photosynthesis; nobody knows whether evaporation causes friction, or if a man is a kind of animal!"""
@@ -48,6 +50,20 @@ class Subwords:
         starts = {word: index for index, word in reversed(list(enumerate(encoded.word_ids())))}
         # A word of characters that the tokenizer discards has no subword, and reads the opening mark.
         return encoded.input_ids, [starts.get(word, 0) for word in range(len(words))]
+
+    def places(self, *texts: str) -> list[tuple[int, int, int]]:
+        """For each subword of a pair: its text's number, or -1 for a mark, and its characters there."""
+        plain = list(map(plain_quotes, texts))
+        encoded = self.tokenizer(*self.escaped(plain), return_offsets_mapping=True, verbose=False)
+        breaks = [
+            [name.start() + at + 1 for at, name in enumerate(self._special.finditer(one))] for one in plain
+        ]
+        return [
+            (-1, 0, 0)
+            if text is None
+            else (text, start - bisect_left(breaks[text], start), end - bisect_left(breaks[text], end))
+            for text, (start, end) in zip(encoded.sequence_ids(), encoded.offset_mapping, strict=True)
+        ]
 
     def escaped(self, texts: Sequence[str]) -> list[str]:
         """A SentencePiece vocabulary holds those names as ordinary pieces too, so a space must break them."""

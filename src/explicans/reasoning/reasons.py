@@ -8,7 +8,7 @@ from itertools import pairwise
 from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, Asking, Classifier, Question, answer
 from explicans.reasoning.assertions import Assertion, readings, sentences
 from explicans.reasoning.wording import as_written, is_well_formed
-from explicans.text.phrases import stems
+from explicans.text.phrases import DENIALS, MINOR, stem_list, stems
 from explicans.text.records import Ground, Pair
 from explicans.text.vacuity import is_tautology
 from explicans.text.words import fingerprint, split_words
@@ -17,6 +17,8 @@ from explicans.text.words import fingerprint, split_words
 Propose = Callable[[Sequence[tuple[Pair, Ground]], range], Sequence[Sequence[str]]]
 
 _FIRST_DRAFTS, _LATER_DRAFTS = 6, 8  # of a ground, in its first round and in each later one
+_HAS = {"has", "have", "had"}
+_EXCLUDES = re.compile(r"\b(?:can ?not|can't|either)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Case:
     pair: Pair
     grounds: Sequence[Ground]
     verbs: Set[str] = frozenset()  # the pair's finite ones, as they are spelled
+    exclusive: bool = True  # the sides of its clash cannot both hold
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,14 @@ class Reason:
 
 @dataclass
 class _Search:
-    pair: Pair
+    case: Case
     ground: Ground
-    verbs: Set[str]
     passed: list[str] = field(default_factory=list)
     seen: set[str] = field(default_factory=set)  # fingerprints
+
+    @property
+    def pair(self) -> Pair:
+        return self.case.pair
 
     @property
     def claimed(self) -> set[str]:
@@ -52,7 +58,7 @@ def write_reasons(
     n: int = 1,
 ) -> list[list[Reason]]:
     """For each case, from one to `n` different reasons. The first does not depend on `n`."""
-    searches = [[_Search(case.pair, one, case.verbs) for one in case.grounds] for case in cases]
+    searches = [[_Search(case, one) for one in case.grounds] for case in cases]
     numbers, first = range(_FIRST_DRAFTS), []
     for round in range(2 + n // 2):
         if pending := [one for own in searches for one in own if len(one.passed) < n]:
@@ -75,9 +81,16 @@ def plain_sentence(ground: Ground, pair: Pair) -> str:
     given = " ".join(ground.premise.text.split())
     if ground.relation == "clashes":
         return f'The premise says "{given}", but the hypothesis says "{claimed}".'
+    if _is_abridged(pair.hypothesis, given):
+        return f'The premise says "{given}", and the hypothesis adds nothing to that.'
     if fingerprint(given) == fingerprint(pair.premise):
         return f'The premise as a whole supports "{claimed}".'
     return f'The premise says "{given}", which here implies "{claimed}".'
+
+
+def _is_abridged(claimed: str, given: str) -> bool:
+    words = iter(stem_list(given, minor=True))
+    return all(word in words for word in stem_list(claimed, minor=True))
 
 
 def _reason(searches: Sequence[_Search], number: int | None) -> Reason:
@@ -108,23 +121,19 @@ def _sift(search: _Search, drafts: Sequence[str], wanted: int) -> Asking[None]:
 
 
 def _covering(search: _Search, drafts: Sequence[str]) -> Iterator[tuple[float, str, Assertion]]:
-    """Each with a cost: for coming late, for other words of the hypothesis that it drags in, and for words
-    that it leaves out of the ground or that, like "car" after "green", complete it.
-    """
+    """Each with a cost: for coming late, and for other words of the hypothesis that it drags in."""
     pair, ground, claimed = search.pair, search.ground, search.claimed
     given = _deciding(ground.premise.text, pair.hypothesis) if ground.premise else set()
-    after = stems("".join(split_words(pair.hypothesis[ground.hypothesis.end :])[:1]))
     for number, sentence in enumerate(one for draft in drafts for one in sentences(draft)):
         if fingerprint(sentence) in search.seen or is_tautology(sentence):
             continue
         search.seen.add(fingerprint(sentence))
         for said in readings(sentence, ground.relation, pair.premise, pair.hypothesis):
-            named, words = given & stems(said.given, minor=True), stems(sentence)
-            covers = claimed <= stems(said.claimed, minor=True) and (named or not given)
-            if covers and is_well_formed(sentence, said, ground.relation, search.verbs):
-                unsaid = len(given - named) + 2 * bool(after - words)
+            covers = claimed <= stems(said.claimed, minor=True) and given <= stems(said.given, minor=True)
+            fair = search.case.exclusive or not _EXCLUDES.search(sentence)
+            if covers and fair and is_well_formed(sentence, said, ground.relation, pair, search.case.verbs):
                 yield (
-                    0.3 * number + unsaid + 0.5 * len(words & stems(pair.hypothesis) - claimed),
+                    0.3 * number + 0.5 * len(stems(sentence) & stems(pair.hypothesis) - claimed),
                     sentence,
                     said,
                 )
@@ -132,8 +141,14 @@ def _covering(search: _Search, drafts: Sequence[str]) -> Iterator[tuple[float, s
 
 
 def _deciding(words: str, other: str) -> set[str]:
-    """The stems of those `words` that the `other` text lacks; failing any, of all of them."""
-    return stems(words) - stems(other) or stems(words, True) - stems(other, True) or stems(words)
+    """The stems of those `words` that the `other` text lacks; failing any, of all of them.
+
+    A denial counts too, and so does a word such as "with" that leads to one of those.
+    """
+    new = stems(words) - stems(other) or stems(words, True) - stems(other, True) or stems(words)
+    own = stem_list(words, minor=True)
+    leading = {one for one, after in pairwise(own[1:]) if one in MINOR and after in new}
+    return new | leading | stems(words) & DENIALS
 
 
 def _holds(said: Assertion, relation: str, pair: Pair) -> Asking[bool]:
@@ -173,7 +188,8 @@ def _holds(said: Assertion, relation: str, pair: Pair) -> Asking[bool]:
 def _adjoin(given: str, claimed: str, hypothesis: str) -> bool:
     """Whether the hypothesis says `claimed` of a word of `given`, just after that word or just before it."""
     words, said = (
-        [one for word in split_words(text) for one in stems(word)] for text in (hypothesis, claimed)
+        [one for word in split_words(text) for one in stems(word, minor=True) or {word.lower()} & _HAS]
+        for text in (hypothesis, claimed)
     )
     beside = {one for one, after in pairwise(words) if [after] == said[:1]}
     beside |= {one for before, one in pairwise(words) if [before] == said[-1:]}

@@ -4,11 +4,13 @@ import re
 from collections.abc import Set
 
 from explicans.reasoning.assertions import Assertion
-from explicans.text.phrases import DENIALS, stem, stems
+from explicans.text.phrases import DENIALS, MINOR, stem, stem_list, stems
 from explicans.text.records import Pair
 from explicans.text.words import as_sentence
 
-_LONGEST_TERM = 7  # words on either side of a link that takes no clause
+_LONGEST_TERM = 6  # words on either side of a link that takes no clause
+_DETERMINER = r"^|\n|\b(?:an?|the|one|another|his|her|their) "
+_MODALS = ("cannot", "can't")
 _NOUN, _ACTION = re.compile(r"(?:a|an|the) (?!.*\wing\b)"), re.compile(r"\w{2,}ing\b")
 _LINKS = (
     "impl(?:y|ies)|means?|indicates?|rephras\\w+|if|because|either|can(?:not)?|do(?:es)?(?:n't)?|may|might"
@@ -16,11 +18,16 @@ _LINKS = (
 _TAKES_CLAUSES = re.compile(rf"\b(?:{_LINKS})\b", re.IGNORECASE)
 
 
-def is_well_formed(sentence: str, said: Assertion, relation: str, verbs: Set[str]) -> bool:
+def is_well_formed(sentence: str, said: Assertion, relation: str, pair: Pair, verbs: Set[str]) -> bool:
     """`verbs` are the pair's finite ones."""
     sides = said.given, said.claimed
     words, longest = " ".join(sides), max(len(side.split()) for side in sides)
     if sentence.count('"') % 2 or _disagrees(sentence.lower(), said.given):
+        return False
+    texts = f"{pair.premise}\n{pair.hypothesis}".lower()
+    if _misjoins(sentence.lower(), texts, verbs) or any(_adds_article(side, texts) for side in sides):
+        return False
+    if not all(map(_is_drawn_from, sides, (pair.premise, pair.hypothesis))):
         return False
     if not _TAKES_CLAUSES.search(sentence) and (verbs & set(words.split()) or longest > _LONGEST_TERM):
         return False  # "a dog leaps is jumping"
@@ -35,14 +42,44 @@ def is_well_formed(sentence: str, said: Assertion, relation: str, verbs: Set[str
     return not (said.copula and stems(said.claimed) <= stems(said.given))
 
 
+def _misjoins(sentence: str, texts: str, verbs: Set[str]) -> bool:
+    """It puts a finite verb after "be" or "cannot": "is reminds", "cannot be running and flies"."""
+    joined = re.findall(r"\b((?:is|are|be|cannot|can't) )(?=(\w+))", sentence)
+    joined += re.findall(r"(?:cannot|can't) be .*?( and )(\w+)", sentence)
+    return any(
+        word in verbs and link + word not in texts and (link.strip() not in _MODALS or stem(word) != word)
+        for link, word in joined
+    )
+
+
+def _adds_article(side: str, texts: str) -> bool:
+    """Where none can stand: "a bears", "a ocean", "an impressive after dark"."""
+    article, *words = side.split() or [""]
+    if article not in ("a", "an") or not words or side in texts:
+        return False
+    plural = words[-1].endswith("s") and stem(words[-1]) != words[-1] and not MINOR.intersection(words)
+    first = re.escape(words[0])
+    counted = re.search(rf"(?:{_DETERMINER})(?:\S+ ){{0,3}}{first}", texts) or not re.search(
+        rf"{first}\b", texts
+    )
+    return plural or not counted or (article == "an") != (words[0][0] in "aeiou")
+
+
+def _is_drawn_from(side: str, text: str) -> bool:
+    """Its content words come in the text's order, none more often than there."""
+    known = iter(stem_list(text))
+    return all(word in known for word in stem_list(side) if word in stems(text))
+
+
 def _disagrees(sentence: str, given: str) -> bool:
-    """In number, as "two dogs is" and "not all men are a referee" do."""
+    """In number, as "two dogs is" and "men are a referee" do."""
     last = given.rpartition(" ")[2]
     plural = (
         last.endswith("s") and stem(last) != last and len(given.split()) <= 3 and not _ACTION.match(given)
     )
     singular = f"{given} is " in sentence and not _TAKES_CLAUSES.search(sentence)
-    return (plural and singular and " of " not in given) or bool(re.match("not all .* are an? ", sentence))
+    one_of_many = f"{given} are a" in sentence and " and " not in given and re.search(" are an? ", sentence)
+    return (plural and singular and " of " not in given) or bool(one_of_many)
 
 
 def as_written(sentence: str, pair: Pair) -> str:

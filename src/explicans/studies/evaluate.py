@@ -8,12 +8,14 @@ from explicans.models.model import Model
 from explicans.studies.conclusions import evaluate_concluder
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.explanations import evaluate_explainer, evaluate_judge
+from explicans.studies.grounds import evaluate_grounder
 from explicans.studies.roles import evaluate_tagger
 from explicans.studies.sentences import evaluate_vae
 
 _STUDIES: dict[str, Callable[[Any, Settings], Evaluation]] = {
     "concluder": evaluate_concluder,
     "explainer": evaluate_explainer,
+    "grounder": evaluate_grounder,
     "judge": evaluate_judge,
     "tagger": evaluate_tagger,
     "vae": evaluate_vae,

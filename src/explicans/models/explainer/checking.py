@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import starmap
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +12,7 @@ from explicans.backbones.nli import NLIClassifier
 from explicans.models import unwrap
 from explicans.models.explainer.calibration import UNSURE_BELOW, Calibration
 from explicans.models.explainer.highlights import highlight
+from explicans.models.grounder import Grounder
 from explicans.models.tagger import RoleTagger
 from explicans.reasoning.asking import Probabilities, Question, answer
 from explicans.reasoning.grounds import find_grounds
@@ -20,12 +20,14 @@ from explicans.reasoning.prompts import prompt
 from explicans.reasoning.reasons import Case, Reason, write_reasons
 from explicans.text.labels import LABELS
 from explicans.text.language import UnreadableWarning
-from explicans.text.phrases import compare, finite_verbs
+from explicans.text.phrases import GRAMMAR
 from explicans.text.records import Explanation, Ground, Highlight, Pair
 from explicans.text.words import as_sentence, fingerprint, split_words
 
 if TYPE_CHECKING:
     from explicans.models.explainer.pipeline import ExplainerPipeline
+
+_FINITE = {"VB", "VBD", "VBP", "VBZ"}
 
 
 class Checking:
@@ -50,6 +52,10 @@ class Checking:
         if not self.calibration:
             return self.own
         return unwrap(Explainer.load(self.calibration.generator, device=str(self.own.device)))
+
+    @cached_property
+    def grounder(self) -> Grounder:
+        return Grounder.load(device=str(self.own.device))
 
     @cached_property
     def tagger(self) -> RoleTagger:
@@ -95,10 +101,7 @@ class Checking:
     def _reasons(
         self, pairs: Sequence[Pair], n: int, seed: int
     ) -> tuple[list[list[Ground]], list[list[Reason]]]:
-        """For each pair's own `label`. What clashes is best guessed by a generator that is not told."""
-        clashing = [pair for pair in pairs if pair.label == "contradiction"]
-        guesses = self.own.drafts(list(map(_collapsed, clashing)), range(1), seed)
-        hints = {pair: "".join(own) for pair, own in zip(clashing, guesses, strict=True)}
+        """For each pair's own `label`."""
 
         def classify(questions: Sequence[Question]) -> Probabilities:
             asked = [
@@ -113,20 +116,22 @@ class Checking:
             requests = [replace(_collapsed(pair), focus=prompt(ground) * told) for pair, ground in wanted]
             distinct = list(dict.fromkeys(requests))
             drafts = dict(zip(distinct, self.generator.drafts(distinct, numbers, seed), strict=True))
-            return [
-                [hints.get(pair, ""), *drafts[one]] for (pair, _), one in zip(wanted, requests, strict=True)
-            ]
+            return [drafts[one] for one in requests]
 
-        words = [split_words(text) for pair in pairs for text in (pair.premise, pair.hypothesis)]
-        tags = iter(unwrap(self.tagger).parts_of_speech(words))
-        compared = [compare(pair.premise, pair.hypothesis, (next(tags), next(tags))) for pair in pairs]
-        lines = (
-            find_grounds(*own, pair.label or "", hints.get(pair, ""))
-            for own, pair in zip(compared, pairs, strict=True)
-        )
-        grounds = answer(lines, classify)
-        cases = list(map(Case, pairs, grounds, starmap(finite_verbs, compared)))
-        return grounds, write_reasons(cases, propose, classify, n)
+        found = answer(map(find_grounds, pairs, unwrap(self.grounder).propose(pairs)), classify)
+        cases = [
+            Case(pair, one.grounds, verbs, one.exclusive)
+            for pair, one, verbs in zip(pairs, found, self._finite_verbs(pairs), strict=True)
+        ]
+        return [one.grounds for one in found], write_reasons(cases, propose, classify, n)
+
+    def _finite_verbs(self, pairs: Sequence[Pair]) -> list[set[str]]:
+        texts = [split_words(text) for pair in pairs for text in (pair.premise, pair.hypothesis)]
+        verbs = [
+            {word.lower() for word, tag in zip(words, tags, strict=True) if tag in _FINITE} - GRAMMAR
+            for words, tags in zip(texts, unwrap(self.tagger).parts_of_speech(texts), strict=True)
+        ]
+        return [first | second for first, second in zip(verbs[::2], verbs[1::2], strict=True)]
 
 
 def _collapsed(pair: Pair) -> Pair:
