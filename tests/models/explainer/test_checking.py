@@ -20,7 +20,7 @@ def bundled():
 @pytest.mark.parametrize(
     ("hypothesis", "label", "given", "claimed"),
     [
-        ("An animal is jumping.", "contradiction", "lying in the snow", "jumping"),
+        ("An animal is jumping.", "contradiction", "lying", "jumping"),
         ("An animal is lying in the snow.", "entailment", "fox", "animal"),
         ("A hungry fox is lying in the snow.", "neutral", None, "hungry"),
     ],
