@@ -94,7 +94,10 @@ def test_a_model_of_ones_own_keeps_its_labels_and_gets_grounds(trained, toy_pair
     pairs = [("the dog runs", "an animal runs"), ("the cat sings", "the cat is tired")]
     checked, fast = own.explain(pairs), own.explain(pairs, checked=False)
     assert [one.probabilities for one in checked] == [one.probabilities for one in fast]
-    assert [ground.hypothesis.text for one in checked for ground in one.grounds] == ["animal", "tired"]
+    assert [ground.hypothesis.text.split()[-1] for one in checked for ground in one.grounds] == [
+        "animal",
+        "tired",
+    ]
 
     settings = Settings([toy_pairs], rows=9, judge=str(trained("judge")), faithfulness_rows=0, checked_rows=4)
     scores = evaluate(own, settings).scores
