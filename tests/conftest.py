@@ -227,6 +227,22 @@ def toy_propbank(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def toy_claims(tmp_path_factory):
+    """Twelve labelled claims. One is supported if its source has its words, and else its last is wrong."""
+    lines = []
+    for who, does in zip(ANIMALS, ACTIONS * 2, strict=True):
+        source, marked = f"The sun melts ice. The {who} {does} outside.", [[[19, 33 + len(who + does)]]]
+        wrong = [[5 + len(who), 11 + len(who)]]
+        lines += [
+            {"source": source, "claim": f"The {who} {does}.", "label": "supported", "evidence": marked},
+            {"source": source, "claim": f"The {who} sleeps.", "label": "unverified", "wrong": wrong},
+        ]
+    path = tmp_path_factory.mktemp("toy_claims") / "claims.jsonl"
+    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    return path
+
+
+@pytest.fixture(scope="session")
 def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli):
     """TOML files by name. "words" is the explainer with no backbone."""
     training = "training = {steps = 60, batch_size = 18, learning_rate = 1e-2, warmup_steps = 4}"
@@ -246,6 +262,7 @@ def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli):
         "grounder": f"""kind = 'grounder'
             classifier.name = '{tiny_nli}'
             scorer = {{layers = [1], size = 8, dropout = 0}}""",
+        "checker": f"kind = 'checker'\nclassifier.name = '{tiny_nli}'\nembedder.name = '{tiny_bert}'",
         "tagger": f"""kind = 'tagger'
             encoder = {{name = '{tiny_bert}', rank = 4}}
             head = {{width = 24, hidden = 16, layers = 1, dropout = 0}}""",
@@ -257,7 +274,7 @@ def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli):
 
 
 @pytest.fixture(scope="session")
-def trained(tmp_path_factory, toy_recipes, toy_pairs, toy_propbank, toy_marked):
+def trained(tmp_path_factory, toy_recipes, toy_pairs, toy_propbank, toy_marked, toy_claims):
     """`trained("judge", "training.steps=2")` is a model folder, trained only once. Copy it to change it."""
     from explicans import ExplicansWarning
     from explicans.models.model import DataOptions
@@ -267,7 +284,10 @@ def trained(tmp_path_factory, toy_recipes, toy_pairs, toy_propbank, toy_marked):
     def folder(name, *settings):
         output = tmp_path_factory.mktemp(f"trained_{name}")
         sources = DataOptions(
-            {"tagger": [toy_propbank], "grounder": toy_marked}.get(name, [toy_pairs]), device="cpu"
+            {"checker": [toy_claims], "tagger": [toy_propbank], "grounder": toy_marked}.get(
+                name, [toy_pairs]
+            ),
+            device="cpu",
         )
         with warnings.catch_warnings(action="ignore", category=ExplicansWarning):
             train(load_recipe(toy_recipes[name], settings), sources, output)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from explicans import Concluder, Explainer, Judge, RoleTagger, SentenceVAE
+from explicans import Checker, Concluder, Explainer, Judge, RoleTagger, SentenceVAE
 from explicans.models import unwrap
 from explicans.models.grounder import Grounder
 from explicans.models.kinds import KINDS
@@ -60,12 +60,18 @@ def grounded(folder):
     return [[best.given[0].text, best.claimed.text, best.likelihood] for best, *_ in found]
 
 
+def checked(folder):
+    (found,) = Checker.load(folder, device="cpu").check(("The dog runs. Ice melts.", "The dog sleeps."))
+    return [found.label, found.support, [one.text for one in found.claims[0].doubted]]
+
+
 # For each folder: its outputs, and the fixture that trains it.
 MODELS = {
     "explainer": (explained, "trained"),
     "words": (explained, "trained"),
     "judge": (judged, "trained"),
     "grounder": (grounded, "trained"),
+    "checker": (checked, "trained"),
     "tagger": (tagged, "trained"),
     "slots": (coded, "toy_vae"),
     "conditional": (coded, "toy_vae"),

@@ -10,6 +10,7 @@ from explicans.text.records import Explanation, Frame, Ground, Highlight, Passag
 
 if TYPE_CHECKING:
     from explicans import metrics, probes
+    from explicans.models.checker import Checker
     from explicans.models.concluder import Concluder
     from explicans.models.explainer import Explainer
     from explicans.models.judge import Judge
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Check",
+    "Checker",
     "Claim",
     "Concluder",
     "Conclusion",
@@ -45,6 +47,7 @@ __all__ = [
 
 # Imported on first use: torch takes seconds, and `--help` and the metrics do without it.
 _MODELS = {
+    "Checker": "checker",
     "Concluder": "concluder",
     "Explainer": "explainer",
     "Judge": "judge",

@@ -38,6 +38,9 @@ def evaluate(
     checked_rows: Annotated[
         int, Option(min=0, help="The rows for an explainer's checked reasons; 0 scores only --fast.")
     ] = 200,
+    control_rows: Annotated[
+        int | None, Option(min=1, help="Run a checker's plain control on a seeded sample of this many rows.")
+    ] = None,
     judge: Annotated[str | None, Option(metavar="MODEL", help="A judge other than the bundled one.")] = None,
     fluency: Annotated[
         str | None,
@@ -78,6 +81,7 @@ def evaluate(
                 fluency=fluency,
                 faithfulness_rows=faithfulness_rows,
                 checked_rows=checked_rows,
+                control_rows=control_rows,
             )
             loaded = None if is_table else load_any(model, device)
             kind = "explainer" if loaded is None else unwrap(loaded).recipe.kind

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from explicans.models import concluder, explainer, grounder, judge, tagger, vae
+from explicans.models import checker, concluder, explainer, grounder, judge, tagger, vae
 from explicans.models.model import DataOptions, Model, TrainingData
 from explicans.text.errors import InputError, quoted
 from explicans.training.folder import find_folder, read_manifest
@@ -18,6 +18,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
+    "checker": Kind(checker.Checker, checker.CheckerRecipe, checker.training_data),
     "concluder": Kind(concluder.Concluder, concluder.ConcluderRecipe, concluder.training_data),
     "explainer": Kind(explainer.Explainer, explainer.ExplainerRecipe, explainer.training_data),
     "grounder": Kind(grounder.Grounder, grounder.GrounderRecipe, grounder.training_data),

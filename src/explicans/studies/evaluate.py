@@ -5,6 +5,7 @@ from typing import Any
 
 from explicans.models import unwrap
 from explicans.models.model import Model
+from explicans.studies.claims import evaluate_checker
 from explicans.studies.conclusions import evaluate_concluder
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.explanations import evaluate_explainer, evaluate_judge
@@ -13,6 +14,7 @@ from explicans.studies.roles import evaluate_tagger
 from explicans.studies.sentences import evaluate_vae
 
 _STUDIES: dict[str, Callable[[Any, Settings], Evaluation]] = {
+    "checker": evaluate_checker,
     "concluder": evaluate_concluder,
     "explainer": evaluate_explainer,
     "grounder": evaluate_grounder,

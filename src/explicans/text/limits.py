@@ -8,6 +8,7 @@ MAX_CHECKED = 100_000  # characters in the text that makes them
 MAX_HTML = 20_000_000  # characters in a web page that holds either, with its markup
 MAX_LINE = 4_000_000  # characters in one line of a file, or in one quoted cell
 MAX_TOKENS = 512  # subwords in one input to a pretrained backbone
+MAX_CLAIM_TOKENS = 180  # subwords in one sentence of a text to check
 MAX_WORDS = 250  # in a sentence to tag, punctuation included
 MAX_SENTENCE_TOKENS = 128  # subwords in a sentence for a VAE
 MAX_DRAWS = 100_000  # samples of a VAE's prior in one call

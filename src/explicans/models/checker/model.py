@@ -1,0 +1,17 @@
+from collections.abc import Iterable
+
+from explicans.models.checker.pipeline import CheckerPipeline
+from explicans.models.checker.recipe import CheckerRecipe
+from explicans.models.model import Model
+from explicans.text.checks import CaseLike, Check, as_cases
+
+
+class Checker(Model[CheckerPipeline]):
+    """Says which claims of a text its source supports, with the evidence, the doubted words and a reason."""
+
+    _kind = _default = "checker"
+    _schema, _new_pipeline = CheckerRecipe, CheckerPipeline
+
+    def check(self, items: CaseLike | Iterable[CaseLike]) -> list[Check]:
+        """An item is a source and a text, and perhaps the question that the text answers."""
+        return self._pipeline.check(as_cases(items))

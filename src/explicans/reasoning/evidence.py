@@ -1,0 +1,164 @@
+"""The sentences of a source that bear on a claim, found by meaning and by rare words."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explicans.text.records import Passage
+from explicans.text.terms import content_keys, terms
+from explicans.text.words import as_sentence
+
+Embed = Callable[[Sequence[str]], NDArray[np.float32]]
+Features = dict[str, float]
+
+EMBEDDED_WHOLE = 1_000  # sentences; of a longer source only those that BM25 finds are embedded
+PREMISE_TOKENS = 240
+_BY_WORDS = 60
+_CANDIDATES = 16
+_PASSAGES = 4
+_SHORT_SOURCE = 130  # tokens; so short a source is read whole
+_NEAR = 1.5  # in relevance, which is roughly log odds
+_LOOKS_BACK = 4  # sentences, for the one that names what a pronoun stands for
+_RELEVANCE = {"cosine": 3.0, "bm25": 3.0, "rare_words": 2.4, "length": 0.9, "ended": 0.5, "asks": -2.0}
+_RELEVANCE |= {"early": -0.7, "late": 0.7}
+_ASKS = re.compile(
+    r"\?|\b(?:whether|unknown|unclear)\b"
+    r"|\bto (?:determine|assess|investigate|evaluate|examine|compare|test)\b",
+    re.I,
+)
+_ENDED = re.compile(r"[.!][\"'\u2019\u201d)]*$")
+_POINTS_BACK = re.compile(
+    r"(?:[^,]{,30}, |\W*(?:But |And )?)(?:he|she|it|they|his|her|its|their)\b"
+    r"|(?:this|these|that|both|such)\b",
+    re.I,
+)
+
+
+class Candidate(NamedTuple):
+    at: int  # its place among the source's sentences
+    features: Features
+
+    @property
+    def relevance(self) -> float:
+        return sum(weight * self.features[name] for name, weight in _RELEVANCE.items())
+
+
+class Index:
+    """A source, indexed once for all its claims. `tokens` are the sentences' lengths for the classifier."""
+
+    def __init__(self, sentences: Sequence[Passage], tokens: Sequence[int], embed: Embed) -> None:
+        from bm25s import BM25
+
+        self.sentences, self.tokens, self._embed = sentences, tokens, embed
+        self.keys = [content_keys(one.text) for one in sentences]
+        self.counts = Counter(key for own in self.keys for key in set(own))
+        self._vectors: dict[int, NDArray[np.float32]] = {}
+        self._bm25 = BM25()
+        self._bm25.index([own or ["."] for own in self.keys], show_progress=False)
+
+    def rarity(self, key: str) -> float:
+        return math.log(1 + len(self.keys) / max(self.counts[key], 1))
+
+    def share(self, wanted: Collection[str], given: Collection[str]) -> float:
+        """Of the `wanted` words, weighed by rarity."""
+        wanted = sorted(set(wanted))
+        return sum(self.rarity(key) for key in wanted if key in given) / (sum(map(self.rarity, wanted)) or 1)
+
+    def search(self, claim: str) -> list[Candidate]:
+        """The likeliest sentences, best first."""
+        keys, count = content_keys(claim), len(self.keys)
+        by_words = self._bm25.get_scores(list(dict.fromkeys(keys)) or ["."])
+        by_words = by_words / (by_words.max() or 1)
+        pool = list(range(count))
+        if count > EMBEDDED_WHOLE:
+            best = np.argsort(-by_words, kind="stable")[:_BY_WORDS].tolist()
+            pool = sorted({min(at + step, count - 1) for at in best for step in (0, 1)})
+        cosines = self.cosines(claim, pool)
+        chosen = np.argsort(-(cosines + by_words[pool] / 2), kind="stable")[:_CANDIDATES]
+        numbers = [one.key for one in terms(claim) if one.is_number]
+        found = []
+        for row in chosen:
+            at = pool[row]
+            scores = {"cosine": float(cosines[row]), "bm25": float(by_words[at])}
+            found.append(Candidate(at, scores | self._overlap(at, keys, numbers) | self._form(at)))
+        return sorted(found, key=lambda one: -one.relevance)
+
+    def cosines(self, claim: str, pool: Sequence[int]) -> NDArray[np.float32]:
+        new = [at for at in pool if at not in self._vectors]
+        vectors = self._embed(
+            [" ".join(text.split()) for text in (claim, *(self.sentences[at].text for at in new))]
+        )
+        vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        self._vectors.update(zip(new, vectors[1:], strict=True))
+        cosines: NDArray[np.float32] = np.array([self._vectors[at] for at in pool]) @ vectors[0]
+        return cosines
+
+    def _overlap(self, at: int, keys: Sequence[str], numbers: Sequence[str]) -> Features:
+        own, pairs = self.keys[at], set(pairwise(keys))
+        return {
+            "rare_words": self.share(keys, own),
+            "words": len(set(keys).intersection(own)) / (len(set(keys)) or 1),
+            "numbers": self.share(numbers, own),
+            "word_pairs": len(pairs.intersection(pairwise(own))) / (len(pairs) or 1),
+            "before": self.share(keys, self.keys[at - 1]) if at else 0.0,
+        }
+
+    def _form(self, at: int) -> Features:
+        """A title or a question has the claim's words without saying that it is so."""
+        sentence = self.sentences[at]
+        return {
+            "length": math.log(2 + 1.7 * len(self.keys[at])),
+            "ended": float(bool(_ENDED.search(sentence.text[-9:]))),
+            "asks": float(bool(_ASKS.search(sentence.text))),
+            "figures": float(any(key[0].isdigit() for key in self.keys[at])),
+            "first": float(at == 0),
+            "early": math.exp(-sentence.start / 400),
+            "late": math.exp((at + 1 - len(self.keys)) / 3),
+        }
+
+    def gather(self, claim: str, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """The best, and then those that add most of the claim's words or are nearly as good."""
+        chosen, left = [candidates[0]], list(candidates[1:])
+        keys = content_keys(claim)
+        while left and len(chosen) < _PASSAGES:
+            read = self.with_referents(one.at for one in chosen)
+            known = {key for at in read for key in self.keys[at]}
+            covered = self.share(keys, known)
+            gains = [self.share(keys, known.union(self.keys[one.at])) - covered for one in left]
+            beside = [any(abs(one.at - other.at) == 1 for other in chosen) for one in left]
+            merits = [
+                one.relevance + 15 * gain + near for one, gain, near in zip(left, gains, beside, strict=True)
+            ]
+            best = left.pop(int(np.argmax(merits)))
+            if max(merits) < candidates[0].relevance - _NEAR - 2 * (len(chosen) < 2) - 4 * (1 - covered):
+                break
+            if self._fits(self.with_referents(one.at for one in (*chosen, best))):
+                chosen.append(best)
+        return chosen
+
+    def context(self, chosen: Iterable[int]) -> list[int]:
+        """All that is read with the `chosen` sentences, in the source's order."""
+        whole = len(self.tokens) < _SHORT_SOURCE and sum(self.tokens) <= _SHORT_SOURCE
+        return list(range(len(self.tokens))) if whole else self.with_referents(chosen)
+
+    def with_referents(self, chosen: Iterable[int]) -> list[int]:
+        """And for each that opens with a pronoun, the last before it that does not."""
+        read = set(chosen := list(chosen))
+        for at in chosen:
+            back = range(at, max(at - _LOOKS_BACK, 0) - 1, -1)
+            named = next((one for one in back if not _POINTS_BACK.match(self.sentences[one].text)), at)
+            if self._fits(read | {named}):
+                read.add(named)
+        return sorted(read)
+
+    def premise(self, read: Iterable[int]) -> str:
+        return " ".join(as_sentence(self.sentences[at].text) for at in read)
+
+    def _fits(self, read: Iterable[int]) -> bool:
+        return sum(self.tokens[at] for at in read) <= PREMISE_TOKENS

@@ -1,0 +1,61 @@
+"""Words as they are matched between a claim and its source."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from explicans.text.phrases import DENIALS, GRAMMAR, MINOR, stem
+
+_WORD = re.compile(
+    r"\d+(?:[.,]\d+)*|(?i:n['\u2019]t\b|\w+?(?=n['\u2019]t\b)|['\u2019](?:s|re|ve|ll|d|m)\b)|(?:[^\W\d_]|[\u0300-\u036f])+"
+)
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_SAME = {"n't": "not", "ca": "can", "wo": "will", "cannot": "not"} | {
+    w: str(n) for n, w in enumerate(_NUMBERS.split())
+}
+
+
+class Term(NamedTuple):
+    start: int
+    end: int
+    key: str  # the same for "Won", "wins" and "winning"
+    is_content: bool
+    is_name: bool  # it has a capital that the start of the text does not account for
+
+    @property
+    def is_number(self) -> bool:
+        return self.key[0].isdigit()
+
+    @property
+    def denies(self) -> bool:
+        return self.key in DENIALS
+
+
+def terms(text: str) -> list[Term]:
+    return [
+        Term(*word.span(), *_read(word[0]), word[0][at == 0 :] != word[0][at == 0 :].lower())
+        for at, word in enumerate(_WORD.finditer(text))
+    ]
+
+
+def content_keys(text: str) -> list[str]:
+    return [key for key, is_content in map(_read, _WORD.findall(text)) if is_content]
+
+
+@lru_cache(maxsize=65_536)
+def _read(word: str) -> tuple[str, bool]:
+    letters = unicodedata.normalize("NFKD", word.casefold().replace("\u2019", "'").replace(",", ""))
+    plain = "".join(letter for letter in letters if not unicodedata.combining(letter)) or word
+    plain = _SAME.get(plain, plain)
+    if plain in GRAMMAR or plain in MINOR or plain in DENIALS or plain[0] == "'":
+        return plain, plain in DENIALS
+    return _stemmer().stemWord(stem(plain)), True
+
+
+@cache
+def _stemmer() -> Any:
+    """The dictionary form joins "won" to "win", and then the stem joins "depletion" to "deplete"."""
+    from Stemmer import Stemmer
+
+    return Stemmer("english")
