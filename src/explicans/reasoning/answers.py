@@ -43,7 +43,7 @@ _POSSESSIVES = {"his": "he", "her": "she", "its": "it", "their": "they"}
 
 
 @dataclass(frozen=True)
-class Statement:
+class Answered:
     """`text` is the claim that characters `start` to `end` of the `answer` make."""
 
     answer: str
@@ -51,6 +51,14 @@ class Statement:
     end: int
     text: str
     bare: bool = False
+
+    @property
+    def words(self) -> str:
+        """Those of `text`, without a full stop."""
+        return plain_quotes(self.text).rstrip(".! ").strip()
+
+    def saying(self, claim: str) -> "Answered":
+        return replace(self, text=as_sentence(claim), bare=True)
 
     def place(self, start: int, end: int) -> Passage:
         """The answer's words for those of `text`. A bare answer is right or wrong as a whole."""
@@ -65,50 +73,52 @@ class Statement:
         return passage(self.answer, self.start + start, self.start + max(end + shift, first))
 
 
-def statements(question: str, answer: str, tag: Tagger) -> list[Statement]:
+def statements(question: str, answer: str, tag: Tagger) -> list[Answered]:
     """For one sentence of an answer. "Yes, it opened in 1921." makes two claims."""
-    start, end = len(answer) - len(answer.lstrip().lstrip("*_")), len(answer.rstrip().rstrip("*_"))
     if not has_words(answer):
         return []
-    if (preamble := _PREAMBLE.match(answer, start)) and preamble.end() < end:
+    start, end = len(answer) - len(answer.lstrip().lstrip("*_")), len(answer.rstrip().rstrip("*_"))
+    if (preamble := _PREAMBLE.match(answer, start)) and has_words(answer[preamble.end() :]):
         start = preamble.end()
+
+    def tagged(text: str) -> Words:
+        words = split_words(text)
+        return [Word(*pair) for pair in zip(words, tag([words])[0], strict=True)] if words else []
+
+    whole, asked = Answered(answer, start, end, answer[start:end]), tagged(question)
+    parsed = parse_question(asked)
     polar = _YES_OR_NO.match(answer, start, end)
-    asked, said = split_words(question), split_words(answer[polar.end() if polar else start : end])
-    asked_tags, *said_tags = tag([asked, said] if said else [asked])
-    parsed = parse_question(asked, asked_tags)
-    words = [Word(*pair) for tags in said_tags for pair in zip(said, tags, strict=True)]
-    while len(words) > 1 and words[-1].text in ".!":
-        words.pop()
-    own = plain_quotes(answer[polar.end() if polar else start : end]).rstrip(".! ")
-
-    def bare(text: str, end: int = end) -> Statement:
-        return Statement(answer, start, end, as_sentence(text), bare=True)
-
-    elliptical = _ELLIPSIS.fullmatch(own)
-    if parsed and not parsed.asks and (polar or elliptical):
-        yes = bool(polar["yes"]) if polar else not (elliptical and elliptical["denied"])
-        verdict = parsed.affirmed() if yes else parsed.denied()
-        if not polar or not own or elliptical:
-            return [bare(verdict)]
-        if not _is_sentence(words):  # "No, in 1921."
-            return [bare(f"{verdict}, {'' if yes else 'but '}{_uncapitalised(own, words)}")]
-        first = bare(verdict, start + len(re.sub(r"\W+$", "", polar[0])))
-        return [first, _resolved(parsed, answer, polar.end(), end)]
-    if (
-        polar and not parsed and not own and any(tag in FINITE for tag in asked_tags[1:])
-    ):  # "It opened in 1921?"
-        said_so = question.rstrip("?. ")
-        return [bare(said_so if polar["yes"] else f"It is not true that {said_so}")]
-    if polar:
-        own, words = plain_quotes(answer[start:end]).rstrip(".! "), [Word(polar[0], "UH"), *words]
+    if parsed and not parsed.asks and (polar or _ELLIPSIS.fullmatch(whole.words)):
+        return _yes_or_no(parsed, whole, polar, tagged)
+    if polar and polar.end() == end and not parsed and any(word.tag in FINITE for word in asked[1:]):
+        said = question.rstrip("?. ")  # "It opened in 1921?"
+        return [whole.saying(said if polar["yes"] else f"It is not true that {said}")]
+    # A tagger reads a sentence better with its full stop.
+    own, words = whole.words, tagged(whole.text)[: len(split_words(whole.words))]
     if parsed and parsed.asks and len(words) > 1 and words[-1].lower in AUXILIARIES and not parsed.subject:
         own, words = own.rpartition(" ")[0] or own, words[:-1]  # "Marie did."
     if parsed and (dummy := _DUMMY.match(own)) and _is_complement(parsed, words[2:]):  # "It was Marie."
         own, words = own[dummy.end() :], words[2:]
     elif _is_sentence(words) and not _wants(parsed, words):
-        return [_resolved(parsed, answer, start, end)]
+        return [_resolved(parsed, whole)]
     stated = parsed and _stated(parsed, _uncapitalised(own, words), words)
-    return [bare(stated or f'The answer to the question "{question}" is: {own}')]
+    return [whole.saying(stated or f'The answer to the question "{question}" is: {own}')]
+
+
+def _yes_or_no(
+    question: Question, whole: Answered, polar: re.Match[str] | None, tagged: Callable[[str], Words]
+) -> list[Answered]:
+    start = polar.end() if polar else whole.start
+    rest = replace(whole, start=start, text=whole.answer[start : whole.end])
+    elliptical = _ELLIPSIS.fullmatch(rest.words)  # "It did not."
+    yes = bool(polar["yes"]) if polar else not (elliptical and elliptical["denied"])
+    verdict = question.affirmed() if yes else question.denied()
+    if not polar or elliptical or not has_words(rest.text):
+        return [whole.saying(verdict)]
+    if not _is_sentence(words := tagged(rest.text)):  # "No, in 1921."
+        return [whole.saying(f"{verdict}, {'' if yes else 'but '}{_uncapitalised(rest.words, words)}")]
+    word = replace(whole, end=whole.start + len(re.sub(r"[\W_]+$", "", polar[0])))
+    return [word.saying(verdict), _resolved(question, rest)]
 
 
 def _is_sentence(words: Words) -> bool:
@@ -144,14 +154,14 @@ def _is_complement(question: Question, words: Words) -> bool:
     return question.asks[0].lower != "why" or words[0].lower in ("because", "due")
 
 
-def _resolved(question: Question | None, answer: str, start: int, end: int) -> Statement:
+def _resolved(question: Question | None, sentence: Answered) -> Answered:
     """A sentence, with the question's words for the pronoun that it opens with."""
-    own = answer[start:end]
+    own = sentence.text
     found = re.match(r"(?:he|she|it|they|his|her|its|their)\b", own, re.IGNORECASE)
     if found and question and (named := _referent(question, found[0].lower())):
         named += "'s" * (found[0].lower() in _POSSESSIVES)
-        return Statement(answer, start, end, named[0].upper() + named[1:] + own[found.end() :])
-    return Statement(answer, start, end, own)
+        return replace(sentence, text=named[0].upper() + named[1:] + own[found.end() :])
+    return sentence
 
 
 def _referent(question: Question, pronoun: str) -> str:

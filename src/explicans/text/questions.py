@@ -25,7 +25,7 @@ _UNCONTRACTED = {"ca": "can", "wo": "will", "sha": "shall", "n't": "not", "'re":
 
 class Word(NamedTuple):
     text: str
-    tag: str = ""
+    tag: str = ""  # the Treebank's
 
     @property
     def lower(self) -> str:
@@ -100,9 +100,9 @@ class Question:
         return [*_texts(self.opening + self.subject), *words]
 
 
-def parse_question(texts: Sequence[str], tags: Sequence[str]) -> Question | None:
-    """From its `split_words` and their Treebank tags; None for what is no question of a known form."""
-    words = _uncontracted([Word(*pair) for pair in zip(texts, tags, strict=True)])
+def parse_question(tagged: Sequence[Word]) -> Question | None:
+    """None for what is no question of a known form."""
+    words = _uncontracted(list(tagged))
     while words and words[-1].text in "?.!":
         words.pop()
     stops = [at + 1 for at, word in enumerate(words) if word.text in ".?!:"]

@@ -28,6 +28,9 @@ _WORDS = re.compile(
     re.IGNORECASE,
 )
 _PLAIN = str.maketrans("\u2010\u2011\u2013\u2212\u2019\u00a0\u202f\u2009\t\n\r", "----'      ")
+_PLAIN |= str.maketrans(
+    "\u017f\u0131\u0130\u212a", "siIK"
+)  # which a pattern that ignores case takes for these
 
 
 @dataclass(frozen=True)

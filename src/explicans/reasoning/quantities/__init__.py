@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from explicans.reasoning.mentions import Mention, group_of, likeness, list_of, together
+from explicans.reasoning.quantities.mentions import Mention, group_of, likeness, list_of, together
 from explicans.text.phrases import passage
 from explicans.text.quantities import find_quantities
 from explicans.text.quantities.arithmetic import derived, total
