@@ -6,6 +6,7 @@ INSTALLED := .venv/.installed
 
 demo: $(INSTALLED)
 	$(BIN)/explicans explain -i examples/pairs.csv
+	$(BIN)/explicans check examples/ferry.md examples/summary.txt
 
 test: $(INSTALLED) browser
 	$(BIN)/pytest -q

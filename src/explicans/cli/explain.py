@@ -14,7 +14,7 @@ from explicans.corpora.pairs import read_pairs
 from explicans.models import unwrap
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
-from explicans.text.limits import MAX_SAMPLES, checked_text
+from explicans.text.limits import MAX_SAMPLES, checked_premise, checked_text
 from explicans.text.records import Pair, explanation_row
 
 _COLOURS = {"entailment": "blue", "neutral": "yellow", "contradiction": "magenta"}
@@ -59,7 +59,7 @@ def explain(
     elif hypothesis is None:
         raise InputError("the hypothesis is missing; give two texts, each in quotes, or a file with -i")
     else:
-        pair = Pair(checked_text(premise, "the premise"), checked_text(hypothesis, "the hypothesis"))
+        pair = Pair(checked_premise(premise, "the premise"), checked_text(hypothesis, "the hypothesis"))
         items = [_item(pair, {})]
     explainer = cache(lambda: explicans.Explainer.load(asked.model, device=asked.device))
 

@@ -11,6 +11,7 @@ import typer
 from explicans.cli import coding, data, moving, ratings
 from explicans.cli.allocator import collect_less_often, reuse_freed_memory
 from explicans.cli.analyze import analyze
+from explicans.cli.check import check
 from explicans.cli.conclude import conclude
 from explicans.cli.evaluate import evaluate
 from explicans.cli.explain import explain
@@ -27,7 +28,7 @@ app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 for command in (
-    *(explain, tag, conclude, train, sweep, evaluate),
+    *(explain, check, tag, conclude, train, sweep, evaluate),
     *(coding.encode, coding.decode, coding.sample, coding.edit, steer, topics),
     *(moving.interpolate, moving.traverse, moving.combine, moving.analogy, moving.nearest, analyze, serve),
 ):

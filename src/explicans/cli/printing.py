@@ -13,7 +13,9 @@ from explicans.batch.items import Row as Row
 from explicans.corpora.writing import write_table
 from explicans.probes import changed_words
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+)  # the last ones reorder a line
 
 
 def plain(text: object, style: str = "") -> Text:

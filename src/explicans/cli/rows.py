@@ -32,6 +32,11 @@ class RowOptions:
     model: options.Model = None
     device: options.Device = "auto"
 
+    @property
+    def counts_rows(self) -> bool:
+        """Whether a bar counts the rows. Results printed to the terminal would break it up."""
+        return bool(self.output) or not sys.stdout.isatty()
+
     def require_one(self, arguments: object, what: str) -> None:
         if bool(arguments) == bool(self.source):
             raise InputError(f"give {what}, or a file with -i" + (", but not both" if self.source else ""))
@@ -60,7 +65,7 @@ def streamed(asked: RowOptions, items: Items[T], job: Job[T, U], fate: str = "")
 
     def counted(results: Results[T, U]) -> Results[T, U]:
         nonlocal done, bad
-        with progress(shown=bool(asked.output) or not sys.stdout.isatty()) as report:
+        with progress(shown=asked.counts_rows) as report:
             report("rows", 0, None)
             for done, one in enumerate(results, 1):
                 bad += isinstance(one, BadRow)

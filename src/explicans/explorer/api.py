@@ -7,6 +7,7 @@ from explicans.explorer import answers, questions
 from explicans.explorer.models import ServedModels
 from explicans.explorer.projection import Projection
 from explicans.explorer.queue import Queue
+from explicans.text.checks import Check
 from explicans.text.conclusions import Conclusion
 from explicans.text.records import Sentence
 
@@ -43,6 +44,12 @@ async def explain_batch(asked: questions.ExplainBatch, queue: Queue) -> list[ans
         for pair, own in zip(pairs, found, strict=True)
         for one in own
     ]
+
+
+@router.post("/check")
+async def check(asked: questions.Check, queue: Queue) -> Check:
+    """`Checker.check` for one source and one text."""
+    return await queue.run(lambda models: models.checker.check(asked.case())[0])
 
 
 @router.post("/tag")

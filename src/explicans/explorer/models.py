@@ -13,13 +13,20 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import Given
 
 if TYPE_CHECKING:
+    from explicans.models.checker import Checker
     from explicans.models.concluder import Concluder
     from explicans.models.explainer import Explainer
     from explicans.models.tagger import RoleTagger
     from explicans.models.vae import SentenceVAE
 
 # A tracer is a concluder that says where each part of its conclusion came from.
-_BUNDLED = {"explainer": "explainer", "vae": "slots", "concluder": "text", "tracer": "latent"}
+_BUNDLED = {
+    "explainer": "explainer",
+    "vae": "slots",
+    "concluder": "text",
+    "tracer": "latent",
+    "checker": "checker",
+}
 _CHUNK = 256  # of the corpus in one job, so that other requests are served in between
 
 
@@ -56,6 +63,10 @@ class ServedModels:
     @property
     def explainer(self) -> "Explainer":
         return cast("Explainer", self._model("explainer", self.names["explainer"]))
+
+    @property
+    def checker(self) -> "Checker":
+        return cast("Checker", self._model("checker", self.names["checker"]))
 
     @property
     def vae(self) -> "SentenceVAE":

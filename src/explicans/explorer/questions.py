@@ -2,14 +2,23 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
 from explicans.probes.clusters import parse_clusters
+from explicans.text.checks import Case, checked_document
 from explicans.text.conclusions import checked_step
 from explicans.text.errors import InputError
 from explicans.text.inputs import checked_sentence
 from explicans.text.labels import parse_label
-from explicans.text.limits import MAX_BATCH, MAX_CHARACTERS, MAX_PREMISES, checked_text
+from explicans.text.limits import (
+    MAX_BATCH,
+    MAX_CHARACTERS,
+    MAX_CHECKED,
+    MAX_PREMISES,
+    MAX_SOURCE,
+    checked_premise,
+    checked_text,
+)
 from explicans.text.roles import ROLES, parse_role
 
 MAX_REACH = 100  # standard deviations
@@ -35,7 +44,7 @@ class Question(BaseModel):
 
 
 class Pair(Question):
-    premise: Text
+    premise: Annotated[str, AfterValidator(lambda text: checked_premise(text, "the text"))]
     hypothesis: Text
 
     def texts(self) -> tuple[str, str]:
@@ -62,6 +71,21 @@ class ExplainBatch(Question):
         if (rows := len(self.pairs) * self.samples) > MAX_BATCH:
             raise InputError(f"the pairs and samples come to {rows:,} rows; the limit is {MAX_BATCH}")
         return self
+
+
+class Check(Question):
+    source: Annotated[str, AfterValidator(lambda text: checked_document(text, "the text", MAX_SOURCE))]
+    text: Annotated[
+        str,
+        AfterValidator(lambda text: checked_document(text, "the text", MAX_CHECKED)),
+        Field(validation_alias=AliasChoices("text", "claim")),  # Python's name, or the table's
+    ]
+    question: (
+        Annotated[str, AfterValidator(lambda text: text.strip() and checked_text(text, "the text"))] | None
+    ) = None
+
+    def case(self) -> Case:
+        return Case(self.source, self.text, self.question, place="the request")
 
 
 class Sentences(Question):

@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
-from explicans.text.limits import MAX_WORDS, checked_text, checked_word, has_words
+from explicans.text.limits import MAX_WORDS, checked_premise, checked_text, checked_word, has_words
 from explicans.text.records import Pair, Sentence
 from explicans.text.roles import parse_role
 from explicans.text.words import join_words, split_words
@@ -42,7 +42,7 @@ def _pair(item: Any, place: str, keep_spaces: bool) -> Pair:
     texts = listed(item, place)
     if len(texts) != 2:
         raise InputError(f"{place} must be a premise and a hypothesis, but has {len(texts)} items")
-    premise = checked_text(texts[0], f"{place}: the premise")
+    premise = checked_premise(texts[0], f"{place}: the premise")
     hypothesis = checked_text(texts[1], f"{place}: the hypothesis")
     return Pair(texts[0], texts[1], place=place) if keep_spaces else Pair(premise, hypothesis, place=place)
 

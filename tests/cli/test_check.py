@@ -1,0 +1,185 @@
+"""The command around a checker that decides by shared words, so that every verdict is known beforehand."""
+
+import json
+import re
+from dataclasses import asdict
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import explicans
+from explicans.corpora.tables import read_table
+from explicans.corpora.writing import write_table
+from explicans.text.checks import Check, Claim, as_cases
+from explicans.text.records import Passage
+
+SOURCE = "The mill shut in 1921.\nIt  reopened\nin May."
+TRUE, FALSE = "It reopened in May.", "The mill shut in 1931."
+
+
+def passages(pattern, text, start=0, end=None):
+    found = re.compile(pattern).finditer(text, start, end or len(text))
+    return [Passage(*one.span(), one[0]) for one in found]
+
+
+class Literal:
+    """Doubts each word that the source lacks, and stops at a text that is in `fatal`."""
+
+    def __init__(self):
+        self.seen, self.fatal, self._pipeline = [], {}, SimpleNamespace(manifest="literal")
+
+    def check(self, cases, **_):
+        return list(map(self.checked, as_cases(cases)))
+
+    def checked(self, case):
+        if case.text in self.fatal:
+            raise self.fatal[case.text]
+        self.seen.append(case)
+        claims = [self.claim(case, one) for one in passages(r"\S[^.]*\.?", case.text)]
+        worst = min(claims, key=lambda claim: claim.support)
+        return Check(worst.label, worst.support, worst.label != "supported", claims)
+
+    def claim(self, case, said):
+        words = passages(r"\w+", case.text, said.start, said.end)
+        doubted = [word for word in words if word.text not in case.source]
+        best = max(
+            passages(r"\S[^.]*\.?", case.source), key=lambda one: sum(w.text in one.text for w in words)
+        )
+        label, support = ("contradicted", 0.1) if doubted else ("supported", 0.9)
+        return Claim(said.start, said.end, said.text, label, support, [best], doubted, f"{len(doubted)} new")
+
+
+@pytest.fixture(autouse=True)
+def checker(monkeypatch, tmp_path):
+    literal = Literal()
+    monkeypatch.setitem(vars(explicans), "Checker", SimpleNamespace(load=lambda *_, **__: literal))
+    monkeypatch.chdir(tmp_path)
+    Path("source.txt").write_text(SOURCE)
+    Path("text.md").write_text(f"It *reopened* in May. {FALSE}")
+    return literal
+
+
+def table(*claims, name="claims.csv", source=SOURCE):
+    write_table(name, [{"id": at, "source": source, "claim": claim} for at, claim in enumerate(claims)])
+    return name
+
+
+def test_the_view_marks_doubted_words_without_colour(cli):
+    assert cli("check", "source.txt", "text.md") == (
+        0,
+        """\
+supported     It reopened in May.
+  evidence    "It reopened in May."
+  because     0 new
+
+contradicted  The mill shut in [[1931]].
+  evidence    "The mill shut in 1921."
+  because     1 new
+
+verdict       contradicted, but unsure  (1 of 2 claims supported; support 0.10)
+""",
+        "",
+    )
+
+
+def test_text_is_neither_markup_nor_control_codes(cli):
+    odd = "[bold]a[/] :smile: \x1b[2Jb \u202ec"
+    printed = cli("check", "-", "--claim", odd, "--question", odd, stdin=odd).stdout
+    assert printed.count(r"[bold]a[/] :smile: \x1b[2Jb \u202ec") == 3
+
+
+def test_json_holds_the_strings_that_its_offsets_count_in(cli, checker):
+    row = json.loads(cli("check", "source.txt", "text.md", "--json", "--question", "What  then?").stdout)
+    texts = {"source": SOURCE, "claim": f"{TRUE} {FALSE}", "question": "What then?"}
+    assert checker.seen == as_cases(tuple(texts.values()))
+    assert row == texts | asdict(checker.checked(checker.seen[0]))
+
+
+@pytest.mark.parametrize("ending", [".csv", ".jsonl", ".parquet", ".xlsx"])
+def test_a_table_keeps_its_columns_and_line_breaks(cli, ending):
+    assert cli("check", "-i", table(TRUE, FALSE), "-o", f"out{ending}").status == 0
+    rows = [row.cells for row, _ in read_table(f"out{ending}", [])]
+    assert list(rows[0]) == ["id", "source", "claim", "label", "support", "unsure", "claims"]
+    assert [(row["source"], row["label"]) for row in rows] == [
+        (SOURCE, "supported"),
+        (SOURCE, "contradicted"),
+    ]
+
+
+def test_excel_never_cuts_a_long_source(cli, checker):
+    Path("long.txt").write_text(long := SOURCE * 1_000)
+    assert "an Excel cell holds 32,767" in cli("check", "long.txt", "text.md", "-o", "out.xlsx").stderr
+    assert not checker.seen
+    outcome = cli("check", "-i", table(TRUE, source=long), "-o", "out.xlsx")
+    assert outcome.status == 1
+    assert "'source' is too long for an Excel cell" in outcome.stderr
+
+
+@pytest.mark.parametrize("output", [[], ["--json"], ["-o", "out.csv"], ["-o", "out.html"]])
+def test_strict_tells_a_verdict_from_an_error(cli, output):
+    def status(*words):
+        return cli("check", *words, *output, "--strict").status
+
+    assert [status("source.txt", "--claim", claim) for claim in (TRUE, FALSE, "?")] == [0, 1, 2]
+    assert [status("-i", table(TRUE, claim, TRUE)) for claim in (TRUE, FALSE, "?")] == [0, 1, 2]
+    assert status("-i", table(FALSE, "?"), "--keep-going") == 2
+
+
+def test_strict_does_not_take_a_crash_for_a_verdict(cli, checker):
+    checker.fatal[TRUE] = MemoryError()
+    outcome = cli("check", "source.txt", "--claim", TRUE, "--strict")
+    assert outcome.status == 2
+    assert "MemoryError" in outcome.stderr
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.html"])
+def test_a_resumed_run_remembers_an_unsupported_row(cli, checker, output):
+    words = ["check", "-i", table(FALSE, *[TRUE] * 16, "It shut."), "-o", output, "--strict"]
+    checker.fatal["It shut."] = KeyboardInterrupt()
+    assert cli(*words).status == 130
+    assert not Path("out.html").exists()  # part of a report would pass for the whole
+    checker.fatal.clear()
+    checker.seen.clear()
+    assert cli(*words).status == 1
+    assert [case.text for case in checker.seen] == [TRUE, "It shut."]
+    resumed = Path(output).read_text("utf-8")
+    assert cli(*words).status == 1
+    assert Path(output).read_text("utf-8") == resumed
+
+
+def test_a_report_lists_the_rows_that_it_lacks(cli):
+    assert cli("check", "-i", table(TRUE, "?"), "-o", "out.html", "--keep-going").status == 1
+    page = Path("out.html").read_text("utf-8")
+    assert "1 not checked" in page
+    assert "claims.csv, row 3: the text has no words" in page
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([], "give a source and a text, or a file with -i"),
+        (["source.txt"], "give a TEXT_FILE or --claim TEXT; a table of sources and claims goes after -i"),
+        (["source.txt", "text.md", "--claim", TRUE], "but not both"),
+        (["source.txt", TRUE], "does not exist; a claim itself goes after --claim"),
+        ([SOURCE * 20, "--claim", TRUE], "does not exist; the source must be in a file"),
+        (["https://example.org/a", "text.md"], "is an address; save the page"),
+        (["-", "-"], "standard input can be the source or the text"),
+        (["source.txt", "--claim", ""], "the claim is empty"),
+        (["-i", "claims.csv", "--question", "Why?"], "a table has columns for them"),
+        (["source.txt", "text.md", "-o", "out.pdf"], "must end in one of .html, "),
+        (["page.html", "text.md", "-o", "page.html"], "is the input file"),
+    ],
+)
+def test_a_mistake_is_named_before_any_work(cli, checker, words, message):
+    Path("page.html").write_text(SOURCE)
+    outcome = cli("check", *words)
+    assert (outcome.status, checker.seen) == (1, [])
+    assert message in outcome.stderr
+
+
+def test_explain_points_a_long_premise_here(cli):
+    write_table("pairs.csv", [{"premise": SOURCE * 50, "hypothesis": TRUE}])
+    for words in ([SOURCE * 50, TRUE], ["-i", "pairs.csv"]):
+        assert "use `explicans check`" in cli("explain", *words).stderr
+    assert "explicans check" not in cli("explain", TRUE, SOURCE * 50).stderr
