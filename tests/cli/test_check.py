@@ -27,10 +27,10 @@ class Literal:
     """Doubts each word that the source lacks, and stops at a text that is in `fatal`."""
 
     def __init__(self):
-        self.seen, self.fatal, self._pipeline = [], {}, SimpleNamespace(manifest="literal")
+        self.seen, self.fatal, self.manifest, self._pipeline = [], {}, "literal", self
 
-    def check(self, cases, **_):
-        return list(map(self.checked, as_cases(cases)))
+    def check(self, cases, report):
+        return list(map(self.checked, cases))
 
     def checked(self, case):
         if case.text in self.fatal:

@@ -77,9 +77,10 @@ def test_markdown_and_html_give_the_same_words(read):
         ("<table><tr><th>Fare<td>5<tr><th>Cars<td><td>9</table>", "Fare; 5\n\nCars; 9"),
         ("<table><tr><th colspan=2>Fare<th>Cars<tr><td>4<td>5</table>", "Fare; Cars\n\n4; 5"),
         ("<html><body>One.</body></html><p>Two.", "One.\n\nTwo."),
+        ("Cafe\u0301", "Café"),
         ("<font>a " * 400, ("a " * 400).strip()),
     ],
-    ids=["raised", "row heads", "spans", "after the end", "unclosed"],
+    ids=["raised", "row heads", "spans", "after the end", "accents", "unclosed"],
 )
 def test_html_changes_no_number_and_loses_no_word(read, page, text):
     assert read("a.html", page) == text

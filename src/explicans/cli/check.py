@@ -130,15 +130,15 @@ def _read(path: str, limit: int, encoding: str | None, advice: str) -> str:
 
 def _check(asked: CheckOptions, items: Items[Case], title: str) -> bool:
     """Whether all is supported. Results kept from an earlier run count too."""
-    checker = cache(lambda: explicans.Checker.load(asked.model, device=asked.device))
+    pipeline = cache(lambda: unwrap(explicans.Checker.load(asked.model, device=asked.device)))
     labels: set[str] = set()
 
     def run(cases: Sequence[Case]) -> list[Row]:
         with progress(shown=not (asked.source and asked.counts_rows)) as report:
             report("loading", 0, None)
-            model = checker()
+            model = pipeline()
             report("loading", 1, 1)
-            return [asdict(found) for found in model.check(cases, progress=report)]
+            return [asdict(found) for found in model.check(list(cases), report)]
 
     def noted(results: Results[Case, Row]) -> Results[Case, Row]:
         for one in results:
@@ -146,7 +146,7 @@ def _check(asked: CheckOptions, items: Items[Case], title: str) -> bool:
                 labels.add(one[1]["label"])
             yield one
 
-    job = Job(run, _CHUNK, lambda: unwrap(checker()).manifest)
+    job = Job(run, _CHUNK, lambda: pipeline().manifest)
     as_page = asked.ending in _PAGES
     fate = "listed in the report" if as_page else ""
     # A lone document has no rows to count, and `run` draws its bars.

@@ -1,6 +1,7 @@
 """A file of text, Markdown, HTML or PDF as the string that a check reads and counts its offsets in."""
 
 from pathlib import Path
+from unicodedata import normalize
 
 from explicans.corpora.opening import decoding, name_of, open_bytes, parsing
 from explicans.text.checks import checked_document
@@ -25,7 +26,7 @@ def read_document(path: str | Path, limit: int, encoding: str | None = None) -> 
             from explicans.corpora.pdf import pdf_text
 
             with parsing(path, "a PDF"):
-                return checked_document(pdf_text(stream, name, limit), name, limit)
+                return checked_document(normalize("NFC", pdf_text(stream, name, limit)), name, limit)
         most = MAX_HTML if ending in _HTML else limit
         # A download often loses its ending. Decoded, it would be refused for its encoding.
         if start.startswith(b"%PDF-"):
@@ -40,5 +41,5 @@ def read_document(path: str | Path, limit: int, encoding: str | None = None) -> 
         from explicans.corpora.markup import html_text, markdown_html
 
         with parsing(path, "HTML" if ending in _HTML else "Markdown"):
-            text = html_text(text if ending in _HTML else markdown_html(text), name, limit)
+            text = normalize("NFC", html_text(text if ending in _HTML else markdown_html(text), name, limit))
     return checked_document(text, name, limit)
