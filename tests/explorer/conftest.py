@@ -106,6 +106,7 @@ def folders(tmp_path_factory, trained, toy_vae, tiny_t5, tiny_bert):
     pointer = f"pointer={{name='{tiny_bert}', tagger='{trained('tagger')}', {sizes}}}"
     return {
         "explainer": str(explainer),
+        "checker": str(trained("checker")),
         "vae": str(toy_vae("slots")),
         "concluder": concluder("text", f"writer={{name='{tiny_t5}', rank=8, dropout=0}}"),
         "tracer": concluder("latent", pointer, f"vae='{toy_vae('slots')}'"),

@@ -30,6 +30,19 @@ def test_explain_gives_the_commands_row(client, cli, folders, fields, flags):
     assert client.ask("/api/explain", **PAIR, **fields) == json.loads(printed.stdout)
 
 
+def test_check_gives_the_commands_row(client, cli, folders):
+    source, asked = (
+        "The cat sings.\n\nThe  dog runs\noutside.",
+        {"claim": "Outside", "question": "Where is it?"},
+    )
+    flags = [f"--{name}={value}" for name, value in asked.items()]
+    printed = cli("check", "-", *flags, "--json", "--model", folders["checker"], stdin=source)
+    answer = client.ask("/api/check", source=source, text=asked["claim"], question=asked["question"])
+    assert {"source": source, **asked, **answer} == json.loads(printed.stdout)
+    assert client.ask("/api/check", source=source, **asked) == answer
+    assert answer["claims"][0]["evidence"]
+
+
 def test_a_batch_gives_each_pairs_samples_in_order(client, python):
     pairs = [("the dog runs", "an animal runs"), ("the cat sings", "the cat is tired")]
     bodies = [dict(zip(PAIR, pair, strict=True)) for pair in pairs]

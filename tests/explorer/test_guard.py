@@ -61,6 +61,8 @@ def test_a_public_server_answers_to_any_address_but_not_to_any_name():
         ("explain", {**PAIR, "premise": " "}, "'premise' is empty"),
         ("explain", {**PAIR, "premise": 3}, "'premise': input should be a valid string"),
         ("explain", {**PAIR, "premise": "x" * 2_001}, "the limit is 2,000"),
+        ("check", {"source": "é" * 600_000 + "x" * 300_000, "text": " "}, "'text' is empty"),
+        ("check", {"source": "x" * 1_000_001, "text": "a"}, "'source' has 1,000,001 characters"),
         ("explain", {**PAIR, "premise": "\ud800"}, "'premise'"),
         ("explain", {**PAIR, "label": "maybe"}, "the label 'maybe' is unknown"),
         ("explain", {**PAIR, "model": "/some/folder"}, "'model' is not a field"),

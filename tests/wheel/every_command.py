@@ -46,6 +46,7 @@ Path("facts.txt").write_text(
 run("data list")
 run("data get science-facts")
 run("explain -i dev.csv -o explained.xlsx")
+run("check facts.txt --claim 'Wind causes erosion.' -o checked.html")
 run(f"tag {ONE}")
 run(f"conclude {PREMISES}")
 run(f"conclude {PREMISES} --model latent")

@@ -23,13 +23,22 @@ from explicans.corpora.opening import name_of
 from explicans.corpora.tables import BadRow
 from explicans.corpora.writing import check_output, refuse_overwrite, write_text
 from explicans.models import unwrap
-from explicans.text.checks import SUPPORTED, Case, Claim, check_of_row, checked_document, doubted_runs
+from explicans.text.checks import (
+    SUPPORTED,
+    UNVERIFIED,
+    Case,
+    Claim,
+    check_of_row,
+    checked_document,
+    doubted_runs,
+)
 from explicans.text.errors import ExplicansError, InputError, quoted
 from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, checked_text
 
 _COLOURS = {"supported": "green", "contradicted": "red", "unverified": "yellow"}
 _PAGES = (".html", ".htm")
 _CHUNK = 16  # rows, between which progress is kept
+_NEAREST = 2  # passages shown for a claim that none of them decides
 _WRITES = "Write an .html report, or a .csv, .tsv, .jsonl, .parquet or .xlsx file."
 _STRICT = "Exit with status 1 unless all is supported, and with 2 after an error."
 
@@ -117,7 +126,7 @@ def _given(
         )
     # The row repeats both texts, since its offsets count in them and not in a PDF's or a page's bytes.
     texts = {"source": source, "claim": text} | ({"question": question} if question else {})
-    return Item(Case(source, text, question), texts, {})
+    return Item(Case(source, text, question, place=name_of(text_file or "--claim")), texts, {})
 
 
 def _read(path: str, limit: int, encoding: str | None, advice: str) -> str:
@@ -181,8 +190,9 @@ def _display(item: Item[Case], row: Row) -> None:
     several = len(found.claims) > 1
     for claim in found.claims:
         show(plain(f"{claim.label:<14}", f"bold {_COLOURS[claim.label]}"), _marked(claim))
-        for number, passage in enumerate(claim.evidence):
-            _line("" if number else "  evidence", f'"{passage.text}"')
+        name, most = ("  nearest", _NEAREST) if claim.label == UNVERIFIED else ("  evidence", None)
+        for number, passage in enumerate(claim.evidence[:most]):
+            _line("" if number else name, f'"{passage.text}"')
         _line("  because", claim.reason)
         if several:
             show()
