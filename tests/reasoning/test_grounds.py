@@ -25,6 +25,12 @@ def test_a_clash_that_fails_gives_way_to_a_likely_rival_or_is_not_called_exclusi
     assert found(classify, "An animal is running.", "contradiction", proposals) == expected
 
 
+def test_rivals_that_all_fail_are_given_together(classify):
+    proposals = [("animal", ["cat"], 0.5), ("waits", ["sitting"], 0.4)]
+    expected = [("cat is sitting", "animal waits")], False
+    assert found(classify, "An animal waits outside.", "contradiction", proposals) == expected
+
+
 @pytest.mark.parametrize(
     ("proposals", "expected"),
     [

@@ -7,7 +7,7 @@ from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, Asking
 from explicans.text.phrases import passage, stems
 from explicans.text.records import Ground, Pair, Passage
 
-_RIVAL = 0.3  # a clash must be this likely, beside the best, to take its place
+_RIVAL = 0.25  # a clash must be this likely, beside the best, to take its place
 _FURTHER = 0.1  # and a part of an entailment this likely, to be stated beside the others
 
 
@@ -30,16 +30,21 @@ class Found(NamedTuple):
 def find_grounds(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
     """For the pair's own `label`."""
     if pair.label == "contradiction":
-        return _clash(proposals)
+        return _clash(pair, proposals)
     return (_follows if pair.label == "entailment" else _unsupported)(pair, proposals)
 
 
-def _clash(proposals: Sequence[Proposal]) -> Asking[Found]:
-    """The first that is still a contradiction out of its sentences, or else the likeliest."""
-    for one in [one for one in proposals if one.likelihood >= _RIVAL * proposals[0].likelihood]:
-        if (yield [(one.given[0].text, one.claimed.text)])[0, CONTRADICTION] > 0.5:
-            return Found([Ground("clashes", one.given[0], one.claimed)], one.exclusive)
-    return Found([Ground("clashes", proposals[0].given[0], proposals[0].claimed)], exclusive=False)
+def _clash(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
+    """The first that is still a contradiction out of its sentences. Where there is none, or its sides merely
+    differ, no one clash decides the label, and the ground is all the rivals together.
+    """
+    rivals = [one for one in proposals if one.likelihood >= _RIVAL * proposals[0].likelihood]
+    for one in rivals:
+        if one.exclusive and (yield [(one.given[0].text, one.claimed.text)])[0, CONTRADICTION] > 0.5:
+            return Found([Ground("clashes", one.given[0], one.claimed)])
+    given = _covering(pair.premise, [one.given[0] for one in rivals])
+    claimed = _covering(pair.hypothesis, [one.claimed for one in rivals])
+    return Found([Ground("clashes", given, claimed)], exclusive=False)
 
 
 def _unsupported(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
@@ -67,11 +72,15 @@ def _source(pair: Pair, proposal: Proposal) -> Asking[Passage]:
     for given in proposal.given:
         if (yield [(given.text, proposal.claimed.text)])[0, ENTAILMENT] > 0.5:
             return given
-    start, end = min(one.start for one in proposal.given), max(one.end for one in proposal.given)
-    rest = pair.premise[:start] + pair.premise[end:]
+    together = _covering(pair.premise, proposal.given)
+    rest = pair.premise[: together.start] + pair.premise[together.end :]
     if stems(rest) and (yield [(rest, pair.hypothesis)])[0, ENTAILMENT] < 0.5:
-        return passage(pair.premise, start, end)
+        return together
     return _whole(pair.premise)
+
+
+def _covering(text: str, passages: Sequence[Passage]) -> Passage:
+    return passage(text, min(one.start for one in passages), max(one.end for one in passages))
 
 
 def _whole(text: str) -> Passage:
