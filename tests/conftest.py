@@ -99,6 +99,31 @@ def tiny_nli(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_deberta(tmp_path_factory, tiny_bert):
+    """A cross-encoder laid out as DeBERTa-v3 is."""
+    from transformers import AutoTokenizer, DebertaV2Config, DebertaV2ForSequenceClassification
+
+    tokenizer = AutoTokenizer.from_pretrained(tiny_bert)
+    config = DebertaV2Config(
+        vocab_size=len(tokenizer),
+        id2label=dict(enumerate(["contradiction", "entailment", "neutral"])),
+        hidden_size=16,
+        pooler_hidden_size=16,
+        intermediate_size=24,
+        initializer_range=0.2,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        position_buckets=8,
+        norm_rel_ebd="layer_norm",
+        relative_attention=True,
+        share_att_key=True,
+        pos_att_type=["p2c", "c2p"],
+        position_biased_input=False,
+    )
+    return saved(tmp_path_factory, "tiny_deberta", tokenizer, DebertaV2ForSequenceClassification, config)
+
+
+@pytest.fixture(scope="session")
 def tiny_t5(tmp_path_factory):
     """Like Flan-T5: gated, with a head of its own, and more logits than its tokenizer has pieces."""
     import torch
@@ -362,7 +387,25 @@ def toy_steps(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def toy_concluder(tmp_path_factory, trained, toy_vae, toy_steps, tiny_bert, tiny_t5):
+def toy_verifier(tmp_path_factory, toy_steps, tiny_deberta):
+    """`toy_verifier()` is a folder of that recipe, shrunk and trained once on `toy_steps`."""
+    from explicans.models.model import DataOptions
+    from explicans.models.train import load_recipe, train
+
+    @cache
+    def folder(name="verifier"):
+        settings = [f"encoder={{name='{tiny_deberta}', rank=2}}", "frozen_layers=1"]
+        settings += ["cases={spoiled=8, mismatched=0, logical=0}"]
+        settings += ["training={steps=30, batch_size=16, learning_rate=1e-2, warmup_steps=4}"]
+        output = tmp_path_factory.mktemp(name)
+        train(load_recipe(name, settings), DataOptions([toy_steps], device="cpu"), output)
+        return output
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def toy_concluder(tmp_path_factory, trained, toy_vae, toy_verifier, toy_steps, tiny_bert, tiny_t5):
     """`toy_concluder("latent")` is a folder of that recipe, shrunk and trained once on `toy_steps`."""
     from explicans.models.model import DataOptions
     from explicans.models.train import load_recipe, train
@@ -372,6 +415,7 @@ def toy_concluder(tmp_path_factory, trained, toy_vae, toy_steps, tiny_bert, tiny
         settings = [
             "training={steps=80, batch_size=16, learning_rate=1e-2, warmup_steps=4}",
             f"explainer='{trained('explainer')}'",
+            f"verifier='{toy_verifier()}'",
             "noise.rename=0",
         ]
         if name == "text":

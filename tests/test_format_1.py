@@ -15,9 +15,10 @@ import pytest
 
 from explicans import Checker, Concluder, Explainer, Judge, RoleTagger, SentenceVAE
 from explicans.models import unwrap
+from explicans.models.concluder.verifier.model import Verifier
 from explicans.models.grounder import Grounder
 from explicans.models.kinds import KINDS
-from explicans.text.records import Pair
+from explicans.text.records import Pair, Step
 from explicans.training.folder import read_manifest
 
 # The manifests name their backbones, and one another, relative to this folder.
@@ -65,6 +66,11 @@ def checked(folder):
     return [found.label, found.support, [one.text for one in found.claims[0].doubted]]
 
 
+def verified(folder):
+    steps = [Step(tuple(STEP), text) for text in ("a cat sings outside", "the animal is a cat")]
+    return unwrap(Verifier.load(folder, device="cpu")).probabilities(steps)
+
+
 # For each folder: its outputs, and the fixture that trains it.
 MODELS = {
     "explainer": (explained, "trained"),
@@ -79,11 +85,14 @@ MODELS = {
     "text": (concluded, "toy_concluder"),
     "latent": (concluded, "toy_concluder"),
     "latent-mlp": (concluded, "toy_concluder"),
+    "verifier": (verified, "toy_verifier"),
 }
 
 
 def rewrite(fixture):
-    places = {fixture(f"tiny_{name}"): f"backbones/{name}" for name in ("bert", "nli", "t5", "gpt2")}
+    places = {
+        fixture(f"tiny_{name}"): f"backbones/{name}" for name in ("bert", "nli", "deberta", "t5", "gpt2")
+    }
     outputs = json.loads((STORED / "outputs.json").read_text())
     new = {name: model for name, model in MODELS.items() if name not in outputs}
     places |= {fixture(trainer)(name): f"models/{name}" for name, (_, trainer) in new.items()}

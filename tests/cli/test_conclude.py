@@ -8,9 +8,11 @@ import sacrebleu
 from explicans.models import unwrap
 from explicans.models.concluder.network import Method
 from explicans.models.concluder.pipeline import ConcluderPipeline
+from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.studies.conclusions import within_one_premise
 
 CAT = ["a cat is a kind of animal", "the animal sings outside"]
+VERDICT = ["follows", "confidence", "reason"]
 TREE = {
     "id": "t1",
     "context": f"sent1: {CAT[0]} sent2: {CAT[1]} sent3: the sun melts ice",
@@ -31,19 +33,39 @@ def rows(outcome):
 
 def test_one_step_shows_its_check_and_its_parts(conclude):
     lines = conclude(*CAT).stdout.splitlines()
-    assert lines[0] == "conclusion  a cat sings outside" and lines[1].startswith("entailment  ")
+    assert lines[0] == "conclusion  a cat sings outside" and lines[1].startswith("confidence  ")
     assert lines[2].endswith("premise 1") and lines[-1].endswith("premise 2")
     (row,) = rows(conclude(*CAT, "--set", "v=runs", "--json"))
-    assert list(row) == ["premise_1", "premise_2", "conclusion", "entailment", "linked", "parts"]
+    assert list(row) == ["premise_1", "premise_2", "conclusion", "entailment", "linked", "parts", *VERDICT]
     assert {"text": "runs", "role": "V", "premise": None, "source_role": None, "fixed": True} in row["parts"]
 
 
-@pytest.mark.parametrize(("chance", "doubted"), [(0.2, True), (0.9, False)])
-def test_an_unlikely_conclusion_is_flagged(conclude, monkeypatch, chance, doubted):
-    monkeypatch.setattr(ConcluderPipeline, "entailment", lambda _, steps, texts: [chance] * len(steps))
-    assert ("probably do not entail" in conclude(*CAT).stdout) == doubted
-    unrelated = conclude(CAT[0], "the sun melts ice").stdout
-    assert ("look unrelated" if doubted else "shares no content word") in unrelated
+def verifying(monkeypatch, chance):
+    monkeypatch.setattr(VerifierPipeline, "probabilities", lambda _, steps: list(map(chance, steps)))
+
+
+def test_it_says_that_nothing_follows_and_why(conclude, monkeypatch):
+    verifying(monkeypatch, lambda _: 0.2)
+    first, second, *_ = conclude(*CAT).stdout.splitlines()
+    assert first.startswith("nothing follows: the premises") and second == "best draft  a cat sings outside"
+    assert "nothing follows: no shared word links premise 2" in conclude(CAT[0], "the sun melts ice").stdout
+    (row,) = rows(conclude(*CAT, "--json"))
+    assert (row["conclusion"], row["follows"], row["confidence"]) == ("a cat sings outside", False, 0.2)
+
+
+def test_a_chain_goes_past_a_step_that_does_not_follow_and_carries_its_flag(conclude, monkeypatch):
+    verifying(monkeypatch, lambda step: 0.2 if step.premises == tuple(CAT) else 0.9)
+    monkeypatch.setattr("explicans.models.concluder.choosing.flaw", lambda *_: "")
+    table = f"premise_1,premise_2\n{CAT[0]},{CAT[1]}\n{CAT[1]},{CAT[0]}\n@2,@1\n@3,@2\n@2,{CAT[0]}\n"
+    found = rows(conclude("--chain", "-i", "-", "--json", stdin=table))
+    assert [row["follows"] for row in found] == [False, True, False, False, True]
+    assert found[3]["reason"] == "it rests on @3, which does not follow"
+    assert "(does not follow: it rests on @1, which" in conclude("--chain", "-i", "-", stdin=table).stdout
+
+
+def test_json_lines_may_list_the_premises(conclude, tmp_path):
+    (path := tmp_path / "in.jsonl").write_text(json.dumps({"premises": CAT}))
+    assert rows(conclude("-i", path, "--json"))[0]["conclusion"] == "a cat sings outside"
 
 
 def test_a_file_keeps_its_own_columns(conclude, tmp_path):
@@ -57,7 +79,7 @@ def test_a_file_keeps_its_own_columns(conclude, tmp_path):
 def test_a_users_chain_prints_as_a_tree(conclude):
     table = f"step,premise_1,premise_2,note\nsong,{CAT[0]},{CAT[1]},hm\n,@song,@song,\n"
     lines = conclude("--chain", "-i", "-", stdin=table).stdout.splitlines()
-    assert lines[0].startswith("@2  ") and lines[1].startswith("├─ @song  a cat sings outside  (entailment ")
+    assert lines[0].startswith("@2  ") and lines[1].startswith("├─ @song  a cat sings outside  (confidence ")
     assert lines[2:] == [f"│  ├─ {CAT[0]}", f"│  └─ {CAT[1]}", "└─ @song  a cat sings outside  (see above)"]
     first, second = rows(conclude("--chain", "-i", "-", "--json", stdin=table))
     assert (first["step"], first["note"], second["premise_1"]) == ("song", "hm", "a cat sings outside")
@@ -142,11 +164,32 @@ def test_evaluate_scores_a_banks_two_premise_steps_apart(cli, toy_concluder, tmp
 
 def test_the_checks_are_tried_on_premises_of_different_steps(cli, toy_concluder, tmp_path, monkeypatch):
     monkeypatch.setattr(ConcluderPipeline, "entailment", lambda _, steps, texts: [0.9] * len(steps))
+    verifying(monkeypatch, lambda _: 0.2)
     path = tmp_path / "steps.csv"
     path.write_text("premise_1,premise_2,conclusion\na cat runs,cats sing,a cat\nice melts,the ice,ice\n")
     found = rows(cli("evaluate", toy_concluder("latent"), "--data", path, "--json"))
     scores = {row["name"]: row["value"] for row in found}
     assert (scores["linked"], scores["unrelated_entailed"], scores["unrelated_unflagged"]) == (1, 1, 0)
+    assert (
+        scores["nothing_follows"] == scores["unrelated_nothing_follows"] == scores["fallacies_refused"] == 1
+    )
+    assert scores["valid_forms_accepted"] == scores["valid_forms_concluded"] == 0
+    assert "sharing_a_word_nothing_follows" not in scores
+
+
+@pytest.mark.parametrize("name", ["verifier", "latent"])
+def test_evaluate_ranks_steps_that_are_marked_valid_or_not(
+    cli, toy_concluder, toy_verifier, tiny_nli, tmp_path, monkeypatch, name
+):
+    monkeypatch.setattr("explicans.studies.verification._general", lambda: str(tiny_nli))
+    verifying(monkeypatch, lambda step: float(step.conclusion))
+    path, model = tmp_path / "steps.csv", toy_verifier() if name == "verifier" else toy_concluder(name)
+    path.write_text("premise_1,premise_2,conclusion,valid\na,b,0.9,TRUE\na,b,0.3,\na,b,0.4,no\na,b,0.1,0\n")
+    found = rows(cli("evaluate", model, "--data", path, "--json"))
+    expected = {"valid_steps_accepted": 0.5, "invalid_steps_refused": 1, "auc": 0.75}
+    assert {row["name"]: row["value"] for row in found} == expected and found[-1]["control_name"]
+    path.write_text("premise_1,premise_2,conclusion,valid\na,b,c,maybe\n")
+    assert "row 2: valid is 'maybe'" in cli("evaluate", model, "--data", path).stderr
 
 
 def test_within_one_premise():

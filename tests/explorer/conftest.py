@@ -83,7 +83,7 @@ def mapped(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def folders(tmp_path_factory, trained, toy_vae, tiny_t5, tiny_bert):
+def folders(tmp_path_factory, trained, toy_vae, toy_verifier, tiny_t5, tiny_bert):
     """A tiny model for each kind that the explorer serves."""
     from explicans.models.model import DataOptions
     from explicans.models.train import load_recipe, train
@@ -97,6 +97,7 @@ def folders(tmp_path_factory, trained, toy_vae, tiny_t5, tiny_bert):
 
     def concluder(recipe, *settings):
         shared = [f"explainer='{explainer}'", "noise.rename=0", "search.max_tokens=12"]
+        shared += [f"verifier='{toy_verifier()}'"]
         shared += ["training={steps=40, batch_size=9, learning_rate=1e-2, warmup_steps=4}"]
         output = tmp_path_factory.mktemp(recipe)
         train(load_recipe(recipe, [*shared, *settings]), DataOptions([steps], device="cpu"), output)

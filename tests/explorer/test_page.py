@@ -263,8 +263,10 @@ def test_conclude_traces_each_part_and_fixes_a_role(page, python):
     (written,), (traced,) = python.concluder.derive(premises), python.tracer.derive(premises)
     expect_sentence(page.locator("#conclusion .large"), written.text)
     expect(page.locator("#conclusion .label")).to_have_text(
-        "entailed" if written.entailment >= 0.5 else "not entailed"
+        "follows" if written.follows else "nothing follows"
     )
+    reasons = [f"This is only the best draft: {written.reason}."] * (not written.follows)
+    expect(page.locator("#conclusion .reason")).to_have_text(reasons)
     expect(page.locator(".parts .span > span")).to_have_text([part.text for part in traced.parts])
     at, part = next((at, part) for at, part in enumerate(traced.parts) if part.premise is not None)
     expect(page.locator(".parts em").nth(at)).to_contain_text(f"from {part.premise + 1}")

@@ -4,8 +4,9 @@ transformers projects all 512 relative positions in every layer of every pass, a
 each. This walk projects them once, and scores only the distances that a batch holds. Tests hold them equal.
 """
 
+import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import torch
@@ -26,16 +27,24 @@ def is_deberta_v3(config: Any) -> bool:
     )
 
 
+def tunable(path: str, lowest: int) -> bool:
+    """Whether a linear layer can take an adapter: not queries and keys, which project the positions too."""
+    found = re.search(r"\.layer\.(\d+)\.", path)
+    return bool(found and int(found[1]) >= lowest and not path.endswith(("query_proj", "key_proj")))
+
+
 class FrozenDeberta:
     def __init__(self, model: Any) -> None:
         self.model, self.heads = model, model.config.num_attention_heads
         self._projected: dict[torch.device, list[tuple[Tensor, Tensor]]] = {}
 
-    def first_state(self, tokens: Tokens) -> Tensor:
-        """[B, 1, width]. The last layer works on that token alone."""
-        return deque(self.states(tokens, first_only=True), maxlen=1)[0]
+    def first_state(self, tokens: Tokens, added: Mapping[int, Tensor] | None = None) -> Tensor:
+        """[B, 1, width]. The last layer works on that token alone. `added` joins a layer's input."""
+        return deque(self.states(tokens, first_only=True, added=added), maxlen=1)[0]
 
-    def states(self, tokens: Tokens, first_only: bool = False) -> Iterator[Tensor]:
+    def states(
+        self, tokens: Tokens, first_only: bool = False, added: Mapping[int, Tensor] | None = None
+    ) -> Iterator[Tensor]:
         """[B, T, width] after each layer."""
         encoder = self.model.encoder
         x: Tensor = self.model.embeddings(input_ids=tokens.ids, mask=tokens.mask)
@@ -44,7 +53,8 @@ class FrozenDeberta:
         reach = min(length, span)  # a bucket's number is never more than its distance
         buckets = encoder.get_rel_pos(x)[0].clamp(-reach, reach - 1) + reach  # [T, T], of query less key
         padding = torch.where(tokens.mask, 0.0, -torch.inf)[:, None]
-        for layer, projected in zip(encoder.layer, positions, strict=True):
+        for number, (layer, projected) in enumerate(zip(encoder.layer, positions, strict=True)):
+            x = x + added[number] if added and number in added else x
             attention = layer.attention.self
             asking = x[:, :1] if first_only and layer is encoder.layer[-1] else x
             queries = self._split(attention.query_proj(asking))

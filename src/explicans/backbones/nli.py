@@ -38,7 +38,7 @@ class Frozen(Config):
 class NLIClassifier(nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.name, self.order = name, _label_order(name)
+        self.name, self.order = name, label_order(name)
         self.model = load_backbone(AutoModelForSequenceClassification, Backbone(name=name, tuning="frozen"))
         self.subwords, self.width = Subwords(name), self.model.config.hidden_size
         self.depth: int = self.model.config.num_hidden_layers
@@ -116,7 +116,7 @@ class NLIClassifier(nn.Module):
         return self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True, **options)
 
 
-def _label_order(name: str) -> list[int]:
+def label_order(name: str) -> list[int]:
     """Where each of LABELS stands among its logits. Configs write `ENTAILMENT`, `contradict` and so on."""
     own = from_folder(AutoConfig.from_pretrained, name, backbone_folder(name)).id2label
     stems = {label.lower()[:6]: index for index, label in own.items()}

@@ -27,8 +27,10 @@ class Backbone(Config):
     dropout: float | None = Field(None, ge=0, lt=1)  # by default, the backbone's own
 
 
-def load_backbone(architecture: Any, backbone: Backbone, **options: Any) -> Any:
-    """`architecture` is one of transformers' Auto classes."""
+def load_backbone(
+    architecture: Any, backbone: Backbone, adapted: Callable[[str], bool] = lambda _: True, **options: Any
+) -> Any:
+    """`architecture` is one of transformers' Auto classes. `adapted` picks linear layers by their paths."""
     name, options = backbone.name, {"dtype": torch.float32, "output_loading_info": True, **options}
     model, report = from_folder(architecture.from_pretrained, name, backbone_folder(name), **options)
     if backbone.tuning != "full":  # taken now, before adapters are merged in or the weights change device
@@ -44,7 +46,9 @@ def load_backbone(architecture: Any, backbone: Backbone, **options: Any) -> Any:
     if backbone.tuning == "adapters":
         linear = (nn.Linear, transformers.pytorch_utils.Conv1D)
         paths = (path for path, layer in model.named_modules() if isinstance(layer, linear))
-        targets = [path for path in paths if not path.startswith(("lm_head", "pooler"))]
+        targets = [path for path in paths if adapted(path) and not path.startswith(("lm_head", "pooler"))]
+        if not targets:
+            raise ModelError(f"the recipe leaves the backbone {quoted(name, 200)} no layer to adapt")
         transposed = not isinstance(model.get_submodule(targets[0]), nn.Linear)
         rank = backbone.rank
         config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets, fan_in_fan_out=transposed)

@@ -38,7 +38,7 @@ def conclude(
     chained: Annotated[bool, Option("--chain", help=_CHAIN)] = False,
     tree: Annotated[str | None, Option(metavar="ID", help=_TREE)] = None,
 ) -> None:
-    """Draw a conclusion from two to five premises, and check that they entail it.
+    """Draw a conclusion from two to five premises, or say that nothing follows.
 
     A file has the columns premise_1, premise_2 and so on, or holds EntailmentBank's trees. The model named
     latent also shows where each part came from, and is the default with --set.
@@ -95,7 +95,12 @@ def _result(conclusion: Conclusion) -> Row:
     """In a row, a part's premise is counted from 1, as the columns are."""
     parts = [p if p.premise is None else replace(p, premise=p.premise + 1) for p in conclusion.parts]
     checks = {"entailment": conclusion.entailment, "linked": conclusion.linked}
-    return {"conclusion": conclusion.text, **checks, "parts": list(map(asdict, parts))}
+    verdict = {
+        "follows": conclusion.follows,
+        "confidence": conclusion.confidence,
+        "reason": conclusion.reason,
+    }
+    return {"conclusion": conclusion.text, **checks, "parts": list(map(asdict, parts)), **verdict}
 
 
 def _chain_rows(chain: Chain, conclusions: Sequence[Conclusion]) -> Iterator[Row]:
@@ -108,19 +113,19 @@ def _chain_rows(chain: Chain, conclusions: Sequence[Conclusion]) -> Iterator[Row
             yield merged(chain.cells[number], row)
 
 
-def _verdict(entailment: float, linked: bool) -> Text:
-    if not linked:
-        doubt = "but a premise shares no content word with the rest, so doubt this conclusion"
-        remark = doubt if entailment > 0.5 else "and the premises look unrelated"
-        return plain(f"{entailment:.1%}, {remark}", "yellow")
-    if entailment <= 0.5:
-        return plain(f"{entailment:.1%}: the premises probably do not entail this", "yellow")
-    return plain(f"{entailment:.1%}", "blue")
+def _remark(conclusion: Conclusion) -> Text:
+    if conclusion.follows:
+        return plain(f"  (confidence {conclusion.confidence:.0%})", "blue")
+    return plain(f"  (does not follow: {conclusion.reason})", "yellow")
 
 
 def _display(row: Row) -> None:
-    show(plain("conclusion  ", "dim"), plain(row["conclusion"], "bold"))
-    show(plain("entailment  ", "dim"), _verdict(row["entailment"], row["linked"]))
+    if row["follows"]:
+        show(plain("conclusion  ", "dim"), plain(row["conclusion"], "bold"))
+        show(plain("confidence  ", "dim"), plain(f"{row['confidence']:.0%}", "blue"))
+    else:
+        show(plain("nothing follows", "bold yellow"), f": {row['reason']}")
+        show(plain("best draft  ", "dim"), row["conclusion"])
     width = min(max((len(part["text"]) for part in row["parts"]), default=0), 48)
     for role, parts in groupby(row["parts"], lambda part: part["role"]):
         for at, part in enumerate(parts):
@@ -148,8 +153,7 @@ def _show_chain(chain: Chain, conclusions: Sequence[Conclusion]) -> None:
             roots.append(name)
         else:
             opened.add(name)
-            verdict = _verdict(found[name].entailment, found[name].linked)
-            show(label, plain(found[name].text, "bold"), "  (entailment ", verdict, ")")
+            show(label, plain(found[name].text, "bold" if found[name].follows else ""), _remark(found[name]))
             if references:
                 show(plain(f"{indent}│  reference: {references[name]}", "dim"))
             for at, premise in enumerate(chain.steps[name], 1):

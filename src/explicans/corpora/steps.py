@@ -1,4 +1,7 @@
-"""Inference steps from a table with the columns premise_1, premise_2 and so on, or from EntailmentBank."""
+"""Inference steps from a table with the columns premise_1, premise_2 and so on, or from EntailmentBank.
+
+JSON Lines may hold the list `premises` in those columns' place.
+"""
 
 import re
 from collections.abc import Iterator
@@ -18,13 +21,15 @@ from explicans.text.limits import MAX_PREMISES, checked_text
 from explicans.text.records import Step
 
 _PREMISES = [Column(f"premise_{number}", required=number <= 2) for number in range(1, MAX_PREMISES + 1)]
+_VERDICTS = {"true": True, "false": False, "yes": True, "no": False, "1": True, "0": False}
 _NUMBERED = re.compile(r"premise[\s_]*\d+", re.IGNORECASE)
 
 
 @RowReader
 def read_steps(path: str | Path, encoding: str | None) -> Iterator[tuple[dict[str, Any], Step] | BadRow]:
     """Each row's cells with its premises. A conclusion is not looked at."""
-    return converted(read_table(path, _PREMISES, encoding=encoding, keep_going=True), _lone_step)
+    columns = _premise_columns(Path(path), encoding)
+    return converted(read_table(path, columns, encoding=encoding, keep_going=True), _lone_step)
 
 
 def _lone_step(row: Row, values: dict[str, Any]) -> tuple[dict[str, Any], Step]:
@@ -36,22 +41,39 @@ def _lone_step(row: Row, values: dict[str, Any]) -> tuple[dict[str, Any], Step]:
 
 
 def read_solved(path: Path, *, encoding: str | None = None) -> list[Step]:
-    """Steps with their conclusions, from a table or a file of trees. A tree's step may have one premise."""
+    """The valid steps of a table or a file of trees, with conclusions. A tree's may have one premise."""
+    return [step for step, valid in read_judged(path, encoding=encoding) if valid]
+
+
+def read_judged(path: Path, *, encoding: str | None = None) -> list[tuple[Step, bool]]:
+    """Each step, and whether it is valid, as it is unless a column `valid` says otherwise."""
     if holds_trees(path, encoding):
-        return [step for tree in read_trees(path, encoding=encoding) for step in tree.steps]
-    return [_solved(*row) for row in read_table(path, [*_PREMISES, Column("conclusion")], encoding=encoding)]
+        return [(step, True) for tree in read_trees(path, encoding=encoding) for step in tree.steps]
+    columns = [*_premise_columns(path, encoding), Column("conclusion"), Column("valid", required=False)]
+    return [_judged(*row) for row in read_table(path, columns, encoding=encoding)]
 
 
-def _solved(row: Row, values: dict[str, Any]) -> Step:
-    step = _step(row, values)
-    return replace(step, conclusion=checked_text(values["conclusion"], f"{row.place}: the conclusion"))
+def _judged(row: Row, values: dict[str, Any]) -> tuple[Step, bool]:
+    step, valid = _step(row, values), "true" if is_empty(values["valid"]) else str(values["valid"])
+    if (verdict := _VERDICTS.get(valid.strip().lower())) is None:
+        raise InputError(f"{row.place}: valid is {quoted(valid)}; it must be one of {', '.join(_VERDICTS)}")
+    return replace(
+        step, conclusion=checked_text(values["conclusion"], f"{row.place}: the conclusion")
+    ), verdict
+
+
+def _premise_columns(path: Path, encoding: str | None) -> list[Column]:
+    listed = path.suffix.lower() == ".jsonl" and isinstance(
+        first_record(path, encoding).get("premises"), list
+    )
+    return [Column("premises")] if listed else _PREMISES
 
 
 def read_chains(path: str | Path, *, encoding: str | None = None) -> list[Chain]:
     """Each tree of an EntailmentBank file, or a table as one chain whose steps are named in `step`."""
     if holds_trees(Path(path), encoding):
         return [tree.chain for tree in read_trees(Path(path), encoding=encoding)]
-    columns = [*_PREMISES, Column("step", required=False)]
+    columns = [*_premise_columns(Path(path), encoding), Column("step", required=False)]
     rows = list(read_table(path, columns, encoding=encoding))
     names = [at if is_empty(values["step"]) else values["step"] for at, (_, values) in enumerate(rows, 1)]
     chain = checked_chain(zip(names, starmap(_step, rows), strict=True))
@@ -67,6 +89,8 @@ def holds_trees(path: Path, encoding: str | None) -> bool:
 
 
 def _step(row: Row, values: dict[str, Any]) -> Step:
+    if "premises" in values:
+        return checked_step(values["premises"], row.place)
     for name, cell in row.cells.items():
         known = any(column.positions([name]) for column in _PREMISES)
         if _NUMBERED.fullmatch(name.strip()) and not known and not is_empty(cell):

@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explicans.models import checker, concluder, explainer, grounder, judge, tagger, vae
+from explicans.models.concluder.verifier import training as verifier_training
+from explicans.models.concluder.verifier.model import Verifier
+from explicans.models.concluder.verifier.recipe import VerifierRecipe
 from explicans.models.model import DataOptions, Model, TrainingData
 from explicans.text.errors import InputError, quoted
 from explicans.training.folder import find_folder, read_manifest
@@ -25,6 +28,7 @@ KINDS = {
     "judge": Kind(judge.Judge, judge.JudgeRecipe, judge.training_data),
     "tagger": Kind(tagger.RoleTagger, tagger.TaggerRecipe, tagger.training_data),
     "vae": Kind(vae.SentenceVAE, vae.VAERecipe, vae.training_data),
+    "verifier": Kind(Verifier, VerifierRecipe, verifier_training.training_data),
 }
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from random import Random
 
 import numpy as np
 import torch
 
-from explicans.corpora.steps import holds_trees, read_solved, step_files
+from explicans.corpora.steps import holds_trees, step_files
 from explicans.metrics.bleu import bleu_scores
 from explicans.metrics.likelihood import perplexity
 from explicans.metrics.score import Score
@@ -17,7 +18,9 @@ from explicans.models.concluder.forms import content, linked
 from explicans.models.concluder.network import TaggedStep, check_lengths
 from explicans.models.concluder.pipeline import canonical, plain
 from explicans.models.concluder.pointer.method import PointerMethod
+from explicans.reasoning.links import terms
 from explicans.studies.evaluation import Evaluation, Settings
+from explicans.studies.verification import held_out_twins, judged_steps, verification
 from explicans.text.conclusions import copies
 from explicans.text.errors import InputError
 from explicans.text.records import Step
@@ -25,14 +28,19 @@ from explicans.text.words import join_words, plain_quotes, split_words
 
 _CHUNK = 256
 _UNRELATED = 200
+_TRIES = 200  # for each mismatched pair
+_FORMS = 145  # five of each
 _COPYING = "copying the longest premise"
 
 
 def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
     """EntailmentBank is scored on its two-premise steps, and a table on all its steps."""
-    files = settings.files(step_files)
-    steps = [step for file in files for step in read_solved(file, encoding=settings.encoding)]
-    evaluation = Evaluation()
+    files, judged = settings.files(step_files), judged_steps(settings)
+    steps, evaluation = [step for step, valid in judged if valid], Evaluation()
+    if len(steps) < len(judged):
+        evaluation.notes.append("the data marks some steps as not valid, so only the verifier is scored")
+        evaluation.add(verification(unwrap(concluder).verifier, judged, settings))
+        return evaluation
     if single := sum(len(step.premises) == 1 for step in steps):
         evaluation.notes.append(f"steps with one premise are left out: {single:,}")
     two, more = [s for s in steps if len(s.premises) == 2], [s for s in steps if len(s.premises) > 2]
@@ -49,7 +57,9 @@ def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
     scores |= _prefixed("reference_", _soundness(concluder, main, gold, settings))
     scores["linked"] = settings.mean([linked(step.premises) for step in main], "higher", "content-stems")
     if len(main) > 1:
-        scores |= _unrelated(concluder, main, settings)
+        evaluation.add(_mismatched(concluder, main, settings))
+    evaluation.add(_logical(concluder, len(main), settings))
+    evaluation.add(verification(unwrap(concluder).verifier, [(step, True) for step in main], settings))
     if more:
         evaluation.notes.append("the names that start more_premises_ are for steps of 3 to 5; the rest, of 2")
         drawn = settings.map("concluding from more", concluder.conclude, more, _CHUNK)
@@ -64,9 +74,12 @@ def _beside_baselines(concluder: Concluder, steps: Sequence[Step], settings: Set
     def scored(texts: Sequence[str]) -> dict[str, Score]:
         return _bleu(steps, texts, settings) | _soundness(concluder, steps, texts, settings)
 
-    drawn = settings.map("concluding", concluder.conclude, steps, _CHUNK)
+    verdicts = settings.map("concluding", lambda some: unwrap(concluder).verdicts(some, {}), steps, _CHUNK)
+    drawn = [verdict.draft.text for verdict in verdicts]
     averaged = settings.map("decoding mean codes", partial(_mean_decoded, concluder), steps, _CHUNK)
     evaluation = Evaluation(scored(drawn))
+    refused = [bool(verdict.reason) for verdict in verdicts]
+    evaluation.scores["nothing_follows"] = settings.mean(refused, "lower", _verified(concluder))
     for prefix, method, texts in (
         ("copy_baseline_", _COPYING, list(map(longest_premise, steps))),
         ("mean_baseline_", "decoding the mean of the premises' codes", averaged),
@@ -133,17 +146,64 @@ def _soundness(
     }
 
 
-def _unrelated(concluder: Concluder, steps: Sequence[Step], settings: Settings) -> dict[str, Score]:
-    """How often the checks pass what is drawn from the premises of two different steps."""
-    random = Random(settings.seed)
-    pairs = [random.sample(steps, 2) for _ in range(min(_UNRELATED, len(steps)))]
-    mixed = [Step(tuple(random.choice(one.premises) for one in pair), place=pair[0].place) for pair in pairs]
-    drawn = settings.map("mixing premises", concluder.derive, mixed, _CHUNK)
-    passed = {
-        "unrelated_entailed": [one.entailment > 0.5 for one in drawn],
-        "unrelated_unflagged": [one.entailment > 0.5 and one.linked for one in drawn],
-    }
-    return {name: settings.mean(own, "lower", _check(concluder)) for name, own in passed.items()}
+def mismatched(steps: Sequence[Step], count: int, sharing: bool, seed: int) -> list[Step]:
+    """Up to `count` pairs of premises from different steps; on request, those that share a content word."""
+    random, found = Random(seed), list[Step]()
+    together = {frozenset(pair) for step in steps for pair in product(step.premises, repeat=2)}
+    for _ in range(_TRIES * count):
+        pair = random.sample(steps, 2)
+        first, second = (random.choice(one.premises) for one in pair)
+        if {first, second} not in together and (not sharing or set(terms(first)) & set(terms(second))):
+            found.append(Step((first, second), place=pair[0].place))
+        if len(found) == count:
+            break
+    return found
+
+
+def _mismatched(concluder: Concluder, steps: Sequence[Step], settings: Settings) -> Evaluation:
+    """How often nothing follows from premises that were not written for each other."""
+    evaluation = Evaluation()
+    for prefix, sharing in (("unrelated_", False), ("sharing_a_word_", True)):
+        mixed = mismatched(steps, min(_UNRELATED, len(steps)), sharing, settings.seed)
+        if not (drawn := settings.map("mixing premises", concluder.derive, mixed, _CHUNK)):
+            continue
+        entailed, name = np.array([one.entailment > 0.5 for one in drawn]), f"{prefix}nothing_follows"
+        unflagged = entailed & np.array([one.linked for one in drawn])
+        evaluation.scores |= {
+            name: settings.mean([not one.follows for one in drawn], "higher", _verified(concluder)),
+            f"{prefix}entailed": settings.mean(entailed, "lower", _check(concluder)),
+            f"{prefix}unflagged": settings.mean(unflagged, "lower", _check(concluder)),
+        }
+        flagged = settings.mean(~unflagged, "higher", _check(concluder))
+        evaluation.add_control("refusing what is not entailed, or not linked", {name: flagged})
+    return evaluation
+
+
+def _logical(concluder: Concluder, most: int, settings: Settings) -> Evaluation:
+    """How often it draws a held-out form's conclusion, in any known wording, and says that it follows."""
+    made = held_out_twins(min(most, _FORMS), settings)
+
+    def drawn(steps: Sequence[Step], sought: Sequence[Sequence[str]]) -> list[bool]:
+        verdicts = settings.map(
+            "logical forms", lambda some: unwrap(concluder).verdicts(some, {}), steps, _CHUNK
+        )
+        return [
+            not one.reason and copies(one.draft.text, own) for one, own in zip(verdicts, sought, strict=True)
+        ]
+
+    right = drawn([one.valid for one in made], [one.right for one in made])
+    wrong = drawn([one.fallacy for one in made], [one.wrong for one in made])
+    signature = f"exact|{_verified(concluder)}"
+    return Evaluation(
+        {
+            "valid_forms_concluded": settings.mean(right, "higher", signature),
+            "fallacies_concluded": settings.mean(wrong, "lower", signature),
+        }
+    )
+
+
+def _verified(concluder: Concluder) -> str:
+    return f"verifier:{unwrap(concluder).verifier.manifest.weights_sha256[:12]}"
 
 
 def _check(concluder: Concluder) -> str:

@@ -12,6 +12,7 @@ from explicans.studies.explanations import evaluate_explainer, evaluate_judge
 from explicans.studies.grounds import evaluate_grounder
 from explicans.studies.roles import evaluate_tagger
 from explicans.studies.sentences import evaluate_vae
+from explicans.studies.verification import evaluate_verifier
 
 _STUDIES: dict[str, Callable[[Any, Settings], Evaluation]] = {
     "checker": evaluate_checker,
@@ -21,6 +22,7 @@ _STUDIES: dict[str, Callable[[Any, Settings], Evaluation]] = {
     "judge": evaluate_judge,
     "tagger": evaluate_tagger,
     "vae": evaluate_vae,
+    "verifier": evaluate_verifier,
 }
 
 

@@ -1,7 +1,7 @@
 """What a concluder takes and gives: steps, chains of steps, and conclusions."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
@@ -11,6 +11,7 @@ from explicans.text.records import Step
 from explicans.text.words import fingerprint
 
 StepLike = Step | Sequence[str]
+SolvedLike = Step | tuple[Sequence[str], str]
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ class Part:
 
 @dataclass(frozen=True)
 class Conclusion:
-    """`entailment` is the probability that the premises entail `text`.
+    """`text` is the best draft, even where it does not follow. `reason` then says why it does not.
 
+    `confidence` is the step verifier's probability, and `entailment` the explainer's, which is laxer.
     `linked` says whether every premise shares a content word with another. Only `latent` gives `parts`.
     """
 
@@ -39,6 +41,9 @@ class Conclusion:
     entailment: float
     linked: bool
     parts: tuple[Part, ...] = field(default=(), repr=False)
+    follows: bool = field(default=False, kw_only=True)
+    confidence: float = field(default=0.0, kw_only=True)
+    reason: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -60,13 +65,31 @@ def as_steps(steps: StepLike | Iterable[StepLike]) -> list[Step]:
     return [checked_step(item, f"step {number}") for number, item in enumerate(given, 1)]
 
 
-def checked_step(item: Any, place: str) -> Step:
+def as_solved(steps: SolvedLike | Iterable[SolvedLike]) -> list[Step]:
+    """Steps with their conclusions. One premise is enough here."""
+    given = [steps] if isinstance(steps, Step | str) else listed(steps, "the steps")
+    if len(given) == 2 and isinstance(given[1], str):
+        given = [given]
+    return [_solved(item, f"step {number}") for number, item in enumerate(given, 1)]
+
+
+def _solved(item: Any, place: str) -> Step:
+    if isinstance(item, Step):
+        place, item = item.place or place, (item.premises, item.conclusion)
+    if len(parts := listed(item, place) if not isinstance(item, str) else [item]) != 2:
+        raise InputError(f"{place} must be (premises, conclusion), with the premises in a list")
+    premises = [parts[0]] if isinstance(parts[0], str) else parts[0]
+    step = checked_step(premises, place, fewest=1)
+    return replace(step, conclusion=checked_text(parts[1], f"{place}: the conclusion"))
+
+
+def checked_step(item: Any, place: str, fewest: int = 2) -> Step:
     if isinstance(item, Step):
         place, item = item.place or place, item.premises
     texts = listed(item, place)
-    if not 2 <= len(texts) <= MAX_PREMISES:
+    if not fewest <= len(texts) <= MAX_PREMISES:
         found = f"one premise ({quoted(texts[0])})" if len(texts) == 1 else f"{len(texts):,} premises"
-        raise InputError(f"{place} has {found}; a conclusion needs 2 to {MAX_PREMISES}")
+        raise InputError(f"{place} has {found}; a conclusion needs {fewest} to {MAX_PREMISES}")
     premises = tuple(checked_text(text, f"{place}: premise {number}") for number, text in enumerate(texts, 1))
     return Step(premises, place=place)
 

@@ -12,6 +12,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from explicans import Concluder, Explainer, ExplicansWarning, InputError, ModelError, Sentence, SentenceVAE
 from explicans.backbones.generators.generator import Candidate
 from explicans.models import unwrap
+from explicans.models.concluder import training_data
 from explicans.models.concluder.beams import searched
 from explicans.models.concluder.forms import forms
 from explicans.models.concluder.mlp import stacked
@@ -293,6 +294,17 @@ def test_training_on_one_table_and_on_trees(tiny_t5, toy_steps, tmp_path):
     with pytest.warns(ExplicansWarning, match="rows skipped"):
         rows = train(recipe, DataOptions([bank]), tmp_path / "trees").rows
     assert rows == {"train": 1, "dev": 1, "reaches a dev or test conclusion": 1, "one premise": 1}
+
+
+def test_logical_forms_join_the_data_in_its_own_words(tiny_t5, tmp_path):
+    nouns = ["dog", "cat", "girl", "boy", "bird", "man", "person", "plant", "sun", "ice"]
+    rows = [f"a {one} is a kind of animal,a {one} has {one} fur,x {one}" for one in nouns]
+    rows += [f"the sun melts ice,{one} causes water,y {one}" for one in nouns]
+    for split in ("train", "dev"):
+        (tmp_path / f"{split}.csv").write_text("\n".join(["premise_1,premise_2,conclusion", *rows]))
+    recipe = load_recipe("text-logical", [f"writer.name='{tiny_t5}'", "logical=1.5"])
+    steps = training_data(recipe, DataOptions([tmp_path])).train.items
+    assert len(steps) == 50 and any(len(step.premises) == 3 for step in steps[20:])
 
 
 def test_renaming_is_the_same_throughout_a_step():

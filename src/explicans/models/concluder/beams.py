@@ -12,24 +12,28 @@ from explicans.text.words import fingerprint
 BATCH_TOKENS = 4_096  # of sources, counting each beam
 _SECOND_BEAMS = 4
 
+Beams = Callable[[list[int], Search], list[list[Candidate]]]  # of the numbered rows
 
-def searched(
-    steps: Sequence[Step],
-    lengths: Sequence[int],
-    search: Search,
-    beams: Callable[[list[int], Search], list[list[Candidate]]],
-) -> list[Candidate]:
+
+def searched(steps: Sequence[Step], lengths: Sequence[int], search: Search, beams: Beams) -> list[Candidate]:
     """The best beam that ends and copies no premise. Where there is none, one wider search is made."""
 
     def is_good(beam: Candidate, row: int) -> bool:
         return beam.finished and bool(fingerprint(beam.text)) and not copies(beam.text, steps[row].premises)
 
-    def widened(rows: list[int], width: int) -> list[list[Candidate]]:
-        wide, sizes = search.model_copy(update={"beams": width}), [lengths[row] for row in rows]
-        return in_batches(sizes, BATCH_TOKENS // width, lambda batch: beams([rows[at] for at in batch], wide))
-
-    found = widened(list(range(len(steps))), search.beams)
+    found = _widened(range(len(steps)), lengths, search, search.beams, beams)
     again = [row for row, own in enumerate(found) if not any(is_good(beam, row) for beam in own)]
-    for row, more in zip(again, widened(again, max(_SECOND_BEAMS, 2 * search.beams)), strict=True):
+    for row, more in zip(again, wider(again, lengths, search, beams), strict=True):
         found[row] += more
     return [next((beam for beam in own if is_good(beam, row)), own[0]) for row, own in enumerate(found)]
+
+
+def wider(rows: Sequence[int], lengths: Sequence[int], search: Search, beams: Beams) -> list[list[Candidate]]:
+    return _widened(rows, lengths, search, max(_SECOND_BEAMS, 2 * search.beams), beams)
+
+
+def _widened(
+    rows: Sequence[int], lengths: Sequence[int], search: Search, width: int, beams: Beams
+) -> list[list[Candidate]]:
+    wide, sizes = search.model_copy(update={"beams": width}), [lengths[row] for row in rows]
+    return in_batches(sizes, BATCH_TOKENS // width, lambda batch: beams([rows[at] for at in batch], wide))

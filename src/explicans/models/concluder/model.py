@@ -5,7 +5,7 @@ from explicans.models.concluder.pipeline import ConcluderPipeline
 from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.model import Model
-from explicans.text.conclusions import Conclusion, StepLike, as_chain, as_steps
+from explicans.text.conclusions import Conclusion, SolvedLike, StepLike, as_chain, as_solved, as_steps
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_SENTENCE_TOKENS, check_tokens, checked_text
 from explicans.text.roles import parse_role
@@ -24,18 +24,22 @@ class Concluder(Model[ConcluderPipeline]):
         return self._pipeline.recipe.pointer is not None
 
     def conclude(self, steps: StepLike | Iterable[StepLike]) -> list[str]:
-        """One conclusion for each list of premises."""
-        return [draft.text for draft in self._pipeline.drafts(as_steps(steps), {})]
+        """The best draft for each list of premises. `derive` also says whether it follows."""
+        return [verdict.draft.text for verdict in self._pipeline.verdicts(as_steps(steps), {})]
+
+    def verify(self, steps: SolvedLike | Iterable[SolvedLike]) -> list[float]:
+        """For each (premises, conclusion), the probability that it follows and needs all 1 to 5 premises."""
+        return self._pipeline.verify(as_solved(steps))
 
     def derive(
         self, steps: StepLike | Iterable[StepLike], fixed: Mapping[str, str] | None = None
     ) -> list[Conclusion]:
-        """Each conclusion with the probability that its premises entail it, and where its parts came from.
+        """Each conclusion with whether it follows, why not, and where its parts came from.
 
         `fixed` gives roles of the conclusion their text, as in {"ARG1": "fresh water"}.
         """
         given = as_steps(steps)
-        return self._pipeline.checked(given, self._pipeline.drafts(given, self._fixed(fixed)))
+        return self._pipeline.checked(given, self._pipeline.verdicts(given, self._fixed(fixed)))
 
     def chain(self, steps: Mapping[str, StepLike] | Iterable[StepLike]) -> list[Conclusion]:
         """Each step's conclusion in turn. The premise "@1" is the first step's, or "@key" in a mapping."""

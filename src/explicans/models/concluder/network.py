@@ -67,6 +67,10 @@ class Method(ABC):
     @abstractmethod
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]: ...
 
+    def other_drafts(self, steps: Sequence[Step]) -> list[list[Draft]]:
+        """To try, likeliest first, where the first draft is refused."""
+        return [[] for _ in steps]
+
     @abstractmethod
     def nats(self, steps: Sequence[Step]) -> list[float]:
         """-log p(conclusion | premises) of each step's own conclusion."""

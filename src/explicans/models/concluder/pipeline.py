@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -9,12 +9,15 @@ from torch import nn
 from explicans.backbones.hub import pinned
 from explicans.backbones.nli import NLIClassifier
 from explicans.models import unwrap
+from explicans.models.concluder.choosing import Verdict, choose
 from explicans.models.concluder.forms import linked
 from explicans.models.concluder.mlp import MLPMethod
 from explicans.models.concluder.network import Draft, Fixed, Method
 from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.concluder.text import TextMethod
+from explicans.models.concluder.verifier.model import shared_verifier
+from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.models.explainer import Explainer
 from explicans.models.model import Pipeline
 from explicans.text.conclusions import Chain, Conclusion, as_steps
@@ -58,7 +61,27 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             manifest.check_backbones(classifier, [classifier.name], name)
         return classifier.probabilities
 
+    @cached_property
+    def verifier(self) -> VerifierPipeline:
+        return shared_verifier(self.recipe.verifier, self.device)
+
+    def verify(self, steps: Sequence[Step]) -> list[float]:
+        if not steps:
+            return []
+        texts = [text for step in steps for text in (*step.premises, step.conclusion or "")]
+        warn_if_unreadable(texts, self.verifier.network.subwords.lacks(texts))
+        return self.verifier.probabilities(steps)
+
+    def verdicts(self, steps: Sequence[Step], fixed: Fixed) -> list[Verdict]:
+        def others(some: Sequence[Step]) -> list[list[Draft]]:
+            return self.method.other_drafts(list(map(canonical, some)))
+
+        return choose(
+            steps, self.drafts(steps, fixed), others, lambda some: self.verifier.probabilities(some)
+        )
+
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
+        """Each step's first draft, unverified."""
         if not steps:
             return []
         self.method.check([plain(step) for step in steps])
@@ -70,22 +93,20 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             warn(f"{cut[0]}: the conclusion reached search.max_tokens before it ended{others}")
         return drafts
 
-    def checked(self, steps: Sequence[Step], drafts: Sequence[Draft]) -> list[Conclusion]:
+    def checked(self, steps: Sequence[Step], verdicts: Sequence[Verdict]) -> list[Conclusion]:
         conclusions = []
-        chances = self.entailment(steps, [draft.text for draft in drafts])
-        for premises, draft, chance in zip((step.premises for step in steps), drafts, chances, strict=True):
+        chances = self.entailment(steps, [verdict.draft.text for verdict in verdicts])
+        for step, (draft, confidence, reason), chance in zip(steps, verdicts, chances, strict=True):
+            premises = step.premises
             order = sorted(range(len(premises)), key=lambda at: plain_sentence(premises[at]))
             parts = [p if p.premise is None else replace(p, premise=order[p.premise]) for p in draft.parts]
-            conclusions.append(Conclusion(premises, draft.text, chance, linked(premises), tuple(parts)))
+            drawn = Conclusion(premises, draft.text, chance, linked(premises), tuple(parts))
+            conclusions.append(replace(drawn, follows=not reason, confidence=confidence, reason=reason))
         return conclusions
 
     def entailment(self, steps: Sequence[Step], texts: Sequence[str]) -> list[float]:
-        """The premises are read as one text, each a sentence of it. An empty conclusion gets 0."""
-        pairs = [
-            Pair(" ".join(map(as_sentence, canonical(step).premises)), as_sentence(text), place=step.place)
-            for step, text in zip(steps, texts, strict=True)
-            if text
-        ]
+        """An empty conclusion gets 0."""
+        pairs = [as_pair(step, text) for step, text in zip(steps, texts, strict=True) if text]
         chances = iter(self.classify(pairs)[:, LABELS.index("entailment")] if pairs else ())
         return [float(next(chances)) if text else 0.0 for text in texts]
 
@@ -105,10 +126,13 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
                 Step(tuple(known[number][premise] for premise in chains[number].steps[name]), place=place)
                 for number, name, place in level
             ]
-            drawn = iter(self.drafts(as_steps([step for step in steps if len(step.premises) > 1]), {}))
-            drafts = [next(drawn) if len(step.premises) > 1 else _passed_on(step) for step in steps]
-            for (number, name, _), conclusion in zip(level, self.checked(steps, drafts), strict=True):
-                found[number, name], known[number][name] = conclusion, conclusion.text
+            drawn = iter(self.verdicts(as_steps([step for step in steps if len(step.premises) > 1]), {}))
+            verdicts = [next(drawn) if len(step.premises) > 1 else _passed_on(step) for step in steps]
+            for (number, name, _), conclusion in zip(level, self.checked(steps, verdicts), strict=True):
+                below = {
+                    one: found[number, one] for one in chains[number].steps[name] if (number, one) in found
+                }
+                found[number, name], known[number][name] = _resting_on(below, conclusion), conclusion.text
         return [[found[number, name] for name in chain.steps] for number, chain in enumerate(chains)]
 
 
@@ -122,7 +146,19 @@ def canonical(step: Step) -> Step:
     return replace(step, premises=tuple(sorted(step.premises)))
 
 
-def _passed_on(step: Step) -> Draft:
+def as_pair(step: Step, text: str) -> Pair:
+    """The premises as one text, each a sentence of it."""
+    return Pair(" ".join(map(as_sentence, canonical(step).premises)), as_sentence(text), place=step.place)
+
+
+def _resting_on(below: Mapping[str, Conclusion], conclusion: Conclusion) -> Conclusion:
+    failed = [name for name, earlier in below.items() if not earlier.follows]
+    if not (failed and conclusion.follows):
+        return conclusion
+    return replace(conclusion, follows=False, reason=f"it rests on {failed[0]}, which does not follow")
+
+
+def _passed_on(step: Step) -> Verdict:
     """A few of EntailmentBank's steps only reword a sentence."""
     warn(f"{step.place} has one premise, which is passed on unchanged")
-    return Draft(plain_sentence(step.premises[0]))
+    return Verdict(Draft(plain_sentence(step.premises[0])), 1.0, "")

@@ -34,6 +34,8 @@ class ConcluderRecipe(Recipe):
     mlp: Perceptron | None = None  # an MLP over their codes
     vae: str | None = None  # the frozen model whose codes those are
     explainer: str = "explainer"  # the model whose classifier checks each conclusion
+    verifier: str = "verifier"  # the model that says whether it follows
+    logical: float = Field(0.0, ge=0)  # generated logical forms to train on, for each step of the data
     noise: Noise = Noise()
     search: Search = Search()
 

@@ -1,6 +1,7 @@
 """A pretrained generator writes the conclusion from the premises' text."""
 
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 
 import torch
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 from explicans.backbones.generators.generator import Candidate
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.pretrained import Backbone
-from explicans.models.concluder.beams import searched
+from explicans.models.concluder.beams import searched, wider
 from explicans.models.concluder.network import Draft, Fixed, Method, Splits
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.concluder.renaming import Renamer
@@ -64,13 +65,13 @@ class TextMethod(Method):
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         sources = self._sources(steps)
-
-        def beams(rows: list[int], search: Search) -> list[list[Candidate]]:
-            source = pad([sources[row] for row in rows]).to(self.device)
-            return self.generator.generate(self.generator.encode(source), search)
-
-        best = searched(steps, list(map(len, sources)), self.recipe.search, beams)
+        best = searched(steps, list(map(len, sources)), self.recipe.search, partial(self._beams, sources))
         return [Draft(beam.text, beam.finished) for beam in best]
+
+    def other_drafts(self, steps: Sequence[Step]) -> list[list[Draft]]:
+        sources, rows = self._sources(steps), range(len(steps))
+        found = wider(rows, list(map(len, sources)), self.recipe.search, partial(self._beams, sources))
+        return [[Draft(beam.text, beam.finished) for beam in own] for own in found]
 
     def nats(self, steps: Sequence[Step]) -> list[float]:
         sources, targets = self._sources(steps), self._targets(steps)
@@ -87,6 +88,10 @@ class TextMethod(Method):
 
     def lacks(self, texts: Sequence[str]) -> list[bool]:
         return [self.generator.unknown_id in ids for ids in self.generator.target_ids(texts)]
+
+    def _beams(self, sources: Sequence[list[int]], rows: list[int], search: Search) -> list[list[Candidate]]:
+        source = pad([sources[row] for row in rows]).to(self.device)
+        return self.generator.generate(self.generator.encode(source), search)
 
     def _sources(self, steps: Sequence[Step]) -> list[list[int]]:
         return self.generator.source_ids([[("premise", text) for text in step.premises] for step in steps])

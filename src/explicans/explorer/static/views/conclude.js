@@ -63,15 +63,15 @@ export default async function draw(params, overtaken) {
   if (traced) trace.draw(() => [summary(traced.conclusion), origins(traced)]);
 }
 
-function summary({ text, entailment }) {
-  const tone = entailment >= 0.5 ? "entailment" : "contradiction";
+function summary({ text, follows, confidence, reason }) {
+  const tone = follows ? "entailment" : "contradiction";
   return el(
     "div.summary",
-    el("p.text.large", written(text)),
+    el("div", el("p.text.large", written(text)), !follows && el("p.quiet.reason", `This is only the best draft: ${reason}.`)),
     el(
       "div",
-      el(`b.label.${tone}`, entailment >= 0.5 ? "entailed" : "not entailed"),
-      el("div.bars", { title: "The explainer’s probability that the premises entail it" }, bar("probability", entailment, tone)),
+      el(`b.label.${tone}`, follows ? "follows" : "nothing follows"),
+      el("div.bars", { title: "The verifier’s probability that the premises give it" }, bar("confidence", confidence, tone)),
     ),
   );
 }
