@@ -48,7 +48,7 @@ def test_only_a_repeat_that_the_premises_lack_is_a_stutter():
     ("premises", "draft", "reason"),
     [
         (HERON, "a heron has hollow bones", ""),
-        (HERON, "birds have hollow bones", "the draft only repeats premise 2"),
+        (HERON, "a bird will have hollow bones", "the draft only restates premise 2"),
         (HERON, "a heron has a", "the draft is garbled: it breaks off"),
         (HERON, "a heron heron has bones", "the draft is garbled: it repeats itself"),
         (HERON, "?", "no draft was written"),

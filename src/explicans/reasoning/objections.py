@@ -20,8 +20,8 @@ def flaw(premises: Sequence[str], text: str) -> str:
     """What rules this draft out whatever the verifier says, or "" if nothing does."""
     if not has_words(text):
         return "no draft was written"
-    if copied := [at for at, premise in enumerate(premises, 1) if copies(text, [premise])]:
-        return f"the draft only repeats premise {copied[0]}"
+    if copied := [at for at, premise in enumerate(premises, 1) if set(terms(premise)) == set(terms(text))]:
+        return f"the draft only restates premise {copied[0]}"
     if copies(text, map(" and ".join, permutations(premises, 2))):
         return "the draft only puts two premises side by side"
     if stutters(text, premises):

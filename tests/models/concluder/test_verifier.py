@@ -33,7 +33,7 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
     assert [(one.draft.text, one.confidence, one.reason) for one in found] == [
         ("fine", 0.6, ""),
         ("good", 0.8, ""),
-        (CAT[0], 0.99, "the draft only repeats premise 1"),
+        (CAT[0], 0.99, "the draft only restates premise 1"),
         ("cut", 0.99, "the draft was cut off before it ended"),
     ]
 
