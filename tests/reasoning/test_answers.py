@@ -76,7 +76,7 @@ def tag(sentences):
         ("When did Marie build the mill?", "She resigned in 1921.", "Marie resigned in 1921."),
         ("When did the mill close?", "The tower closed in 1968.", "The tower closed in 1968."),
         ("Did all the dogs close the door?", "**No**", "Not all the dogs closed the door."),
-        ("Name the miller.", "Pierre", "The miller is Pierre."),
+        ("Name the miller who resigned.", "Pierre", "The miller who resigned is Pierre."),
         ("Can you tell me when the mill closed?", "1968", "The mill closed in 1968."),
         ("Who and when?", "Pierre", 'The answer to the question "Who and when?" is: Pierre.'),
     ],

@@ -31,6 +31,7 @@ class Statement:
     text: str
     origins: tuple[tuple[int, int] | None, ...]
     alternatives: tuple[str, ...] = ()
+    bare: bool = False  # all but `said` is the wording of a question
 
     @staticmethod
     def of(said: Passage) -> "Statement":
@@ -95,7 +96,7 @@ def _answers(question: str, sentence: Passage, tag: Tagger) -> Iterator[Statemen
         said = Passage(
             sentence.start + one.start, sentence.start + one.end, sentence.text[one.start : one.end]
         )
-        yield Statement(said, one.text, origins)
+        yield Statement(said, one.text, origins, bare=one.bare)
 
 
 def _asserts(text: str, sentence: Passage, has_verb: bool, alone: bool) -> bool:

@@ -49,6 +49,8 @@ def judge_claim(finding: Finding, opinion: Opinion) -> Claim:
     evidence = _evidence(finding, label)
     if label == SUPPORTED:
         faults = []
+    elif finding.statement.bare and not proved:  # no word of the question is at fault by itself
+        faults = [passage(finding.statement.text, 0, len(finding.statement.text))]
     else:
         faults = (
             [one.hypothesis for one in clashes] if proved else _faults(finding.statement.text, opinion.doubts)
@@ -77,6 +79,9 @@ def _evidence(finding: Finding, label: str) -> list[Passage]:
     chosen = [read_alone[at].at for at in order] + [one.at for one in finding.passages[len(order) :]]
     if label == SUPPORTED and finding.alone[order[0], ENTAILMENT] > _ENOUGH:
         chosen = chosen[:1]
+    if label != SUPPORTED and finding.statement.bare:  # what answers the question, not what names the answer
+        asked = set(content_keys(finding.statement.text)) - set(content_keys(finding.statement.said.text))
+        chosen.sort(key=lambda at: -index.share(asked, index.keys[at]))
     figures = [one.premise for one in finding.quantities if one.premise and one.relation == "follows"]
     clashing = [one.premise for one in finding.clashes if one.premise and label == CONTRADICTED]
 

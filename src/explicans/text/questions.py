@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from explicans.text.words import join_words
@@ -127,7 +128,8 @@ def parse_question(tagged: Sequence[Word]) -> Question | None:
 def _requested(words: Words) -> Question | None:
     """What follows "tell me" or "name", in which no subject and verb change places."""
     if words[0].lower not in _ASKING:
-        plain = words[0].tag in ("DT", "NNP") and not any(word.tag in FINITE for word in words)
+        head = takewhile(lambda word: word.lower not in ("who", "that", "which"), words)
+        plain = words[0].tag in ("DT", "NNP") and not any(word.tag in FINITE for word in head)
         return Question([], [], [Word("what")], "is", words, []) if plain else None
     if words[0].lower in _ADVERBIAL - {"how"} and words[1].lower not in AUXILIARIES:
         return Question([], [], words[:1], "", words[1:], [])
