@@ -78,8 +78,9 @@ class SpanScorer(nn.Module):
             _sums(nearest.T, premise.bounds).T / (end - start + 1),
         ]
         keys = self.partner(premise.vectors)
-        fit = claimed @ keys[:, 1:].T / claimed.shape[1] ** 0.5 + keys[:, 0]
-        return fit + 5 * (torch.stack(likeness, -1) * self.near(claimed)[:, None]).sum(-1)
+        fit: Tensor = claimed @ keys[:, 1:].T / claimed.shape[1] ** 0.5 + keys[:, 0]
+        fit += 5 * (torch.stack(likeness, -1) * self.near(claimed)[:, None]).sum(-1)
+        return fit
 
     def excludes(self, given: Tensor, claimed: Tensor) -> Tensor:
         """The log odds that two clashing spans cannot both hold, rather than merely differ."""

@@ -6,7 +6,6 @@ from torch import Tensor
 from explicans.corpora.grounds import Marked, read_marked
 from explicans.models.grounder.network import Example, GrounderNetwork
 from explicans.models.grounder.recipe import GrounderRecipe
-from explicans.models.grounder.spans import Words
 from explicans.models.holdout import hold_out
 from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.devices import choose_device
@@ -23,7 +22,7 @@ def training_data(recipe: GrounderRecipe, options: DataOptions) -> TrainingData:
         read = network.read([row.pair for row in rows])
         items = [
             Example(
-                *(Words(one.states.clone(), one.kinds) for one in words),
+                *words,
                 LABELS.index(row.pair.label or ""),
                 _bounds(row.given),
                 _bounds(row.claimed),
