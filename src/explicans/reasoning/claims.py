@@ -15,6 +15,9 @@ from explicans.text.words import split_words, word_spans
 _REMEMBERED = 3  # clauses in which a pronoun's referent is looked for
 _HEADING = 5  # words, at most, in a bare line that is taken for one
 _POSSESSIVES = ("his", "her", "its", "their")
+_SIGNPOST = re.compile(
+    r"^(?:here|below)\b|\b(?:summar|overview|(?:key|main) (?:point|finding|takeaway))", re.I
+)
 _QUESTION = re.compile(r"\?[\"'\u201d)]*$")
 
 
@@ -42,7 +45,7 @@ class Statement:
 
     def reworded(self, start: int, end: int, words: str) -> "Statement":
         own = self.place(start, end)
-        origins = (own and (own.start, own.end),) * len(words)
+        origins = ((own.start, own.end) if own else None,) * len(words)
         text = self.text[:start] + words + self.text[end:]
         return replace(self, text=text, origins=self.origins[:start] + origins + self.origins[end:])
 
@@ -57,7 +60,7 @@ class Statement:
 def find_claims(
     text: str, sentences: Sequence[Passage], tag: Tagger, question: str | None = None
 ) -> Asking[list[Statement]]:
-    """Questions, and headings or lead-ins with no verb or figure, assert nothing."""
+    """Questions, headings and signposts such as "Here is a summary:" assert nothing."""
     found, earlier, lead_in = list[Statement](), list[list[Mention]](), ""
     for sentence, tags in zip(sentences, tag([split_words(one.text) for one in sentences]), strict=True):
         has_verb = any(one in ("VBD", "VBZ", "VBP", "MD") for one in tags)
@@ -69,10 +72,11 @@ def find_claims(
         if lead_in and not has_verb and not sentence.text.endswith(":"):  # "It has offices in:", "Leeds"
             found.append(Statement.of(sentence).after(lead_in))
             continue
-        lead_in = sentence.text[:-1] + " " if sentence.text.endswith(":") and has_verb else ""
+        leads = sentence.text.endswith(":") and has_verb and not _SIGNPOST.search(sentence.text)
+        lead_in = f"{sentence.text[:-1]} " if leads else ""
         if not _asserts(text, sentence, has_verb, alone=len(sentences) == 1):
             continue
-        clauses, whole = [], Statement.of(sentence)
+        clauses, whole = list[Statement](), Statement.of(sentence)
         for clause, own_tags in _clauses(sentence, tags):
             first, named = split_words(clause.text)[0], mentions(clause.text, own_tags)
             if meant := (yield from referents(clause.text, earlier[-_REMEMBERED:])):
@@ -106,7 +110,7 @@ def _asserts(text: str, sentence: Passage, has_verb: bool, alone: bool) -> bool:
     if alone or any(one.is_number for one in words):
         return True
     if sentence.text.endswith(":"):
-        return has_verb and any(one.is_name for one in words)
+        return has_verb and not _SIGNPOST.search(sentence.text)
     if has_verb or sentence.text.endswith((".", "!")):
         return True
     # What is left is a heading, or a note such as "Free parking for guests" in a list.

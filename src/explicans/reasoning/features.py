@@ -1,6 +1,7 @@
 """A finding as numbers for the checker's heads. Stored weights depend on the order of the fields."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, NEUTRAL, log_o
 from explicans.reasoning.findings import Finding
 from explicans.text.phrases import MINOR
 from explicans.text.terms import Term, terms
+from explicans.text.words import word_spans
 
 _ODDS = 4  # log odds are divided by this, which makes them about as large as the shares
 _ROOT = 4  # letters by which "Danes" is like "Danish"
@@ -57,6 +59,8 @@ class WordFeatures(NamedTuple):
     clashing_quantity: float
     missing_quantity: float
     holding_quantity: float
+    in_ground: float  # by the grounder
+    log_in_ground: float
 
 
 def claim_features(finding: Finding) -> ClaimFeatures:
@@ -80,8 +84,11 @@ def claim_features(finding: Finding) -> ClaimFeatures:
     )
 
 
-def word_features(finding: Finding) -> list[tuple[Term, WordFeatures]]:
-    """For each word that the claim has of its own, which a shared subject is not."""
+def word_features(finding: Finding, grounded: Sequence[Sequence[float]]) -> list[tuple[Term, WordFeatures]]:
+    """For each word that the claim has of its own, which a shared subject is not.
+
+    `grounded` has, for each of its `split_words`, the chance of being at fault if neutral and if clashing.
+    """
     index, words = finding.index, terms(finding.statement.text)
     given = [[one.key for one in terms(index.sentences[at].text)] for at in finding.seen]
     known, best = {key for own in given for key in own}, index.keys[finding.passages[0].at]
@@ -89,6 +96,10 @@ def word_features(finding: Finding) -> list[tuple[Term, WordFeatures]]:
     pairs = {pair for own in (*given, *(index.keys[at] for at in finding.seen)) for pair in pairwise(own)}
     news = [one.is_content and one.key not in known for one in words]
     share = sum(news) / (sum(one.is_content for one in words) or 1)
+
+    ends = [end for _, end in word_spans(finding.statement.text)]
+    unsupported = finding.together[[NEUTRAL, CONTRADICTION]].clip(min=1e-9)
+    chances = np.reshape(grounded, (-1, 2)) @ (unsupported / unsupported.sum())
 
     def nearest_is_new(places: Sequence[int]) -> bool:
         return next((news[at] for at in places if words[at].is_content), False)
@@ -100,6 +111,7 @@ def word_features(finding: Finding) -> list[tuple[Term, WordFeatures]]:
     def features(at: int, word: Term) -> WordFeatures:
         content, new = word.is_content, news[at]
         after, before = nearest_is_new(range(at - 1, -1, -1)), nearest_is_new(range(at + 1, len(words)))
+        chance = chances[min(bisect_right(ends, word.start), len(chances) - 1)] if len(chances) else 0.0
         return WordFeatures(
             content=content,
             minor=word.key in MINOR,
@@ -125,6 +137,8 @@ def word_features(finding: Finding) -> list[tuple[Term, WordFeatures]]:
             clashing_quantity=in_quantity(word, "clashes"),
             missing_quantity=in_quantity(word, "unsupported"),
             holding_quantity=in_quantity(word, "follows"),
+            in_ground=chance,
+            log_in_ground=math.log(chance + 0.02) / 2,
         )
 
     return [

@@ -3,7 +3,8 @@
 A reason only quotes the two texts, and says of the source no more than that nothing was found there.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,23 +13,27 @@ import numpy as np
 from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, NEUTRAL, log_odds
 from explicans.reasoning.findings import Finding
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNVERIFIED, Check, Claim
-from explicans.text.phrases import passage
+from explicans.text.phrases import GRAMMAR, passage
 from explicans.text.records import Passage
 from explicans.text.terms import Term, content_keys
 
-UNSURE_WITHIN = 0.2  # of the threshold, which is one half
+UNSURE_WITHIN = 0.25  # of the threshold, which is one half
 _DECISIVE = 0.4  # what a passage gains in relevance for each unit of log odds against neutral
 _ENOUGH = 0.9  # entailment at which one passage is all the evidence
-_NEARLY = 0.62  # of the most doubted word's probability
+_NEARLY = 0.52  # of the most doubted word's probability
+_BRIDGED = 0.3  # likewise, for a word between two doubted ones
+_FAULTS = 3
+_CONTRADICTS = 0.7  # where it is less sure than this, "unverified" is the truer thing to say
 _CLASH_CAP = 0.25  # the most support that a claim with a wrong quantity has
-_UNRELATED = 0.2  # the share of a claim's words in its best passage
+_UNRELATED = 0.3  # the share of a claim's words that its source has
 _QUOTED_WORDS = 32
+_WORD_START, _WORD_END = re.compile(r"(?<!\w)[$\u00a3\u20ac]?(?:\w+-)*\w*$"), re.compile(r"\w*(?:-\w+)*%?")
 
 
 class Opinion(NamedTuple):
     support: float
     contradiction: float  # given that it is not supported
-    doubts: Sequence[tuple[Term, float]]  # likewise, that each word is at fault
+    doubts: Callable[[], Sequence[tuple[Term, float]]]  # likewise, that each word is at fault; it is costly
 
 
 def judge_text(claims: list[Claim]) -> Check:
@@ -39,34 +44,24 @@ def judge_text(claims: list[Claim]) -> Check:
 
 
 def judge_claim(finding: Finding, opinion: Opinion) -> Claim:
-    said, clashes, support = finding.statement.said, finding.clashes, opinion.support
+    """A claim that is supported, but only just, has doubted words too: they say where to look."""
+    statement, clashes = finding.statement, finding.clashes
     proved = bool(clashes) and finding.mended > 0.5
-    if clashes:
-        support = min(support, _CLASH_CAP * (1 - finding.mended))
-    label = (
-        SUPPORTED if support > 0.5 else CONTRADICTED if proved or opinion.contradiction > 0.5 else UNVERIFIED
-    )
-    evidence = _evidence(finding, label)
-    if label == SUPPORTED:
-        faults = []
-    elif finding.statement.bare and not proved:  # no word of the question is at fault by itself
-        faults = [passage(finding.statement.text, 0, len(finding.statement.text))]
+    support = min(opinion.support, _CLASH_CAP * (1 - finding.mended)) if clashes else opinion.support
+    if support > 0.5:
+        label = SUPPORTED
     else:
-        faults = (
-            [one.hypothesis for one in clashes] if proved else _faults(finding.statement.text, opinion.doubts)
-        )
-    places = (finding.statement.place(one.start, one.end) for one in faults)
-    doubted = list(dict.fromkeys(place or said for place in places))
-    return Claim(
-        said.start,
-        said.end,
-        said.text,
-        label,
-        support,
-        evidence,
-        doubted,
-        _reason(finding, label, faults, evidence),
-    )
+        label = CONTRADICTED if proved or opinion.contradiction > _CONTRADICTS else UNVERIFIED
+    if support >= 0.5 + UNSURE_WITHIN:
+        faults = []
+    elif proved:
+        faults = [one.hypothesis for one in clashes]
+    else:  # no word of a question is at fault by itself
+        faults = _faults(statement.text, [] if statement.bare else opinion.doubts())
+    said, evidence = statement.said, _evidence(finding, label)
+    doubted = list(dict.fromkeys(statement.place(one.start, one.end) or said for one in faults))
+    reason = _reason(finding, label, faults, evidence)
+    return Claim(said.start, said.end, said.text, label, support, evidence, doubted, reason)
 
 
 def _evidence(finding: Finding, label: str) -> list[Passage]:
@@ -96,52 +91,63 @@ def _evidence(finding: Finding, label: str) -> list[Passage]:
 
 
 def _faults(claim: str, doubts: Sequence[tuple[Term, float]]) -> list[Passage]:
-    """Runs of the words that are nearly as doubtful as the worst. Small words do not break a run."""
+    """The heaviest runs of the words that are nearly as doubtful as the worst.
+
+    A run goes on over small words, and over one other, so that it reads as a phrase.
+    """
     if not doubts:
-        return [passage(claim, 0, len(claim))]
-    least = _NEARLY * max(doubt for _, doubt in doubts)
-    marked = [at for at, (_, doubt) in enumerate(doubts) if doubt >= least]
+        return [passage(claim, 0, len(claim.removesuffix(".")))]
+    words, chances = zip(*doubts, strict=True)
+    marked = [at for at, chance in enumerate(chances) if chance >= _NEARLY * max(chances)]
     runs = [[marked[0]]]
     for before, at in pairwise(marked):
-        if at - before > 3 or any(word.is_content for word, _ in doubts[before + 1 : at]):
+        between = [one for one in range(before + 1, at) if words[one].is_content]
+        if (
+            at - before > 4
+            or len(between) > 1
+            or any(chances[one] < _BRIDGED * max(chances) for one in between)
+        ):
             runs.append([])
         runs[-1].append(at)
-    # A small word alone, as "the", is a fault only where there is no other.
-    telling = [run for run in runs if any(doubts[at][0].is_content for at in run)] or runs
-    return [
-        passage(claim, *_whole_words(claim, doubts[run[0]][0].start, doubts[run[-1]][0].end))
-        for run in telling
-    ]
+    # A small word alone, as "the", is a fault only where it is the worst.
+    runs = [run for run in runs if any(words[at].is_content or chances[at] == max(chances) for at in run)]
+    for run in runs:
+        while len(run) > 1 and words[run[-1]].key in GRAMMAR:
+            run.pop()
+    heaviest = sorted(runs, key=lambda run: -sum(chances[at] for at in run))[:_FAULTS]
+    spans = (_whole_words(claim, words[run[0]].start, words[run[-1]].end) for run in sorted(heaviest))
+    return [passage(claim, *span) for span in dict.fromkeys(spans)]
 
 
 def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
-    """With the rest of "didn't", "$40" or "12%"."""
-    while start and (text[start - 1].isalnum() or text[start - 1] in "$\u00a3\u20ac"):
-        start -= 1
-    while end < len(text) and (text[end].isalnum() or text[end] == "%"):
-        end += 1
-    return start, end
+    """With the rest of "didn't", "$40", "12%" or "X-ray"."""
+    before, after = _WORD_START.search(text[:start]), _WORD_END.match(text, end)
+    return before.start() if before else start, after.end() if after else end
 
 
 def _reason(finding: Finding, label: str, faults: Sequence[Passage], evidence: Sequence[Passage]) -> str:
-    claim, words = finding.statement.text, [_quote(one.text) for one in faults]
+    claim, words = finding.statement.text, list(dict.fromkeys(_quote(one.text) for one in faults))
+    keys = set(content_keys(claim))
+
+    def quotes(wanted: set[str], needed: Passage | None = None) -> str:
+        """The best passage, and the one that adds most of the `wanted` words, if any does."""
+        missing = wanted - set(content_keys(evidence[0].text))
+        second = max(evidence, key=lambda one: len(missing.intersection(content_keys(one.text))))
+        return " and ".join(_excerpt(one, claim, needed) for one in dict.fromkeys([evidence[0], second]))
+
     if label == SUPPORTED:
-        return f"The source says {' and '.join(_excerpt(one, claim) for one in _needed(evidence, claim))}."
+        doubt = f"; the least certain part is {' and '.join(words)}" if words else ""
+        return f"The source says {quotes(keys)}{doubt}."
     if label == CONTRADICTED:
-        figures = [one.premise for one in finding.clashes if one.premise]
-        given = _excerpt(evidence[0], claim, *figures[:1])
-        return f"The claim says {' and '.join(words)}, but the source says {given}."
-    if max(one.features["words"] for one in finding.passages) < _UNRELATED:
+        figure = next((one.premise for one in finding.clashes), None)
+        alone = zip(finding.passages, finding.alone[:, CONTRADICTION], strict=False)
+        enough = figure or any(finding.index.sentences[one.at] == evidence[0] and p > 0.5 for one, p in alone)
+        wanted = {key for one in faults for key in content_keys(one.text)} if enough else keys
+        return f"The claim says {' and '.join(words)}, but the source says {quotes(wanted, figure)}."
+    if sum(key in finding.index.counts for key in keys) < _UNRELATED * len(keys):
         return f"Nothing was found in the source about {_quote(claim)}."
     nearest = _excerpt(evidence[0], claim)
     return f"No support was found for {' or '.join(words)}; the nearest passage says {nearest}."
-
-
-def _needed(evidence: Sequence[Passage], claim: str) -> list[Passage]:
-    """The best passage, and the one that adds most of the claim's words, if any does."""
-    missing = set(content_keys(claim)) - set(content_keys(evidence[0].text))
-    second = max(evidence, key=lambda one: len(missing.intersection(content_keys(one.text))))
-    return list(dict.fromkeys([evidence[0], second]))
 
 
 def _excerpt(given: Passage, claim: str, needed: Passage | None = None) -> str:

@@ -38,7 +38,8 @@ def evaluate_checker(checker: Checker, settings: Settings) -> Evaluation:
 def _evaluate(checker: Checker, cases: Sequence[Case], settings: Settings) -> Evaluation:
     pipeline, rows = unwrap(checker), list[tuple[Case, Check]]()
     if usable := [case for case in cases if pipeline.reader.claims(case)]:
-        rows = list(zip(usable, pipeline.check(usable, settings.report), strict=True))
+        checks = pipeline.check(usable, settings.report, words=any(case.wrong for case in cases))
+        rows = list(zip(usable, checks, strict=True))
     # A text with no claim is not found supported, and stays in the count.
     rows += [(case, Check(UNSUPPORTED, 0.0, False, [])) for case in cases if case not in usable]
     evaluation = Evaluation(_label_scores(rows, settings))

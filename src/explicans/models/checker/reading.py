@@ -11,10 +11,12 @@ from explicans.backbones.embedder import Embedder
 from explicans.backbones.nli import NLIClassifier
 from explicans.backbones.subwords import Subwords
 from explicans.models import unwrap
+from explicans.models.grounder import Grounder
 from explicans.models.tagger import RoleTagger
 from explicans.reasoning.asking import Probabilities, Question, answer
 from explicans.reasoning.claims import Statement, find_claims
 from explicans.reasoning.evidence import Index
+from explicans.reasoning.features import WordFeatures, word_features
 from explicans.reasoning.findings import Finding, examine
 from explicans.text.checks import Case
 from explicans.text.errors import InputError, quoted
@@ -22,6 +24,7 @@ from explicans.text.language import warn_if_unreadable
 from explicans.text.limits import MAX_CLAIM_TOKENS, check_tokens
 from explicans.text.records import Pair
 from explicans.text.sentences import in_pieces, split_sentences
+from explicans.text.terms import Term
 from explicans.text.words import as_sentence, split_words
 
 Report = Callable[[str, int, int], None]  # what is being done, how much of it is done, and out of how much
@@ -32,15 +35,24 @@ _SAMPLE = 2_000  # characters from which a text's language is judged
 
 
 class Reader:
-    def __init__(self, classifier: NLIClassifier, embedder: str) -> None:
+    def __init__(self, classifier: NLIClassifier, embedder: str, grounder: str | None) -> None:
         self.classifier, self._device = classifier, str(classifier.model.device)
         self._embedder, self._subwords = Embedder(embedder, self._device), Subwords(embedder)
+        self._grounder = grounder
         self._last: tuple[str, Index] | None = None
         self._report: Report = lambda *_: None
 
     @cached_property
     def tagger(self) -> RoleTagger:
         return RoleTagger.load(device=self._device)
+
+    @cached_property
+    def grounder(self) -> Grounder | None:
+        return Grounder.load(self._grounder, device=self._device) if self._grounder else None
+
+    def words(self, finding: Finding) -> list[tuple[Term, WordFeatures]]:
+        pair = Pair(finding.index.premise(finding.read), as_sentence(finding.statement.text))
+        return word_features(finding, unwrap(self.grounder).faults(pair) if self.grounder else [])
 
     def classify(self, questions: Sequence[Question]) -> Probabilities:
         pairs = [
@@ -56,7 +68,7 @@ class Reader:
             check_tokens(max(count, len(split_words(one.text))), name, MAX_CLAIM_TOKENS)
         if case.question:
             check_tokens(
-                *self._lengths([case.question]), f"{case.place}: the question", MAX_CLAIM_TOKENS // 2
+                self._lengths([case.question])[0], f"{case.place}: the question", MAX_CLAIM_TOKENS // 2
             )
         tag = unwrap(self.tagger).parts_of_speech
         return answer([find_claims(case.text, sentences, tag, case.question)], self.classify)[0]

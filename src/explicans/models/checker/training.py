@@ -14,14 +14,16 @@ from explicans.corpora.claims import read_claims
 from explicans.corpora.pairs import pair_files
 from explicans.models.checker.network import Batch, Target
 from explicans.models.checker.pipeline import CheckerPipeline
+from explicans.models.checker.reading import Reader
 from explicans.models.checker.recipe import CheckerRecipe
 from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.devices import choose_device
-from explicans.reasoning.features import WordFeatures, claim_features, word_features
+from explicans.reasoning.features import WordFeatures, claim_features
 from explicans.reasoning.findings import Finding
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNVERIFIED, Case
 from explicans.text.errors import InputError
+from explicans.text.records import Passage
 from explicans.training.batches import Examples
 
 
@@ -48,7 +50,8 @@ def training_data(recipe: CheckerRecipe, options: DataOptions) -> TrainingData:
         cases = [case for case in given[file] if pipeline.reader.claims(case)]
         skipped["no claim"] += len(given[file]) - len(cases)
         return [
-            _row(cases[number], file, own) for number, own in pipeline.reader.findings(cases, lambda *_: None)
+            _row(pipeline.reader, cases[number], file, own)
+            for number, own in pipeline.reader.findings(cases, lambda *_: None)
         ]
 
     train, dev = ([row for file in own for row in read(file)] for own in files)
@@ -64,14 +67,17 @@ def _sample(cases: list[Case], size: int | None) -> list[Case]:
     return cases[:size]
 
 
-def _row(case: Case, file: Path, findings: Sequence[Finding]) -> Row:
+def _row(reader: Reader, case: Case, file: Path, findings: Sequence[Finding]) -> Row:
     words, wrong = list[WordFeatures](), list[bool]()
-    for finding in findings if case.wrong and case.label != SUPPORTED else ():
-        own = word_features(finding)
-        places = filter(None, (finding.statement.place(word.start, word.end) for word, _ in own))
-        marks = [any(start < one.end and one.start < end for start, end in case.wrong) for one in places]
-        if any(marks):
-            words, wrong = words + [features for _, features in own], wrong + marks
+
+    def is_wrong(part: Passage | None) -> bool:
+        return part is not None and any(start < part.end and part.start < end for start, end in case.wrong)
+
+    for finding in findings:
+        if case.label != SUPPORTED and is_wrong(finding.statement.said):
+            for word, features in reader.words(finding):
+                words.append(features)
+                wrong.append(is_wrong(finding.statement.place(word.start, word.end)))
     claims = torch.tensor(list(map(claim_features, findings)), dtype=torch.float32)
     table = torch.tensor(words, dtype=torch.float32).reshape(-1, len(WordFeatures._fields))
     return Row(case, file, claims, table, torch.tensor(wrong, dtype=torch.float32))

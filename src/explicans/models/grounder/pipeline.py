@@ -6,7 +6,7 @@ from explicans.models.grounder.network import GrounderNetwork
 from explicans.models.grounder.recipe import GrounderRecipe
 from explicans.models.grounder.spans import Spans, Words
 from explicans.models.model import Pipeline
-from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT
+from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, NEUTRAL
 from explicans.reasoning.grounds import Proposal
 from explicans.text.labels import LABELS
 from explicans.text.phrases import passage
@@ -27,6 +27,17 @@ class GrounderPipeline(Pipeline[GrounderRecipe, GrounderNetwork]):
         return [
             self._propose(pair, *words) for pair, words in zip(pairs, self.network.read(pairs), strict=True)
         ]
+
+    @torch.inference_mode()
+    def faults(self, pair: Pair) -> list[list[float]]:
+        """For each word of the hypothesis, its chance of lying in the ground if neutral, and if clashing."""
+        ((_, claimed),), scorer, chances = self.network.read([pair]), self.network.scorer, []
+        at = torch.arange(len(claimed.kinds), device=self.device)[:, None]
+        for label in (NEUTRAL, CONTRADICTION):
+            spans = scorer.spans(claimed, label, 1)
+            inside = (spans.bounds[:, 0] <= at) & (at <= spans.bounds[:, 1])
+            chances.append(inside.float() @ scorer.scores(spans).softmax(0))
+        return list(torch.stack(chances, 1).tolist())
 
     def _propose(self, pair: Pair, given: Words, claimed: Words) -> list[Proposal]:
         scorer, label = self.network.scorer, LABELS.index(pair.label or "")
