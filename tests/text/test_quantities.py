@@ -50,6 +50,7 @@ def verdict(claimed, stated, rule=False):
         ("15:30", "3:30 p.m."),
         ("a quarter to four in the afternoon", "15:45"),
         ("noon", "12 pm"),
+        ("half past three", "15:30"),
     ],
 )
 def test_two_spellings_of_one_value_bear_each_other_out(one, other):
@@ -137,6 +138,12 @@ def test_an_ambiguous_spelling_bears_out_each_reading(written, readings):
 )
 def test_names_and_idioms_are_no_quantities(text):
     assert find_quantities(text) == ()
+
+
+def test_a_quarter_of_the_year_is_no_time_of_day():
+    assert [one.wording for one in find_quantities("Sales rose in the quarter to 5 million.")] == [
+        "5 million"
+    ]
 
 
 def test_a_list_shares_its_unit_and_offsets_are_the_texts_own():

@@ -175,8 +175,10 @@ def _clock(form: re.Match[str], word: str | None) -> Iterator[Value]:
     from dateutil.parser import parse
 
     mark = (form["mark"] or "").lower()
-    spoken = form["way"] and (form["way"].lower() == "past" or "quarter" in form["minutes"].lower())
-    if not (mark or spoken or ":" in form["hour"]) or (not mark and not word and len(form["hour"]) < 5):
+    way, timed = (form["way"] or "").lower(), mark or word not in (None, "other")
+    # Sales rose "in the quarter to 5 million".
+    spoken = way == "past" or (way and timed and "quarter" in form["minutes"].lower())
+    if not (mark or spoken or (":" in form["hour"] and (word or len(form["hour"]) == 5))):
         return
     half = "am" if re.search(r"a\.?m|morning", mark) else "pm" if re.search(r"p\.?m|the|night", mark) else ""
     hour = form["hour"].replace(".", ":")
