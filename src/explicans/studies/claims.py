@@ -20,6 +20,7 @@ from explicans.text.limits import MAX_TOKENS
 from explicans.text.records import Passage
 
 _NEAREST = 4
+_LONGEST = 250  # subwords in a text that the plain method can embed whole
 
 
 def evaluate_checker(checker: Checker, settings: Settings) -> Evaluation:
@@ -36,12 +37,12 @@ def evaluate_checker(checker: Checker, settings: Settings) -> Evaluation:
 
 
 def _evaluate(checker: Checker, cases: Sequence[Case], settings: Settings) -> Evaluation:
-    pipeline, rows = unwrap(checker), list[tuple[Case, Check]]()
-    if usable := [case for case in cases if pipeline.reader.claims(case)]:
-        checks = pipeline.check(usable, settings.report, words=any(case.wrong for case in cases))
-        rows = list(zip(usable, checks, strict=True))
+    pipeline = unwrap(checker)
+    usable = [case for case in cases if pipeline.reader.claims(case)]
+    checks = pipeline.check(usable, settings.report, words=any(case.wrong for case in cases))
+    found = dict(zip(usable, checks, strict=True))
     # A text with no claim is not found supported, and stays in the count.
-    rows += [(case, Check(UNSUPPORTED, 0.0, False, [])) for case in cases if case not in usable]
+    rows = [(case, found.get(case, Check(UNSUPPORTED, 0.0, False, []))) for case in cases]
     evaluation = Evaluation(_label_scores(rows, settings))
     if len(usable) < len(cases):
         evaluation.notes.append(
@@ -112,13 +113,13 @@ def _plain_scores(reader: Reader, cases: Sequence[Case], settings: Settings) -> 
         text, index = " ".join([case.question or "", *case.text.split()]).strip(), reader.index(case.source)
         nearest = np.argsort(-index.cosines(text, range(len(index.sentences))))[:_NEAREST].tolist()
         while (
-            len(nearest) > 1 and len(*reader.classifier.ids([index.premise(nearest)], [text])) >= MAX_TOKENS
+            len(nearest) > 1 and len(reader.classifier.ids([index.premise(nearest)], [text])[0]) >= MAX_TOKENS
         ):
             nearest.pop()
         (answer,) = reader.classify([(index.premise(sorted(nearest)), text)])
         return index.sentences[nearest[0]], bool(answer[ENTAILMENT] > 0.5)
 
-    short = [case for case in cases if len(*reader.classifier.subwords([case.text])) < 200]
+    short = [case for case in cases if len(reader.classifier.subwords([case.text])[0]) < _LONGEST]
     sample = sorted(settings.subset(short, settings.control_rows), key=lambda case: case.source)
     found = settings.map("the plain method", lambda some: map(plain, some), sample, 1)
     scores = _evidence_score(

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from explicans.reasoning.asking import answer
+from explicans.reasoning.claims import find_claims
+from explicans.text.sentences import split_sentences
+
+WORDS = {
+    "NNP": "ada acme leeds york",
+    "VBD": "was founded hired left sang said rose fell designed built came",
+    "VBZ": "is has lives sings sells employs",
+    "VBN": "born raised",
+    "DT": "the a",
+    "IN": "in if that",
+    "CC": "and but",
+    "PRP": "she he it they",
+    "PRP$": "its",
+    "NNS": "profits costs offices",
+    "WP": "who",
+    "JJ": "likely",
+    "other": ', . ; : ? "',
+}
+TAGS = {word: tag for tag, words in WORDS.items() for word in words.split()}
+
+
+def classify(questions):
+    """Ada is a woman and a person, and nothing else is either."""
+    return np.array([[1.0, 0, 0] if claim.startswith("Ada") else [0, 0, 1.0] for _, claim in questions])
+
+
+def claims(text):
+    def tag(sentences):
+        return [[TAGS.get(word.lower(), "NN") for word in words] for words in sentences]
+
+    return answer([find_claims(text, split_sentences(text), tag)], classify)[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ada founded Acme and hired a cook.", ["Ada founded Acme", "Ada hired a cook."]),
+        ("Profits rose, but costs fell.", ["Profits rose", "costs fell."]),
+        ("Ada was born in Leeds and raised in York.", ["Ada was born in Leeds", "Ada was raised in York."]),
+        ("Ada, who lives in Leeds, sells tea.", ["Ada lives in Leeds", "Ada sells tea."]),
+        ("Acme sells tea and cake and employs a cook.", ["Acme sells tea and cake", "Acme employs a cook."]),
+        (
+            "Acme hired Ada. She sang. Its profits rose.",
+            ["Acme hired Ada.", "Ada sang.", "Acme's profits rose."],
+        ),
+        ("Ada founded Acme. It sells tea.", ["Ada founded Acme.", "Acme sells tea."]),
+        ("Here is a summary:\n\nKey points\n\nAda sang. Who left?", ["Ada sang."]),
+        ("Acme has offices in:\n- Leeds", ["Acme has offices in:", "Acme has offices in Leeds"]),
+    ],
+)
+def test_each_claim_is_worded_to_be_read_alone(text, expected):
+    found = claims(text)
+    assert [one.text for one in found] == expected
+    assert all(one.said.text == text[one.said.start : one.said.end] for one in found)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If profits rose and costs fell, Ada sang.",
+        "Ada said profits rose and costs fell.",
+        "Nobody came in and sang a song.",
+        "Ada designed and built the mill.",
+        'Ada sang "Profits rose and costs fell".',
+    ],
+)
+def test_what_is_not_asserted_by_itself_is_not_split_off(text):
+    assert [one.text for one in claims(text)] == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Acme sells tea. It is likely that costs rose.", "She hired a cook. She left.", "Acme fell. He left."],
+)
+def test_a_pronoun_with_no_referent_stays(text):
+    assert " ".join(one.text for one in claims(text)) == text
+
+
+def test_words_map_back_to_the_text_and_an_unclear_pronoun_has_both_readings():
+    _, second, third = claims("Acme built a mill. It sells tea and employs a cook.")
+    assert second.alternatives == ("a mill sells tea", "Acme sells tea and employs a cook.")
+    assert [second.place(0, 4).text, second.place(11, 14).text] == ["It", "tea"]
+    assert (third.text, third.said.text) == ("Acme employs a cook.", "employs a cook.")
