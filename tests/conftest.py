@@ -434,3 +434,39 @@ def toy_concluder(tmp_path_factory, trained, toy_vae, toy_verifier, toy_steps, t
         return output
 
     return folder
+
+
+@pytest.fixture(scope="session")
+def toy_trees(tmp_path_factory):
+    """A folder laid out as EntailmentBank's. Each tree has three leaves, and in task 2 two distractors."""
+    folder, facts = tmp_path_factory.mktemp("toy_trees"), {}
+    for split, does in zip(("train", "dev", "test"), ACTIONS, strict=True):
+        for prefix, count in (("", 3), ("task2_", 5)):
+            with (folder / f"{prefix}{split}.jsonl").open("w") as file:
+                for who, kind in product(ANIMALS, ("animal", "person")):
+                    own = [f"a {who} is a kind of {kind}", f"the {kind} is awake", f"an awake {kind} {does}"]
+                    own += ["the sun melts ice", "plants need water"]
+                    facts |= dict.fromkeys(own)
+                    context = " ".join(f"sent{at}: {text}" for at, text in enumerate(own[:count], 1))
+                    proof = f"sent2 & sent3 -> int1: the {kind} {does}; int1 & sent1 -> hypothesis; "
+                    tree = {"context": context, "hypothesis": f"a {who} {does}", "proof": proof}
+                    print(json.dumps(tree), file=file)
+    (folder / "worldtree_corpus_sentences_extended.json").write_text(json.dumps(dict(enumerate(facts))))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def toy_prover(tmp_path_factory, toy_trees, tiny_bert):
+    """`toy_prover("prover")` is a folder of that recipe, shrunk and trained once on `toy_trees`."""
+    from explicans.models.model import DataOptions
+    from explicans.models.train import load_recipe, train
+
+    @cache
+    def folder(name):
+        settings = [f"embedder.name='{tiny_bert}'", "scorers={width=12, members=1, dropout=0}"]
+        settings += ["training={steps=50, batch_size=24, learning_rate=2e-2, warmup_steps=4}"]
+        output = tmp_path_factory.mktemp(name)
+        train(load_recipe(name, settings), DataOptions([toy_trees], device="cpu"), output)
+        return output
+
+    return folder

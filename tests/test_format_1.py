@@ -13,11 +13,12 @@ from pathlib import Path
 
 import pytest
 
-from explicans import Checker, Concluder, Explainer, Judge, RoleTagger, SentenceVAE
+from explicans import Checker, Concluder, Explainer, Judge, Prover, RoleTagger, SentenceVAE
 from explicans.models import unwrap
 from explicans.models.concluder.verifier.model import Verifier
 from explicans.models.grounder import Grounder
 from explicans.models.kinds import KINDS
+from explicans.text.proofs import Problem
 from explicans.text.records import Pair, Step
 from explicans.training.folder import read_manifest
 
@@ -71,6 +72,12 @@ def verified(folder):
     return unwrap(Verifier.load(folder, device="cpu")).probabilities(steps)
 
 
+def searched(folder):
+    facts = "the sun melts ice", "a cat is a kind of animal", "the animal is awake", "an awake animal sings"
+    (found,) = unwrap(Prover.load(folder, device="cpu")).searches([Problem("a cat sings", facts)], (), False)
+    return found.best
+
+
 # For each folder: its outputs, and the fixture that trains it.
 MODELS = {
     "explainer": (explained, "trained"),
@@ -85,6 +92,7 @@ MODELS = {
     "text": (concluded, "toy_concluder"),
     "latent": (concluded, "toy_concluder"),
     "latent-mlp": (concluded, "toy_concluder"),
+    "prover": (searched, "toy_prover"),
     "verifier": (verified, "toy_verifier"),
 }
 

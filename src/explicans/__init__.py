@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from explicans.text.checks import Check, Claim
 from explicans.text.conclusions import Conclusion, Part
 from explicans.text.errors import ExplicansError, ExplicansWarning, InputError, ModelError
+from explicans.text.proofs import Inference, Proof
 from explicans.text.records import Explanation, Frame, Ground, Highlight, Passage, Sentence, Span
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from explicans.models.concluder import Concluder
     from explicans.models.explainer import Explainer
     from explicans.models.judge import Judge
+    from explicans.models.prover import Prover
     from explicans.models.tagger import RoleTagger
     from explicans.models.vae import SentenceVAE
     from explicans.report.analyze import analyze
@@ -31,11 +33,14 @@ __all__ = [
     "Frame",
     "Ground",
     "Highlight",
+    "Inference",
     "InputError",
     "Judge",
     "ModelError",
     "Part",
     "Passage",
+    "Proof",
+    "Prover",
     "RoleTagger",
     "Sentence",
     "SentenceVAE",
@@ -51,6 +56,7 @@ _MODELS = {
     "Concluder": "concluder",
     "Explainer": "explainer",
     "Judge": "judge",
+    "Prover": "prover",
     "RoleTagger": "tagger",
     "SentenceVAE": "vae",
 }

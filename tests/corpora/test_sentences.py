@@ -68,7 +68,7 @@ def test_words_and_tags(read):
         ("a.csv", "id;Text\n1;ice floats\n2;fog is wet\n"),
         ("a.tsv", "explanation\tid\nice floats\t1\nfog is wet\t2\n"),
         ("a.txt", "id\tsentence\n1\tice floats\n2\tfog is wet\n".encode("utf-16")),
-        ("a.jsonl", '{"fact": "ice floats"}\n{"fact": "fog is wet"}\n'),
+        ("a.jsonl", '{"remark": "ice floats"}\n{"remark": "fog is wet"}\n'),
         ("a.json", '{"text": "ice floats"}\n{"text": "fog is wet"}\n'),
         ("a.json", '{"ET_addon:0": "DUMMY", "a": "ice floats", "b": "fog is wet"}'),
         ("a.jsonl", json.dumps(TREE)),
@@ -102,7 +102,7 @@ def test_a_lone_header_is_no_title(read):
     assert texts(read("a.csv", ",sentence\n0,ice floats\n")) == ["ice floats"]
     assert texts(read("a.txt", "sentence\nText, in short, is data\n")) == ["Text, in short, is data"]
     with pytest.raises(InputError, match="no sentence column"):
-        read("a.csv", "Sentences,\n,\nid,fact\n1,ice floats\n")
+        read("a.csv", "Sentences,\n,\nid,remark\n1,ice floats\n")
 
 
 def test_quotes_over_the_lines_of_a_single_column_are_reported(read):
@@ -116,7 +116,7 @@ def test_a_row_keeps_its_own_columns(read):
     ]
 
 
-@pytest.mark.parametrize(("header", "kind"), [("fact\n", "a header"), ("", "a sentence")])
+@pytest.mark.parametrize(("header", "kind"), [("remark\n", "a header"), ("", "a sentence")])
 def test_a_single_column_says_what_its_first_row_was_taken_for(read, header, kind):
     with pytest.warns(ExplicansWarning, match=f"is read as {kind}"):
         assert texts(read("a.csv", header + "ice floats\nfog is wet\n")) == ["ice floats", "fog is wet"]
@@ -159,7 +159,7 @@ def test_sentences_come_before_a_later_fault(tmp_path):
         ("a.txt", "cold ice floats & ARG1 V", "line 1 has 3 words but 2 roles"),
         ("a.txt", "ice floats\n???", "a.txt, line 2: the sentence has no words"),
         ("a.txt", "ice floats & ARG9 V", "line 1: the role 'ARG9' is unknown"),
-        ("a.csv", "id,fact\n1,ice floats\n", "no sentence column.*'id', 'fact'"),
+        ("a.csv", "id,remark\n1,ice floats\n", "no sentence column.*'id', 'remark'"),
         ("a.csv", "id,text\n1,ice floats\n2,\n", "row 3: the sentence is empty"),
         ("a.csv", "text,sentence\nice floats,fog is wet\n", "both give the sentence"),
         ("a.jsonl", '{"text": 3}', "line 1: the sentence must be text"),

@@ -97,6 +97,14 @@ def test_conclude_answers_as_in_python_and_loads_no_model_twice(client, python):
     assert unwrap(tracer).method.vae is unwrap(client.models.vae)
 
 
+def test_prove_answers_with_a_row_and_refuses_no_facts(client):
+    found = client.ask("/api/prove", hypothesis="Ice is cold.", facts=["hail is ice", "ice is cold"])
+    assert (found["proved"], found["proof"], found["notation"]) == (True, *["sent2 -> hypothesis; "] * 2)
+    assert (found["steps"][0]["premises"], found["missing"]) == (["ice is cold"], [])
+    refused = client.post("/api/prove", hypothesis="Ice is cold.", facts=[])
+    assert (refused.status, "has no facts" in refused.data["error"]) == (422, True)
+
+
 def test_twenty_clients_at_once_each_get_their_own_answer_and_warnings(client, python):
     who = ("dog", "cat", "girl", "boy", "bird")
     pairs = [

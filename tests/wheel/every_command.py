@@ -34,6 +34,7 @@ def run(line):
 
 for name in ("train.csv", "dev.csv"):
     Path(name).write_text(LABELLED)
+Path("fern.txt").write_text("a fern is a kind of plant\na plant needs light\n")
 Path("facts.txt").write_text(
     "".join(
         f"{cause} {verb} {effect}\n"
@@ -50,6 +51,7 @@ run("check facts.txt --claim 'Wind causes erosion.' -o checked.html")
 run(f"tag {ONE}")
 run(f"conclude {PREMISES}")
 run(f"conclude {PREMISES} --model latent")
+run("prove 'a fern needs light' --facts fern.txt -o proof.svg")
 run("encode -i facts.txt -o z.npy --model unsupervised")
 run("decode -i z.npy --model unsupervised")
 run("sample -n 1 --model supervised")

@@ -36,7 +36,8 @@ def evaluate(
         int, Option(min=0, help="The rows for the counterfactual test and highlights; 0 skips faithfulness.")
     ] = 200,
     checked_rows: Annotated[
-        int, Option(min=0, help="The rows for an explainer's checked reasons; 0 scores only --fast.")
+        int,
+        Option(min=0, help="The rows for an explainer's checked reasons or a prover's verdicts; 0 skips."),
     ] = 200,
     control_rows: Annotated[
         int | None, Option(min=1, help="Run a checker's plain control on a seeded sample of this many rows.")

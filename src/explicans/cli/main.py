@@ -16,6 +16,7 @@ from explicans.cli.conclude import conclude
 from explicans.cli.evaluate import evaluate
 from explicans.cli.explain import explain
 from explicans.cli.printing import tell
+from explicans.cli.prove import prove
 from explicans.cli.serve import serve
 from explicans.cli.steer import steer, topics
 from explicans.cli.sweep import sweep
@@ -28,7 +29,7 @@ app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 for command in (
-    *(explain, check, tag, conclude, train, sweep, evaluate),
+    *(explain, check, tag, conclude, prove, train, sweep, evaluate),
     *(coding.encode, coding.decode, coding.sample, coding.edit, steer, topics),
     *(moving.interpolate, moving.traverse, moving.combine, moving.analogy, moving.nearest, analyze, serve),
 ):

@@ -30,6 +30,7 @@ class Corpus:
     finish: Callable[[Path], None] | None = None
     built_in: Path | None = None
     notice: str = ""
+    later: tuple[str, ...] = ()  # files that a copy from an earlier release lacks, and is ready without
 
     @property
     def path(self) -> Path:
@@ -37,7 +38,10 @@ class Corpus:
 
     @property
     def ready(self) -> bool:
-        names = (_CHECKED, *(self.derived or (remote.name for remote in self.remotes)))
+        names = (
+            _CHECKED,
+            *(self.derived or (one.name for one in self.remotes if one.name not in self.later)),
+        )
         return bool(self.built_in) or all((self.path / name).exists() for name in names)
 
     def fetch(self) -> Path:
@@ -66,14 +70,15 @@ def _check_count(path: Path, what: str, found: int, expected: int, remedy: str =
         raise InputError(f"{path} holds {found:,} {what}, not {expected:,}; delete {remedy} and try again")
 
 
-def _check_training_trees(folder: Path) -> None:
-    path = folder / "train.jsonl"
-    try:
-        trees = read_trees(path)
-    except InputError as error:
-        raise InputError(f"{error}; delete {path} and try again") from None
-    _check_count(path, "trees", len(trees), 1_313)
-    _check_count(path, "steps", sum(len(tree.proof) for tree in trees), 4_175)
+def _check_trees(folder: Path) -> None:
+    for name, (count, steps) in {"train.jsonl": _TREES["train"], **_TASK_2}.items():
+        path = folder / name
+        try:
+            trees = read_trees(path)
+        except InputError as error:
+            raise InputError(f"{error}; delete {path} and try again") from None
+        _check_count(path, "trees", len(trees), count)
+        _check_count(path, "steps", sum(len(tree.proof) for tree in trees), steps)
 
 
 def _join_ewt(folder: Path) -> None:
@@ -106,6 +111,8 @@ _BANK_FILES = {
     "dataset/task_1/test.jsonl": "ae02515bf620f2cc865a4c6ed60adba595aba575e3ab471ecd27d65e6ff9c52f",
     f"supporting_data/{SENTENCE_FILE}": "7afb6b0464e02b83a29615b06cb8a28002625dbbf707f6c0a86bfd450f5aefcb",
 }
+_TREES = {"train": (1_313, 4_175), "dev": (187, 597), "test": (340, 1_109)}  # and their steps
+_TASK_2 = {f"task2_{split}.jsonl": counts for split, counts in _TREES.items()}
 _PROPBANK = "https://github.com/propbank/propbank-release/archive"
 _TREEBANK = "https://github.com/UniversalDependencies/UD_English-EWT/archive"
 _SPANS = Remote("propbank-release.zip", f"{_PROPBANK}/4abade0b53ce4a181e1d98b3518101c1a44d395a.zip")
@@ -126,11 +133,15 @@ CORPORA = (
     ),
     Corpus(
         "entailmentbank",
-        "science sentences, and 1,840 trees of inference steps",
+        "science sentences, and 1,840 trees of inference steps, with and without distractors",
         "EntailmentBank v2 (Dalvi et al., 2021), written by experts",
         "Apache-2.0 (its repository)",
-        tuple(Remote(Path(file).name, f"{_BANK}/{file}", sha256) for file, sha256 in _BANK_FILES.items()),
-        finish=_check_training_trees,
+        (
+            *(Remote(Path(file).name, f"{_BANK}/{file}", sha256) for file, sha256 in _BANK_FILES.items()),
+            *(Remote(name, f"{_BANK}/dataset/task_2/{name.removeprefix('task2_')}") for name in _TASK_2),
+        ),
+        finish=_check_trees,
+        later=tuple(_TASK_2),
     ),
     Corpus(
         "propbank-ewt",

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -56,8 +56,21 @@ class Tree:
         return steps
 
     @property
+    def structure(self) -> dict[str, tuple[str, ...]]:
+        return {step.conclusion: step.premises for step in self.proof}
+
+    @property
+    def pruned(self) -> "Tree":
+        """With only the leaves and steps that the hypothesis rests on."""
+        needed = {"hypothesis"}
+        for step in reversed(self.proof):
+            needed.update(step.premises if step.conclusion in needed else ())
+        leaves = {name: text for name, text in self.leaves.items() if name in needed}
+        return replace(self, leaves=leaves, proof=[step for step in self.proof if step.conclusion in needed])
+
+    @property
     def chain(self) -> Chain:
-        proof, steps = {step.conclusion: step.premises for step in self.proof}, self.steps
+        proof, steps = self.structure, self.steps
         return Chain(proof, self.leaves, [s.place for s in steps], [s.conclusion for s in steps], self.id)
 
 
@@ -78,6 +91,19 @@ def parse_proof(proof: str, place: str = "the proof") -> list[ProofStep]:
     if steps[-1].conclusion != "hypothesis":
         raise InputError(f"{place}, step {len(steps)}: the last step must end in '-> hypothesis'")
     return steps
+
+
+def parse_context(context: str, place: str) -> dict[str, str]:
+    unnamed, *parts = _LEAF_NAME.split(context)
+    names, texts = parts[::2], parts[1::2]
+    if unnamed or len(set(names)) < len(names):
+        raise InputError(f"{place}: the context must read 'sent1: text sent2: text', with no name twice")
+    return {name: checked_text(text, f"{place}: {name}") for name, text in zip(names, texts, strict=True)}
+
+
+def task_file(folder: Path, task: int, split: str) -> Path:
+    """In task 1 a tree's context is its leaves. Task 2 has the same trees, with distractors."""
+    return folder / f"{'' if task == 1 else f'task{task}_'}{split}.jsonl"
 
 
 def read_trees(path: Path, *, encoding: str | None = None) -> list[Tree]:
@@ -107,11 +133,7 @@ def _tree(row: Row, values: dict[str, Any]) -> Tree:
     if not all(isinstance(value, str) for value in values.values()):
         raise InputError(f"{place}: the context, the proof and the hypothesis must be text")
     context, proof, hypothesis = map(str.strip, values.values())
-    unnamed, *parts = _LEAF_NAME.split(context)
-    names, texts = parts[::2], parts[1::2]
-    if unnamed or len(set(names)) < len(names):
-        raise InputError(f"{place}: the context must read 'sent1: text sent2: text', with no name twice")
-    leaves = {name: checked_text(text, f"{place}: {name}") for name, text in zip(names, texts, strict=True)}
+    leaves = parse_context(context, place)
     steps, hypothesis = parse_proof(proof, place), checked_text(hypothesis, f"{place}: the hypothesis")
     tree = Tree(str(row.cells.get("id", "")), leaves, steps, hypothesis, place)
     _ = tree.steps  # so that a wrong name is reported on reading, not on first use

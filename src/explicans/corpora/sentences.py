@@ -22,7 +22,7 @@ from explicans.text.records import Sentence
 from explicans.text.roles import parse_role
 from explicans.text.words import join_words
 
-_SENTENCE = Column("sentence", ("sentences", "text", "explanation", "explanation_1"))
+_SENTENCE = Column("sentence", ("sentences", "text", "explanation", "explanation_1"), fallback="fact")
 _SPLIT_FILES = ("train.jsonl", "dev.jsonl", "test.jsonl")
 _GRIDS = (".csv", ".tsv", ".xlsx", ".xlsm")  # a first row that may or may not be a header
 _RECORDS = (".json", ".jsonl", ".ndjson", ".parquet")

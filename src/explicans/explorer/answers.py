@@ -3,6 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 from explicans.probes import Move
+from explicans.text.proofs import Inference
 from explicans.text.records import Explanation, Ground, Highlight, explanation_row
 
 
@@ -28,6 +29,18 @@ class ExplainRow(Answer):
     @staticmethod
     def of(pair: tuple[str, str], found: Explanation, checked: bool) -> "ExplainRow":
         return ExplainRow(premise=pair[0], hypothesis=pair[1], **explanation_row(found, checked))
+
+
+class ProveRow(Answer):
+    """The notation goes by both its names: the column's, `proof`, and the attribute's."""
+
+    hypothesis: str
+    proved: bool
+    confidence: float
+    proof: str
+    notation: str
+    steps: list[Inference]
+    missing: list[str]
 
 
 class EditRow(Answer):

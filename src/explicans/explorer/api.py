@@ -9,6 +9,7 @@ from explicans.explorer.projection import Projection
 from explicans.explorer.queue import Queue
 from explicans.text.checks import Check
 from explicans.text.conclusions import Conclusion
+from explicans.text.proofs import proof_row
 from explicans.text.records import Sentence
 
 router = APIRouter(prefix="/api", responses={"4XX": {"model": answers.Refusal}})
@@ -119,6 +120,14 @@ async def conclude(asked: questions.Conclude, queue: Queue) -> Conclusion:
     """`Concluder.derive` for one list of premises. With `fixed`, the latent concluder answers."""
     kind = "tracer" if asked.fixed else "concluder"
     return await queue.run(lambda models: models.concluder(kind).derive(asked.premises, asked.fixed)[0])
+
+
+@router.post("/prove")
+async def prove(asked: questions.Prove, queue: Queue) -> answers.ProveRow:
+    """`Prover.prove` for one hypothesis. With no `facts`, they are the built-in science facts."""
+    problem = asked.hypothesis, asked.facts
+    (found,) = await queue.run(lambda models: models.prover.prove([problem], use_all=asked.use_all))
+    return answers.ProveRow(hypothesis=found.hypothesis, notation=found.notation, **proof_row(found))
 
 
 def path_of(models: ServedModels, projection: Projection, asked: questions.Steer) -> probes.Path:

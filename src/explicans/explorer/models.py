@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from explicans.models.checker import Checker
     from explicans.models.concluder import Concluder
     from explicans.models.explainer import Explainer
+    from explicans.models.prover import Prover
     from explicans.models.tagger import RoleTagger
     from explicans.models.vae import SentenceVAE
 
@@ -26,6 +27,7 @@ _BUNDLED = {
     "concluder": "text",
     "tracer": "latent",
     "checker": "checker",
+    "prover": "prover",
 }
 _CHUNK = 256  # of the corpus in one job, so that other requests are served in between
 
@@ -77,6 +79,12 @@ class ServedModels:
     @property
     def tagger(self) -> "RoleTagger":
         return self.vae.tagger
+
+    @property
+    def prover(self) -> "Prover":
+        prover = cast("Prover", self._model("prover", self.names["prover"]))
+        unwrap(prover).concluder = self._model("concluder", unwrap(prover).recipe.concluder)
+        return prover
 
     def concluder(self, kind: str) -> "Concluder":
         """It is handed the models that its recipe names, or it would load second copies of them."""

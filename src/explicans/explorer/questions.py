@@ -19,6 +19,7 @@ from explicans.text.limits import (
     checked_premise,
     checked_text,
 )
+from explicans.text.proofs import checked_facts
 from explicans.text.roles import ROLES, parse_role
 
 MAX_REACH = 100  # standard deviations
@@ -149,4 +150,16 @@ class Conclude(Question):
     @model_validator(mode="after")
     def _is_step(self) -> Self:
         checked_step(self.premises, "the step")
+        return self
+
+
+class Prove(Question):
+    hypothesis: Text
+    facts: Annotated[list[str], Field(fail_fast=True)] | None = None
+    use_all: bool = False
+
+    @model_validator(mode="after")
+    def _has_facts(self) -> Self:
+        if self.facts is not None:
+            checked_facts(self.facts, "the request")
         return self

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from explicans.models import checker, concluder, explainer, grounder, judge, tagger, vae
+from explicans.models import checker, concluder, explainer, grounder, judge, prover, tagger, vae
 from explicans.models.concluder.verifier import training as verifier_training
 from explicans.models.concluder.verifier.model import Verifier
 from explicans.models.concluder.verifier.recipe import VerifierRecipe
@@ -26,6 +26,7 @@ KINDS = {
     "explainer": Kind(explainer.Explainer, explainer.ExplainerRecipe, explainer.training_data),
     "grounder": Kind(grounder.Grounder, grounder.GrounderRecipe, grounder.training_data),
     "judge": Kind(judge.Judge, judge.JudgeRecipe, judge.training_data),
+    "prover": Kind(prover.Prover, prover.ProverRecipe, prover.training_data),
     "tagger": Kind(tagger.RoleTagger, tagger.TaggerRecipe, tagger.training_data),
     "vae": Kind(vae.SentenceVAE, vae.VAERecipe, vae.training_data),
     "verifier": Kind(Verifier, VerifierRecipe, verifier_training.training_data),

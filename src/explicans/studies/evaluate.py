@@ -10,6 +10,7 @@ from explicans.studies.conclusions import evaluate_concluder
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.explanations import evaluate_explainer, evaluate_judge
 from explicans.studies.grounds import evaluate_grounder
+from explicans.studies.proofs import evaluate_prover
 from explicans.studies.roles import evaluate_tagger
 from explicans.studies.sentences import evaluate_vae
 from explicans.studies.verification import evaluate_verifier
@@ -20,6 +21,7 @@ _STUDIES: dict[str, Callable[[Any, Settings], Evaluation]] = {
     "explainer": evaluate_explainer,
     "grounder": evaluate_grounder,
     "judge": evaluate_judge,
+    "prover": evaluate_prover,
     "tagger": evaluate_tagger,
     "vae": evaluate_vae,
     "verifier": evaluate_verifier,

@@ -13,12 +13,12 @@ from explicans.corpora.wordings import Split
 from explicans.metrics.ranking import auc_score
 from explicans.metrics.score import Floats, Score
 from explicans.models import unwrap
-from explicans.models.concluder.choosing import FOLLOWS
 from explicans.models.concluder.pipeline import as_pair
 from explicans.models.concluder.verifier.model import Verifier
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.models.explainer.calibration import CALIBRATION, Calibration
 from explicans.studies.evaluation import Evaluation, Settings
+from explicans.text.conclusions import FOLLOWS
 from explicans.text.labels import LABELS
 from explicans.text.records import Step
 

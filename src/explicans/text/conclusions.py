@@ -10,6 +10,8 @@ from explicans.text.limits import MAX_PREMISES, checked_text
 from explicans.text.records import Step
 from explicans.text.words import fingerprint
 
+FOLLOWS = 0.5  # a step follows if the verifier's probability is above this
+
 StepLike = Step | Sequence[str]
 SolvedLike = Step | tuple[Sequence[str], str]
 

@@ -15,6 +15,8 @@ MAX_DRAWS = 100_000  # samples of a VAE's prior in one call
 MAX_SAMPLES = 100  # explanations of one pair
 MAX_MODELS = 12  # side by side in one report
 MAX_PREMISES = 5  # in one step
+MAX_FACTS = 100_000  # that a hypothesis is proved from
+MAX_LEAVES = 25  # of them in one proof
 MAX_POINTS = 1_000  # along one line of a probe, and any other count that a probe is given
 MAX_RUNS = 1_000  # in one sweep
 

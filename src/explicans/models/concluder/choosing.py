@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from explicans.models.concluder.network import Draft
 from explicans.reasoning.objections import doubt, flaw, unlinked
+from explicans.text.conclusions import FOLLOWS
 from explicans.text.records import Step
 
-FOLLOWS = 0.5
 _CONVINCING = 0.7  # asked of a later draft, since one of several is likelier to pass by chance
 
 Verify = Callable[[Sequence[Step]], list[float]]

@@ -1,0 +1,81 @@
+"""What is to be proved and from what: tables of hypotheses, and files or corpora of facts."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from explicans.corpora.catalog import locate
+from explicans.corpora.columns import is_empty
+from explicans.corpora.entailmentbank import SENTENCE_FILE, parse_context, task_file
+from explicans.corpora.opening import name_of
+from explicans.corpora.pairs import pair_files
+from explicans.corpora.sentences import is_entailmentbank, read_sentences
+from explicans.corpora.tables import BadRow, Column, Row, RowReader, converted, read_table
+from explicans.text.errors import InputError
+from explicans.text.limits import checked_text
+from explicans.text.proofs import Problem, checked_facts
+from explicans.text.sentences import split_sentences
+
+DEFAULT_CORPUS = "science-facts"
+
+_HYPOTHESIS = Column("hypothesis")
+_FACTS = Column("facts", ("fact",), required=False, fallback="context")
+
+
+def read_facts(source: str | Path, encoding: str | None = None) -> tuple[str, ...]:
+    """Of EntailmentBank's folder only the file of facts is read: its trees hold their own conclusions."""
+    found = source if str(source) == "-" else locate(source)
+    if (Path(found) / SENTENCE_FILE).is_file():
+        found = Path(found) / SENTENCE_FILE
+    return checked_facts((entry.text for entry in read_sentences(found, encoding=encoding)), name_of(found))
+
+
+@RowReader
+def read_problems(
+    path: str | Path, own_facts: bool, encoding: str | None
+) -> Iterator[tuple[dict[str, Any], Problem] | BadRow]:
+    """Each row's cells with its problem. Its facts are None unless `own_facts` and it has such a column."""
+
+    def problem(row: Row, values: dict[str, Any]) -> tuple[dict[str, Any], Problem]:
+        hypothesis = checked_text(values["hypothesis"], f"{row.place}: the hypothesis")
+        if not (own_facts and _FACTS.positions(list(row.cells))):
+            return row.cells, Problem(hypothesis, place=row.place)
+        facts, names = _facts_in(values["facts"], row.place)
+        return row.cells, Problem(hypothesis, checked_facts(facts, row.place), names, row.place)
+
+    return converted(read_table(path, [_HYPOTHESIS, _FACTS], encoding=encoding, keep_going=True), problem)
+
+
+def _facts_in(cell: Any, place: str) -> tuple[Any, tuple[str, ...]]:
+    """A list, a list as JSON, EntailmentBank's `sent1: text sent2: text`, or lines and sentences."""
+    if is_empty(cell):
+        return [], ()
+    if not isinstance(cell, str):
+        return cell, ()
+    text = cell.strip()
+    if re.match(r"sent\d+:", text):
+        named = parse_context(text, place)
+        return list(named.values()), tuple(named)
+    if re.match(r"\[\s*[\"'\]]", text):
+        try:
+            return json.loads(text), ()
+        except (ValueError, RecursionError):
+            advice = 'write ["one fact", "another"] with double quotes, or a fact a line'
+            raise InputError(f"{place}: the facts look like a list, but are not JSON; {advice}") from None
+    return [one.text for line in text.splitlines() for one in split_sentences(line)], ()
+
+
+def tree_files(folder: Path, split: Literal["train", "dev", "test"]) -> list[Path]:
+    """Of EntailmentBank's two tasks the second, whose trees are the first's with distractors."""
+    if not is_entailmentbank(folder):
+        return pair_files(folder, split)
+    second = task_file(folder, 2, split)
+    return [second if second.exists() else task_file(folder, 1, split)]
+
+
+def corpus_beside(path: Path) -> tuple[Path | None, tuple[str, ...]]:
+    """EntailmentBank's file of facts and what it holds, if this is a folder that has one."""
+    file = path / SENTENCE_FILE
+    return (file, read_facts(file)) if file.is_file() else (None, ())

@@ -1,0 +1,30 @@
+from collections.abc import Iterable
+from pathlib import Path
+
+from explicans.corpora.problems import DEFAULT_CORPUS, read_facts
+from explicans.models.model import Model
+from explicans.models.prover.pipeline import ProverPipeline
+from explicans.models.prover.recipe import ProverRecipe
+from explicans.text.proofs import ProblemLike, Proof, as_problems
+
+
+class Prover(Model[ProverPipeline]):
+    """From a hypothesis and facts to a tree of verified steps, or to the best tree that falls short."""
+
+    _kind = _default = "prover"
+    _schema, _new_pipeline = ProverRecipe, ProverPipeline
+
+    def prove(
+        self,
+        problems: ProblemLike | Iterable[ProblemLike],
+        *,
+        corpus: str | Path = DEFAULT_CORPUS,
+        use_all: bool = False,
+    ) -> list[Proof]:
+        """One proof for each (hypothesis, facts). Where facts is None, they are `corpus`'s: a name or a file.
+
+        With `use_all` every fact is a leaf, as in EntailmentBank's task 1, and only the tree is searched for.
+        """
+        given = as_problems(problems)
+        shared = read_facts(corpus) if any(problem.facts is None for problem in given) else ()
+        return self._pipeline.prove(given, shared, use_all)

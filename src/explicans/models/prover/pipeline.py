@@ -1,0 +1,109 @@
+from collections.abc import Sequence
+from functools import cached_property, lru_cache, partial
+
+import torch
+from accelerate.utils import send_to_device
+
+from explicans.batch.streaming import chunks
+from explicans.models import unwrap
+from explicans.models.concluder import Concluder
+from explicans.models.model import Pipeline
+from explicans.models.prover.network import Candidates, Merges, Pools, ProverNetwork
+from explicans.models.prover.recipe import ProverRecipe
+from explicans.models.prover.vectors import Vectors
+from explicans.reasoning.trees.facts import FactIndex
+from explicans.reasoning.trees.merges import Parts
+from explicans.reasoning.trees.pool import Floats, Pool, embedded_texts
+from explicans.reasoning.trees.proving import Reasoner, prove, restated
+from explicans.reasoning.trees.reading import rarities
+from explicans.reasoning.trees.search import Scorers, Search
+from explicans.text.errors import InputError
+from explicans.text.limits import MAX_LEAVES, has_words
+from explicans.text.proofs import Problem, Proof
+from explicans.text.records import Step
+from explicans.text.words import plain_sentence
+from explicans.training.folder import Manifest
+
+_CHUNK = 32
+
+
+class ProverPipeline(Pipeline[ProverRecipe, ProverNetwork]):
+    def build(self) -> ProverNetwork:
+        self.vectors = Vectors(self.recipe.embedder.name, str(self.device), self.manifest.backbone_revisions)
+        self.index = lru_cache(maxsize=4)(partial(FactIndex, embed=partial(self.vectors, keep=True)))
+        return ProverNetwork(self.recipe.scorers)
+
+    @cached_property
+    def concluder(self) -> Concluder:
+        return Concluder.load(self.recipe.concluder, device=str(self.device))
+
+    @cached_property
+    def scorers(self) -> Scorers:
+        return Scorers(
+            self.vectors, rarities(self.manifest.vocabulary), self._leaf_chances, self._merge_scores
+        )
+
+    @property
+    def identity(self) -> list[Manifest]:
+        """Of all the models that decide a proof."""
+        concluder = unwrap(self.concluder)
+        return [self.manifest, concluder.manifest, concluder.verifier.manifest]
+
+    def prove(
+        self, problems: Sequence[Problem], corpus: tuple[str, ...] = (), use_all: bool = False
+    ) -> list[Proof]:
+        _check(problems, corpus, use_all)
+        return [proof for some in chunks(problems, _CHUNK) for proof in self._proofs(some, corpus, use_all)]
+
+    def searches(
+        self, problems: Sequence[Problem], corpus: tuple[str, ...], use_all: bool, withhold: bool = False
+    ) -> list[Search]:
+        """`withhold` bars a hypothesis from its own facts."""
+        found = []
+        for problem in problems:
+            facts = problem.facts or corpus
+            if use_all:
+                places = list(range(len(facts)))
+            else:
+                index = self.index(facts)
+                places = index.candidates(
+                    problem.hypothesis, index.stating(problem.hypothesis) if withhold else ()
+                )
+            found.append((problem.hypothesis, facts, places))
+        texts = (text for asked, facts, places in found for text in (asked, *(facts[at] for at in places)))
+        self.vectors(embedded_texts(texts))
+        return [Search(*one, self.scorers, use_all) for one in found]
+
+    def _proofs(self, problems: Sequence[Problem], corpus: tuple[str, ...], use_all: bool) -> list[Proof]:
+        stated: list[Proof | None] = []
+        for problem in problems:
+            facts = problem.facts or corpus
+            place = self.index(facts).places.get(plain_sentence(problem.hypothesis))
+            arranged = use_all and len(facts) > 1
+            stated.append(None if place is None or arranged else restated(problem, place, facts[place]))
+        rest = [problem for problem, proof in zip(problems, stated, strict=True) if not proof]
+        reasoner = Reasoner(self._write, lambda steps: unwrap(self.concluder).verify(steps))
+        found = iter(prove(rest, self.searches(rest, corpus, use_all), reasoner))
+        return [proof or next(found) for proof in stated]
+
+    def _write(self, steps: Sequence[Step]) -> list[str]:
+        """The first draft alone: where it fails, another tree is a cheaper hope than a wider search."""
+        drafts = zip(unwrap(self.concluder).drafts(steps, {}), steps, strict=True)
+        return [one.text if has_words(one.text) else " and ".join(step.premises) for one, step in drafts]
+
+    @torch.no_grad()
+    def _leaf_chances(self, pool: Pool, retrieved: bool) -> Floats:
+        pools = send_to_device(Pools.of([Candidates.of(pool, retrieved)]), self.device)
+        return self.network.leaf_chances(pools)[0, 1:].cpu().numpy()
+
+    @torch.no_grad()
+    def _merge_scores(self, parts: Parts) -> Floats:
+        return self.network.merge_scores(send_to_device(Merges.of([parts]), self.device))[0].cpu().numpy()
+
+
+def _check(problems: Sequence[Problem], corpus: tuple[str, ...], use_all: bool) -> None:
+    for problem in problems:
+        if use_all and (count := len(problem.facts or corpus)) > MAX_LEAVES:
+            raise InputError(
+                f"{problem.place} has {count:,} facts; to use them all, the limit is {MAX_LEAVES}"
+            )

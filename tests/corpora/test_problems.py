@@ -1,0 +1,80 @@
+import csv
+import json
+
+import pytest
+
+from explicans import InputError
+from explicans.corpora.catalog import corpus_named
+from explicans.corpora.entailmentbank import SENTENCE_FILE
+from explicans.corpora.problems import read_facts, read_problems
+
+FACTS = ("Ice is cold.", "Hail is made of ice.")
+
+
+def problem(tmp_path, cell, column="facts", own_facts=True):
+    with (tmp_path / "rows.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["Hypothesis", column], ["Hail is cold.", cell]])
+    ((_, found),) = read_problems(tmp_path / "rows.csv", own_facts)
+    return found
+
+
+@pytest.mark.parametrize(
+    "cell", [json.dumps(FACTS), "\n".join(FACTS), "\r\n\r\n".join(FACTS), " ".join(FACTS)]
+)
+def test_a_cell_of_facts_is_a_list_or_lines_or_sentences(tmp_path, cell):
+    assert problem(tmp_path, cell).facts == FACTS
+
+
+def test_a_context_keeps_its_own_names(tmp_path):
+    found = problem(tmp_path, "sent7: {} sent2: {}".format(*FACTS), "context")
+    assert (found.facts, found.name(0), found.name(1)) == (FACTS, "sent7", "sent2")
+
+
+def test_a_row_without_facts_of_its_own_takes_the_corpus(tmp_path):
+    assert problem(tmp_path, "a remark", "note").facts is problem(tmp_path, "", own_facts=False).facts is None
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        ("", "row 2 has no facts"),
+        (str(list(FACTS)), "look like a list"),
+        ('["ice", 3]', "fact 2 must be text"),
+    ],
+)
+def test_bad_facts_are_named(tmp_path, cell, message):
+    with pytest.raises(InputError, match=message):
+        problem(tmp_path, cell)
+
+
+def test_a_table_of_facts_may_call_its_column_fact(tmp_path):
+    (tmp_path / "facts.csv").write_text("id,Fact\n1,{}\n2,{}\n".format(*FACTS))
+    assert read_facts(tmp_path / "facts.csv") == FACTS
+
+
+def test_entailmentbank_gives_its_facts_and_not_its_conclusions(tmp_path):
+    (tmp_path / SENTENCE_FILE).write_text(json.dumps(dict(enumerate(FACTS))))
+    tree = {"context": "sent1: a b", "hypothesis": "hail is cold", "proof": "sent1 -> hypothesis;"}
+    (tmp_path / "train.jsonl").write_text(json.dumps(tree))
+    assert read_facts(tmp_path) == FACTS
+
+
+def test_too_many_facts_are_refused_without_reading_on(tmp_path, monkeypatch):
+    monkeypatch.setattr("explicans.text.proofs.MAX_FACTS", 2)
+    (tmp_path / "facts.txt").write_text("a b\nc d\ne f\n???\n")
+    with pytest.raises(InputError, match="has more than 2 facts, which is the limit"):
+        read_facts(tmp_path / "facts.txt")
+
+
+def test_a_copy_of_entailmentbank_without_task_2_is_still_ready(tmp_path, monkeypatch):
+    monkeypatch.setenv("EXPLICANS_CACHE", str(tmp_path))
+    corpus = corpus_named("entailmentbank")
+    corpus.path.mkdir()
+    for name in (".checked", "train.jsonl", "dev.jsonl", "test.jsonl", SENTENCE_FILE):
+        (corpus.path / name).touch()
+    assert corpus.ready
+    assert corpus.remotes[-1].url.endswith("/dataset/task_2/test.jsonl")
+
+
+def test_the_public_trees_pass_the_check_of_a_download(data):
+    assert corpus_named("entailmentbank").finish(data / "entailmentbank") is None
