@@ -135,3 +135,16 @@ def test_features_count_the_details_that_the_source_has_and_lacks():
     assert features.in_one_sentence == pytest.approx(4 / 6)
     assert features.share_of_details == pytest.approx(2 / 6)
     assert features.details_missing == pytest.approx(0.98 * np.log(3))
+
+
+def test_a_rejected_bare_answer_is_quoted_as_its_claim_beside_what_answers_the_question():
+    source, text = (
+        "Ada designed the bridge. Bo Lindqvist Okoye sang.",
+        "Bo Lindqvist Okoye designed the bridge.",
+    )
+    statement = Statement(Passage(0, 18, text[:18]), text, ((0, 18),) * len(text), bare=True)
+    (finding,) = answer([examine(statement, indexed(source))], classify)
+    claim = judge_claim(finding, Opinion(0.1, 0.9, list))
+    assert claim.doubted == [statement.said]
+    assert claim.evidence[0].text == "Ada designed the bridge."
+    assert claim.reason.startswith(f'The claim says "{text[:-1]}", but the source says "Ada designed')
