@@ -6,6 +6,7 @@ from explicans.reasoning.links import MARKS, MEASURES, marks, measures, stray, s
 from explicans.reasoning.objections import doubt, flaw, unlinked
 
 HERON = ["A heron is a kind of bird.", "Birds have hollow bones."]
+RULE = ["if it rains, it gets wet", "it rains"]
 APART = ["the moon orbits the earth", "bread is made from flour"]
 
 
@@ -49,6 +50,8 @@ def test_only_a_repeat_that_the_premises_lack_is_a_stutter():
     [
         (HERON, "a heron has hollow bones", ""),
         (HERON, "a bird will have hollow bones", "the draft only restates premise 2"),
+        (RULE, "it is wet", ""),
+        (RULE, "it is not wet if it rains", "the draft only restates premise 1"),
         (HERON, "a heron has a", "the draft is garbled: it breaks off"),
         (HERON, "a heron heron has bones", "the draft is garbled: it repeats itself"),
         (HERON, "?", "no draft was written"),

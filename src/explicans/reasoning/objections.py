@@ -20,7 +20,7 @@ def flaw(premises: Sequence[str], text: str) -> str:
     """What rules this draft out whatever the verifier says, or "" if nothing does."""
     if not has_words(text):
         return "no draft was written"
-    if copied := [at for at, premise in enumerate(premises, 1) if set(terms(premise)) == set(terms(text))]:
+    if copied := [at for at, premise in enumerate(premises, 1) if _restates(premise, text)]:
         return f"the draft only restates premise {copied[0]}"
     if copies(text, map(" and ".join, permutations(premises, 2))):
         return "the draft only puts two premises side by side"
@@ -35,3 +35,9 @@ def doubt(premises: Sequence[str], text: str) -> str:
     if new := [word for word in dict.fromkeys(words_of(text)) if term(word) not in given]:
         return f"no premise speaks of {', '.join(map(repr, new))}"
     return "the premises do not give the draft, or it does not need them all"
+
+
+def _restates(premise: str, text: str) -> bool:
+    """It has just the premise's content words, or is still a conditional and has none but those."""
+    own, drawn = set(terms(premise)), set(terms(text))
+    return drawn == own or (drawn < own and "if" in words_of(premise) and "if" in words_of(text))
