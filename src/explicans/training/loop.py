@@ -20,6 +20,7 @@ from torch import nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.parallel import DistributedDataParallel
 
+from explicans.nn.devices import has_bfloat16
 from explicans.nn.objective import Loss
 from explicans.text.errors import InputError, ModelError
 from explicans.training.batches import Examples, dev_batches, training_batches
@@ -70,7 +71,7 @@ class Trainer:
         # A process has only one of these, so it gives torchrun's group and not the device or precision.
         self.group = PartialState(cpu=device.type == "cpu")
         self.device = self.group.device if self.group.num_processes > 1 else device
-        self.bf16 = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        self.bf16 = has_bfloat16(device) and (device.type == "cuda" or self.settings.cpu_bfloat16)
         trained = [p for p in run.network.to(self.device).parameters() if p.requires_grad]
         groups = [
             {"params": [p for p in trained if p.ndim > 1], "weight_decay": self.settings.weight_decay},
