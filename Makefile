@@ -9,7 +9,7 @@ demo: $(INSTALLED)
 	$(BIN)/explicans check examples/ferry.md examples/summary.txt
 
 test: $(INSTALLED) browser
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -62,3 +62,13 @@ def test_a_long_pair_is_refused(tiny_nli):
 def test_it_is_loaded_once_a_process(tiny_nli):
     first = NLIClassifier.shared(str(tiny_nli), torch.device("cpu"))
     assert NLIClassifier.shared(str(tiny_nli), torch.device("cpu")) is first
+
+
+def test_bfloat16_is_used_only_on_request_and_only_rounds(tiny_nli, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_bf16": True})
+    classifier, pairs = NLIClassifier(str(tiny_nli)).eval(), list(map(Pair, PREMISES, HYPOTHESES))
+    exact = classifier.probabilities(pairs)
+    monkeypatch.setenv("EXPLICANS_BFLOAT16", "1")
+    assert 0 < abs(classifier.probabilities(pairs) - exact).max() < 0.05
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    assert (classifier.probabilities(pairs) == exact).all()

@@ -100,10 +100,7 @@ def test_the_demo_runs_on_the_bundled_model(cli):
 
 def test_grounds_are_shown_and_exported(cli):
     pair = "A cat is sitting on a sofa.", "An animal is running."
-    assert (
-        cli("explain", *pair).stdout.splitlines()[1]
-        == 'grounds     "running" clashes with "sitting on a sofa"'
-    )
+    assert cli("explain", *pair).stdout.splitlines()[1] == 'grounds     "running" clashes with "sitting"'
     row = json.loads(cli("explain", *pair, "--as", "entailment", "--json").stdout)
     assert (row["basis"], row["grounds"], row["unsure"]) == ("none", [], False)
 

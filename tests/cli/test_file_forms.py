@@ -35,6 +35,8 @@ TABLES = {
     "labelled": [["premise", "hypothesis", "label", "explanation"], *PAIRS],
     "steps": [["premise_1", "premise_2"], *([text, "a dog is a kind of animal"] for text in ODD)],
     "solved": [["premise_1", "premise_2", "conclusion"], *([text, "the dog runs", text] for text in ODD)],
+    "claims": [["source", "claim"], *([text, "the dog runs"] for text in ODD)],
+    "problems": [["hypothesis", "facts"], *(["the dog runs", text] for text in ODD)],
     "rated": [
         ["premise", "hypothesis", "label", "explanation", "gold_label", "rating"],
         *([*row, "neutral", rating] for row, rating in zip(PAIRS, (1, 0.5, 0), strict=True)),
@@ -98,6 +100,8 @@ FORMS = [
 TINY = "--set=training.steps=1 --set=training.warmup_steps=0"
 CASES = [
     ("pairs", "explain -i FILE --model {explainer} --json"),
+    ("claims", "check -i FILE --model {checker} --json"),
+    ("problems", "prove -i FILE --model {prover} --json"),
     ("sentences", "tag -i FILE --model {tagger} --json"),
     ("steps", "conclude -i FILE --model {text} --json"),
     ("steps", "conclude --chain -i FILE --model {text} --json"),
@@ -138,8 +142,8 @@ def expected():
 
 
 @pytest.fixture
-def run(cli, loaded, trained, toy_vae, toy_concluder, toy_recipes, tmp_path, monkeypatch):
-    makers = {"slots": toy_vae, "unsupervised": toy_vae, "text": toy_concluder}
+def run(cli, loaded, trained, toy_vae, toy_concluder, toy_prover, toy_recipes, tmp_path, monkeypatch):
+    makers = {"slots": toy_vae, "unsupervised": toy_vae, "text": toy_concluder, "prover": toy_prover}
     seen = []
 
     def load(cls, name=None, device=None):
@@ -192,6 +196,8 @@ def run(cli, loaded, trained, toy_vae, toy_concluder, toy_recipes, tmp_path, mon
         pytest.param(table, command, form, id=f"{command.partition(' --')[0]}-{form.__name__}")
         for (table, command), form in product(CASES, FORMS)
         if not command.startswith("analyze") or form is named_encoding  # each analysis takes seconds
+        # In these a line break counts: it is quoted back, or it parts two facts.
+        if table not in ("claims", "problems") or form is not utf_16_with_tabs_and_line_breaks
     ],
 )
 def test_each_form_gives_the_clean_files_result(table, command, form, run, expected):

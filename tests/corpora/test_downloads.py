@@ -134,6 +134,8 @@ def test_the_training_trees_are_counted(offer, server, tmp_path, data):
     corpus = offer("/missing", like=corpus_named("entailmentbank"))
     corpus.path.mkdir()
     path = shutil.copyfile(data / "entailmentbank/dev.jsonl", corpus.path / "train.jsonl")
+    for split in ("train", "dev", "test"):
+        shutil.copy(data / f"entailmentbank/task2_{split}.jsonl", corpus.path)
     with pytest.raises(InputError, match="holds 187 trees, not 1,313"):
         locate("entailmentbank")
     shutil.copyfile(data / "entailmentbank/train.jsonl", path)

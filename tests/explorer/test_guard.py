@@ -111,7 +111,8 @@ def test_only_the_pages_own_files_are_served(held):
 
 def test_the_schema_has_the_public_routes_alone(held):
     paths = held.send("GET", "/api/openapi.json").data["paths"]
-    names = "explain explain/batch tag encode decode sample edit interpolate traverse nearest steer conclude"
+    names = "explain explain/batch check tag encode decode sample edit interpolate traverse nearest steer"
+    names += " conclude prove"
     assert list(paths) == [f"/api/{name}" for name in names.split()]
 
 

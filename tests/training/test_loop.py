@@ -183,3 +183,12 @@ def test_a_cut_off_checkpoint_is_named(tmp_path):
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(ModelError, match=r"checkpoint\.safetensors is damaged"):
         fit(run(tmp_path), CPU)
+
+
+@pytest.mark.parametrize(("asked", "able"), [(True, True), (True, False), (False, True)])
+def test_a_cpu_trains_in_bfloat16_only_if_asked_and_able(tmp_path, monkeypatch, asked, able):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": able})
+    own, seen = run(tmp_path, cpu_bfloat16=asked), set()
+    own.network.layers.register_forward_hook(lambda _, __, output: seen.add(output.dtype))
+    fit(own, CPU)
+    assert seen == {torch.bfloat16 if asked and able else torch.float32}

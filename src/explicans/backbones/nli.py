@@ -17,6 +17,7 @@ from explicans.backbones.hub import backbone_folder
 from explicans.backbones.pretrained import Backbone, from_folder, load_backbone
 from explicans.backbones.subwords import Subwords
 from explicans.nn.config import Config
+from explicans.nn.devices import rounding
 from explicans.nn.tokens import Tokens, in_batches, pad
 from explicans.text.errors import ModelError, quoted
 from explicans.text.labels import LABELS
@@ -60,9 +61,10 @@ class NLIClassifier(nn.Module):
 
     def log_probabilities(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
         """[N, 3] in the order of LABELS."""
-        rows = self._in_batches(
-            pairs, lambda tokens: self.forward(tokens)[0].log_softmax(-1).tolist(), limited=True
-        )
+        with rounding(self.model.device):
+            rows = self._in_batches(
+                pairs, lambda tokens: self.forward(tokens)[0].log_softmax(-1).tolist(), limited=True
+            )
         return np.array(rows).reshape(-1, len(LABELS))
 
     def token_states(self, pairs: Sequence[Pair], layers: Sequence[int]) -> list[Tensor]:

@@ -166,7 +166,9 @@ class Trainer:
         torch.manual_seed(random.getrandbits(63))
         tensors = examples.collate([examples.items[index] for index in batch], random)
         mixed = torch.autocast(self.device.type, torch.bfloat16) if self.bf16 else nullcontext()
-        with sdpa_kernel(_ATTENTION), mixed:
+        # A CPU's flash attention has a slow backward pass in bfloat16.
+        kernels = [SDPBackend.MATH] if self.bf16 and self.device.type == "cpu" else _ATTENTION
+        with sdpa_kernel(kernels), mixed:
             loss: Loss = network(send_to_device(tensors, self.device), step)
         return loss
 
