@@ -43,6 +43,19 @@ def test_against_another_labellers_roles(values):
     assert found == {"same_main_verb": 0.5, "same_role": 0.5}
 
 
+def test_against_marked_verbs(values):
+    rows = [
+        {"sentence": "the dog runs", "verb": "runs", "kind": "easy", "roles": {"ARG0": "the dog"}},
+        {"sentence": "the cat sings", "verb": "cat", "kind": "hard", "roles": {"ARG0": "cat"}},
+        {"sentence": "the cat", "verb": "cat"},
+    ]
+    found = values("verbs.jsonl", *map(json.dumps, rows))
+    expected = {"verb_found": 1 / 3, "verb_found_easy": 1, "verb_found_hard": 0, "roles_exact": 0.5}
+    assert found == pytest.approx(expected)
+    with pytest.raises(InputError, match=r"verbs\.csv.*the verb 'sings' is not a word"):
+        values("verbs.csv", "sentence,verb", "the dog runs,sings")
+
+
 def test_plain_sentences_give_role_shares(values):
     found = values("plain.txt", "the dog runs", "the cat", "a man is a kind of animal", "the cat sings")
     assert found == {

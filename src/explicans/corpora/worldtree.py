@@ -17,6 +17,12 @@ def tables_in(folder: Path) -> list[Path]:
 
 def read_rows(table: Path, *, encoding: str | None = None) -> Iterator[tuple[str, str]]:
     """The sentence and place of each row that has not been withdrawn."""
+    for cells, place in read_cells(table, encoding=encoding):
+        yield checked_text(" ".join(cell for _, cell in cells), f"{place}: the sentence"), place
+
+
+def read_cells(table: Path, *, encoding: str | None = None) -> Iterator[tuple[list[tuple[str, str]], str]]:
+    """Of the same rows, the cells that spell the sentence, each after its column's name, and the place."""
     with open_text(table, encoding) as lines:
         # Not csv: headers repeat or are empty, and `"` is an ordinary character.
         rows = ([cell.strip() for cell in line.split("\t")] for line in lines)
@@ -28,6 +34,6 @@ def read_rows(table: Path, *, encoding: str | None = None) -> Iterator[tuple[str
             if any(cells[len(header) :]):
                 raise InputError(f"{place} has {len(cells)} cells, but the header has {len(header)}")
             filled = [(name, cell) for name, cell in zip(header, cells, strict=False) if cell]
-            words = [cell for name, cell in filled if not name.startswith("[SKIP]")]
+            words = [(name, cell) for name, cell in filled if not name.startswith("[SKIP]")]
             if words and "[SKIP] DEP" not in dict(filled):
-                yield checked_text(" ".join(words), f"{place}: the sentence"), place
+                yield words, place

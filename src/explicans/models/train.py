@@ -13,7 +13,7 @@ from explicans.text.errors import InputError, ModelError, warn
 from explicans.training import folder as folders
 from explicans.training.loop import Run, fit
 from explicans.training.recipe import Recipe, check_recipe, flatten, read_recipe
-from explicans.training.weights import own_state, restore
+from explicans.training.weights import blended, own_state, restore
 
 
 def load_recipe(name: str | Path, settings: Sequence[str] = (), steps: int | None = None) -> Recipe:
@@ -38,6 +38,8 @@ def train(
     start = folders.read_folder(folders.find_folder(init)) if init else None
     if start and start.manifest.kind != recipe.kind:
         raise ModelError(f"{init} is a model of kind {start.manifest.kind}, not {recipe.kind}")
+    if recipe.training.init_share and not start:
+        raise InputError("the recipe has training.init_share, so --init must name the model to start from")
     if (folder / folders.MANIFEST).exists() and not (folder / folders.CHECKPOINT).exists():
         advice = "train into a new folder, with --init to start from it"
         raise ModelError(f"{folder} holds a finished model; {advice}")
@@ -54,7 +56,10 @@ def train(
 
         def keep_best(step: int, dev: dict[str, float]) -> None:
             manifest.run = {"step": step, "dev": dev, "device": describe(device), "init_sha256": origin}
-            folders.write_folder(folder, folders.Contents(manifest, own_state(data.network), _card(manifest)))
+            weights = own_state(data.network)
+            if start and (share := recipe.training.init_share):
+                weights = blended(weights, start.weights, share)
+            folders.write_folder(folder, folders.Contents(manifest, weights, _card(manifest)))
 
         run = Run(data.network, data.train, data.dev, recipe.training, folder, identity, keep_best)
         fit(run, device, steps)
@@ -85,6 +90,8 @@ def _card(manifest: folders.Manifest) -> str:
         "Weights": f"from step {manifest.run['step']:,}, trained on {manifest.run['device']}",
         "Dev figures": ", ".join(f"{name} {value:.4g}" for name, value in manifest.run["dev"].items()),
     }
+    if share := manifest.recipe["training"].get("init_share"):
+        facts["Blend"] = f"the weights are {share:.0%} those of --init; the dev figures are from before that"
     return (
         f"# An Explicans model: {manifest.kind}\n\n"
         + "".join(f"- {name}: {fact}\n" for name, fact in facts.items())

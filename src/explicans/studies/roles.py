@@ -1,12 +1,13 @@
-"""The tagger's scores: against PropBank's spans, against another labeller's roles, or its role shares."""
+"""The tagger's scores: against PropBank's spans, marked verbs or another labeller, or its role shares."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from explicans.corpora.opening import first_line
 from explicans.corpora.propbank import Annotated, read_propbank
 from explicans.corpora.sentences import read_sentences
+from explicans.corpora.verbs import MarkedVerb, has_marked_verbs, read_marked_verbs
 from explicans.metrics.score import Score, mean, ratio
 from explicans.metrics.spans import matches, span_scores
 from explicans.models import unwrap
@@ -22,6 +23,9 @@ def evaluate_tagger(tagger: RoleTagger, settings: Settings) -> Evaluation:
     if all(_is_propbank(file, settings.encoding) for file in files):
         gold = [sentence for file in files for sentence in read_propbank(file, encoding=settings.encoding)]
         return beside_untrained(tagger, _against_spans, settings.subset(gold, settings.rows), settings)
+    if all(has_marked_verbs(file, encoding=settings.encoding) for file in files):
+        marked = [one for file in files for one in read_marked_verbs(file, encoding=settings.encoding)]
+        return beside_untrained(tagger, _against_verbs, settings.subset(marked, settings.rows), settings)
     entries = [entry for path in settings.data for entry in read_sentences(path, encoding=settings.encoding)]
     given = [checked_sentence(e.given, e.place) for e in settings.subset(entries, settings.rows)]
     if len(with_roles := [one for one in given if isinstance(one, Sentence)]) == len(given):
@@ -46,6 +50,20 @@ def _against_spans(tagger: RoleTagger, gold: Sequence[Annotated], settings: Sett
         scores |= {f"span_{name}_{mode}_predicates": score for name, score in found.items()}
     verbs = matches(map(_predicates, own), map(_predicates, gold), "predicates", settings.seed)
     return scores | {"predicate_f1": verbs["f1"]}
+
+
+def _against_verbs(tagger: RoleTagger, marked: Sequence[MarkedVerb], settings: Settings) -> dict[str, Score]:
+    def words_of(sentence: Sentence, role: str) -> list[str]:
+        return [word for word, own in zip(sentence.words, sentence.roles, strict=True) if own == role]
+
+    pairs = list(zip(settings.map("tagging", tagger.tag, [one.words for one in marked]), marked, strict=True))
+    hits: dict[str, list[bool]] = defaultdict(list)
+    for tagged, gold in pairs:
+        for name in ["verb_found", *[f"verb_found_{gold.kind}"] * bool(gold.kind)]:
+            hits[name].append(words_of(tagged, "V")[:1] == [gold.verb])
+        if gold.roles:
+            hits["roles_exact"].append(all(words_of(tagged, role) == own for role, own in gold.roles.items()))
+    return {name: settings.mean(values, "higher", "sentences|main-frame") for name, values in hits.items()}
 
 
 def _predicates(sentence: Sentence | Annotated) -> set[int]:

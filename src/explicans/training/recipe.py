@@ -28,6 +28,7 @@ class Training(Config):
     monitor: str = "loss"  # the dev figure that picks the best weights: "loss" or one of its parts
     patience: int = Field(5, ge=1)  # stop after this many evaluations without a new best
     seed: int = Field(0, ge=0, lt=2**32)
+    init_share: float = Field(0.0, ge=0, lt=1)  # of --init's weights in those stored, against forgetting
     cpu_bfloat16: bool = False  # mixed precision on a CPU that has it too, as always on such a GPU
 
 

@@ -25,3 +25,11 @@ def restore(network: nn.Module, weights: Mapping[str, Tensor], origin: object) -
     with torch.no_grad():
         for name, value in state.items():
             value.copy_(weights[name])
+
+
+def blended(trained: Mapping[str, Tensor], start: Mapping[str, Tensor], share: float) -> dict[str, Tensor]:
+    """Tuned weights, moved `share` of the way back to where they started."""
+    return {
+        name: value.lerp(start[name].to(value), share) if value.is_floating_point() else value
+        for name, value in trained.items()
+    }

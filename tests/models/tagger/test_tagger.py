@@ -8,11 +8,14 @@ from hypothesis import strategies as st
 
 from explicans import ExplicansWarning, InputError, RoleTagger, Sentence, Span
 from explicans.corpora.propbank import read_propbank
+from explicans.models.model import DataOptions
 from explicans.models.tagger.network import TAGS
 from explicans.models.tagger.recipe import Noise
 from explicans.models.tagger.training import augmented
-from explicans.models.tagger.viterbi import best_tags
+from explicans.models.tagger.viterbi import best_frames, best_tags
+from explicans.models.train import load_recipe, train
 from explicans.text.roles import spans_of
+from explicans.training.folder import read_folder
 
 WORDS = st.sampled_from(["the", "dog", "runs", "is", "because", "melts", "Xq", ",", "\u200b"])
 
@@ -45,6 +48,13 @@ def test_viterbi_finds_what_brute_force_does(seed):
     assert best_tags(scores, predicates, lengths) == expected
 
 
+def test_a_core_role_that_would_come_twice_gives_way_where_it_is_less_sure():
+    scores = np.full((2, 3, len(TAGS)), -9, dtype=np.float32)
+    scores[:, [0, 2], TAGS.index("B-ARG1")] = 0
+    scores[0, 0, TAGS.index("B-ARG0")] = scores[1, 2, TAGS.index("B-ARG2")] = -1
+    assert best_frames(scores, [1, 1], [3, 3]) == [["B-ARG0", "B-V", "B-ARG1"], ["B-ARG1", "B-V", "B-ARG2"]]
+
+
 def test_every_verb_has_a_frame_and_the_main_clause_gives_the_roles(tagger):
     (sentence,) = tagger.tag("The Dog runs because ice melts")
     assert sentence.words == ["The", "Dog", "runs", "because", "ice", "melts"]
@@ -70,6 +80,7 @@ def test_any_words_give_valid_frames_whatever_their_batch(tagger, sentences):
         assert all(
             valid(frame.tags, frame.predicate) and len(frame.tags) == len(words) for frame in sentence.frames
         )
+        assert all(frame.tags.count(f"B-ARG{n}") < 2 for frame in sentence.frames for n in range(6))
         assert tagger.tag([words]) == tagger.tag(sentence) == [sentence]
 
 
@@ -105,6 +116,21 @@ def test_noise_keeps_each_word_in_its_role(toy_propbank):
     assert lengths == {2, 5, 6}
 
 
+def test_a_second_stage_can_keep_a_share_of_its_start(trained, toy_recipes, toy_propbank, tmp_path):
+    first, data = trained("tagger", "training.steps=150"), DataOptions([toy_propbank], device="cpu")
+
+    def weights(share, init=str(first)):
+        recipe = load_recipe(toy_recipes["tagger"], ["training.steps=3", f"training.init_share={share}"])
+        train(recipe, data, tmp_path / str(share), init=init)
+        return read_folder(tmp_path / str(share)).weights["to_tag.weight"].float()
+
+    start, tuned = read_folder(first).weights["to_tag.weight"].float(), weights(0.0)
+    assert (tuned - start).abs().max() > 5e-3
+    np.testing.assert_allclose(weights(0.75), 0.75 * start + 0.25 * tuned, atol=1e-3)
+    with pytest.raises(InputError, match="--init must name"):
+        weights(0.5, None)
+
+
 @pytest.fixture(scope="module")
 def bundled():
     return RoleTagger.load()
@@ -124,3 +150,13 @@ def test_bundled_auxiliaries_and_conditions_are_not_the_main_verb(bundled):
 
 def test_bundled_no_verb(bundled):
     assert not bundled.tag("the old stone bridge")[0].frames
+
+
+def test_bundled_verbs_that_look_like_nouns(bundled):
+    texts = ["a cat drinks milk", "rubber blocks heat", "Leaves absorb carbon dioxide.", "Rain falls."]
+    assert [one.heads.get("V") for one in bundled.tag(texts)] == ["drink", "block", "absorb", "fall"]
+
+
+def test_bundled_a_passive_has_the_roles_of_its_active(bundled):
+    active, passive = bundled.tag(["Warm air melts the snow.", "The snow is melted by warm air."])
+    assert active.heads == passive.heads == {"ARG0": "air", "V": "melt", "ARG1": "snow"}

@@ -15,7 +15,7 @@ from explicans.models.tagger.network import (
     pad_words,
 )
 from explicans.models.tagger.recipe import TaggerRecipe
-from explicans.models.tagger.viterbi import best_tags
+from explicans.models.tagger.viterbi import best_frames
 from explicans.nn.tokens import in_batches
 from explicans.text.errors import quoted
 from explicans.text.frames import assemble
@@ -86,7 +86,7 @@ class TaggerPipeline(Pipeline[TaggerRecipe, TaggerNetwork]):
         for start in range(0, len(at), size):
             part = at[start : start + size]
             logits = self.network.tag_logits(states, mask, torch.tensor(part, device=self.device))
-            paths = best_tags(
+            paths = best_frames(
                 logits.cpu().numpy(), [word for _, word in part], [lengths[row] for row, _ in part]
             )
             for (row, word), tags in zip(part, paths, strict=True):

@@ -27,3 +27,4 @@ class TaggerRecipe(Recipe):
     encoder: Backbone
     head: Head = Head()
     noise: Noise = Noise()
+    statements: int = Field(0, ge=0)  # how many of corpora/statements.py's short sentences join the data

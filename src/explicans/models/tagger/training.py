@@ -1,11 +1,16 @@
 """PropBank sentences as the tagger's training examples."""
 
+from itertools import islice
 from pathlib import Path
 from random import Random
 
 import torch
 
 from explicans.corpora.propbank import Annotated, read_propbank
+from explicans.corpora.sentences import is_entailmentbank
+from explicans.corpora.splits import held_out_conclusions
+from explicans.corpora.statements import UNKNOWN_POS, read_events, statements
+from explicans.corpora.worldtree import tables_in
 from explicans.models.holdout import hold_out
 from explicans.models.model import DataOptions, TrainingData
 from explicans.models.tagger import network as tagger
@@ -15,16 +20,21 @@ from explicans.text.errors import InputError
 from explicans.text.limits import check_tokens
 from explicans.text.records import Frame
 from explicans.text.roles import parse_role, spans_of
+from explicans.text.words import fingerprint
 from explicans.training.batches import Examples
 
 AUXILIARIES = ("be.03", "have.01", "do.01", "get.03")
 _TAG_IDS = {tag: index for index, tag in enumerate(tagger.TAGS)}
-_POS_IDS = {pos: index for index, pos in enumerate(tagger.POS)}
+_POS_IDS = {pos: index for index, pos in enumerate(tagger.POS)} | {UNKNOWN_POS: tagger.IGNORED}
 
 
 def training_data(recipe: TaggerRecipe, options: DataOptions) -> TrainingData:
-    train_files = [path / "train.jsonl" if path.is_dir() else path for path in options.paths]
-    dev_files = [path / "dev.jsonl" for path in options.paths if (path / "dev.jsonl").exists()]
+    science = [path for path in options.paths if recipe.statements and _is_science(path)]
+    paths = [path for path in options.paths if path not in science]
+    if not paths:
+        raise InputError("--data must name sentences with PropBank frames too, such as propbank-ewt")
+    train_files = [path / "train.jsonl" if path.is_dir() else path for path in paths]
+    dev_files = [path / "dev.jsonl" for path in paths if (path / "dev.jsonl").exists()]
 
     def read(files: list[Path]) -> list[Annotated]:
         return [sentence for file in files for sentence in read_propbank(file, encoding=options.encoding)]
@@ -40,6 +50,8 @@ def training_data(recipe: TaggerRecipe, options: DataOptions) -> TrainingData:
     for tag in {tag for sentence in train + dev for frame in sentence.frames for tag in frame.tags} - {"O"}:
         parse_role(tag[2:])
 
+    made, tables = _statements(recipe, science, options.encoding)
+
     def examples(sentences: list[Annotated], noise: Noise) -> Examples[Annotated]:
         return Examples(
             sentences,
@@ -47,8 +59,25 @@ def training_data(recipe: TaggerRecipe, options: DataOptions) -> TrainingData:
             collate=lambda batch, random: _collate(network, [augmented(one, noise, random) for one in batch]),
         )
 
-    files = train_files + dev_files
-    return TrainingData(network, examples(train, recipe.noise), examples(dev, Noise()), files)
+    files = train_files + dev_files + tables
+    return TrainingData(network, examples(train + made, recipe.noise), examples(dev, Noise()), files)
+
+
+def _is_science(path: Path) -> bool:
+    return path.is_dir() and (is_entailmentbank(path) or any([*path.glob("*.tsv"), *path.glob("tables")]))
+
+
+def _statements(
+    recipe: TaggerRecipe, folders: list[Path], encoding: str | None
+) -> tuple[list[Annotated], list[Path]]:
+    """WorldTree lends its events. EntailmentBank only names conclusions to keep out, for the other models."""
+    banks = list(filter(is_entailmentbank, folders))
+    stores = [folder for folder in folders if folder not in banks]
+    held_out = {key for bank in banks for key in held_out_conclusions(bank)}
+    events = [event for store in stores for event in read_events(store, encoding=encoding)]
+    made = statements(events, recipe.training.seed)
+    allowed = (one for one in made if fingerprint("".join(one.words)) not in held_out)
+    return list(islice(allowed, recipe.statements)), [table for store in stores for table in tables_in(store)]
 
 
 def augmented(sentence: Annotated, noise: Noise, random: Random) -> Annotated:

@@ -5,8 +5,38 @@ from numpy.typing import NDArray
 
 from explicans.models.tagger.network import TAGS
 
-_BEGIN_V = TAGS.index("B-V")
+_IDS = {tag: index for index, tag in enumerate(TAGS)}
+_BEGIN_V = _IDS["B-V"]
 _INSIDE = np.arange(2, len(TAGS), 2)
+_CORE = {f"B-ARG{number}" for number in range(6)}
+
+
+def best_frames(scores: NDArray[np.float32], predicates: list[int], lengths: list[int]) -> list[list[str]]:
+    """As `best_tags`, but no core role begins twice.
+
+    One that does must begin either no later than its first place, or after it. Both are searched and the
+    better is kept, until no role repeats.
+    """
+    scores, paths = scores.copy(), best_tags(scores, predicates, lengths)
+    while repeats := [(frame, at) for frame, tags in enumerate(paths) if (at := _repeated(tags)) is not None]:
+        rows = [frame for frame, _ in repeats for _ in range(2)]
+        split = scores[rows]
+        for number, (frame, at) in enumerate(repeats):
+            tag = _IDS[paths[frame][at]]
+            split[2 * number, at + 1 :, tag] = split[2 * number + 1, : at + 1, tag] = -np.inf
+        found = best_tags(split, [predicates[row] for row in rows], [lengths[row] for row in rows])
+        totals = [
+            table[np.arange(len(tags)), [_IDS[tag] for tag in tags]].sum()
+            for table, tags in zip(split, found, strict=True)
+        ]
+        for number, (frame, _) in enumerate(repeats):
+            better = 2 * number + int(totals[2 * number + 1] > totals[2 * number])
+            scores[frame], paths[frame] = split[better], found[better]
+    return paths
+
+
+def _repeated(tags: list[str]) -> int | None:
+    return next((at for at, tag in enumerate(tags) if tag in _CORE and tag in tags[at + 1 :]), None)
 
 
 def best_tags(scores: NDArray[np.float32], predicates: list[int], lengths: list[int]) -> list[list[str]]:
