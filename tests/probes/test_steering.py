@@ -102,6 +102,31 @@ def test_a_path_does_not_stop_at_a_blend_of_two_fillers(wide, corpus):
     assert path.text == "heat means rust"
 
 
+@pytest.mark.parametrize(
+    ("can_write", "expected"), [(True, "frosts mean rust"), (False, "frosts means rust")]
+)
+def test_a_last_step_mends_the_verb_only_if_its_code_decodes_so(can_write, expected):
+    verbs = ["cause", "means", "mean"]  # the corpus lacks the third
+
+    def read(text):
+        words = text.split()
+        return Sentence(words, ["ARG0", "V", "ARG1"], heads={"V": words[1].removesuffix("s")})
+
+    def encode(texts):
+        return np.eye(3)[[verbs.index(text.split()[1]) for text in texts]]
+
+    def decode(codes):
+        return [f"frosts {verbs[code[: 2 + can_write].argmax()]} rust" for code in codes + np.eye(3)[1] / 10]
+
+    tagger = SimpleNamespace(tag=lambda texts: list(map(read, texts)))
+    model = SimpleNamespace(encode=encode, decode=decode, tagger=tagger, blocks={"V": slice(0, 3)})
+    known = [f"noun{number} {verb} rust" for number in range(12) for verb in verbs[:2]]
+    (path,) = probes.steer(model, known, "frosts cause rust", CAUSE, MEAN)
+    assert (path.text, path.steps[-1].mends, decode(path.code[None])) == (expected, can_write, [expected])
+    (walk,) = probes.steer(model, known, "frosts cause rust", CAUSE, MEAN, single_walk=True)
+    assert not any(step.mends for step in walk.steps)
+
+
 def test_arguments_are_steered_in_a_flat_latent(wide, corpus):
     flat = SimpleNamespace(encode=wide.encode, decode=wide.decode)
     clusters = ("arg1", "Rust"), ("ARG1", "frost")

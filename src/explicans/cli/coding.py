@@ -24,6 +24,7 @@ from explicans.models import unwrap
 from explicans.text.errors import InputError
 from explicans.text.inputs import Given
 from explicans.text.limits import MAX_DRAWS
+from explicans.text.roles import parse_role
 
 _VECTORS = "Write a .npy array, or a table with a column z."
 _CODES = "A .npy array or a table with a column z; - is standard input."
@@ -112,15 +113,28 @@ def sample(
 def edit(
     asked: RowOptions,
     settings: Annotated[
-        list[str], Option("--set", metavar="ROLE=TEXT", help="A role's new words; may be repeated.")
-    ],
+        list[str] | None,
+        Option("--set", metavar="ROLE=TEXT", help="Replace or add a role's words; may be repeated."),
+    ] = None,
     sentence: OneSentence = None,
+    remove: Annotated[
+        list[str] | None, Option("--remove", metavar="ROLE", help="Leave a role out; may be repeated.")
+    ] = None,
 ) -> None:
-    """Change who or what in a sentence, by changing its vector. `explicans tag` shows its roles."""
-    changes, space = role_texts(settings), Space(asked)
+    """Replace, add or remove a sentence's roles, with agreement and tense mended.
+
+    `explicans tag` shows its roles. ARGM-NEG=not negates it, ARGM-MOD=can adds a modal, and ARGM-LOC,
+    ARGM-TMP, ARGM-MNR and ARGM-CAU add a place, a time, a manner and a cause.
+    """
+    changes, space = role_texts(settings or []), Space(asked)
+    removal = {"remove": list(map(parse_role, remove))} if remove else {}
+    if not changes and not removal:
+        raise InputError("give --set ROLE=TEXT, or --remove ROLE")
+    if both := [role for role in changes if role in removal.get("remove", ())]:
+        raise InputError(f"{both[0]} cannot be both set and removed")
 
     def run(sentences: Sequence[Given]) -> list[str]:
-        return [space.vae.edit(one, changes) for one in sentences]
+        return [space.vae.edit(one, changes, **removal) for one in sentences]
 
     def display(item: Item[Given], text: str) -> None:
         show(marked(item.texts["sentence"], text))

@@ -89,6 +89,7 @@ def _rows(path: probes.Path) -> list[Row]:
     steps = [
         {"dimension": step.dimension, "threshold": step.threshold, "value": step.moves[0].value}
         | {"moves": len(step.moves), "text": step.text}
+        | ({"mends": True} if step.mends else {})
         for step in path.steps
     ]
     ending = {"start": path.start, "text": path.text, "arrived": path.arrived, "kept": path.kept}
@@ -111,7 +112,9 @@ def _fates(path: probes.Path) -> list[str]:
 
 def _show_path(item: Item[Given], path: probes.Path, goal: str) -> None:
     lines = [("start", marked(item.texts["sentence"], path.start))]
-    lines += [(_label(stop.moves), marked(stop.before, stop.text)) for stop in stops_of(path)]
+    for stop in stops_of(path):
+        label = "mended" if path.steps[stop.last - 1].mends else _label(stop.moves)
+        lines.append((label, marked(stop.before, stop.text)))
     width = max(len(label) for label, _ in lines)
     for label, text in lines:
         show(plain(f"{label:<{width}}  ", "dim"), text)

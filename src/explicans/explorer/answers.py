@@ -72,6 +72,7 @@ class Traversal(Answer):
 class Step(Answer):
     moves: list[Move]
     text: str
+    mends: bool = False
 
 
 class Path(Answer):

@@ -80,7 +80,7 @@ async def sample(asked: questions.Sample, queue: Queue) -> list[str]:
 @router.post("/edit")
 async def edit(asked: questions.Edit, queue: Queue) -> answers.EditRow:
     """`SentenceVAE.edit`, as a row of `explicans edit`."""
-    text = await queue.run(lambda models: models.vae.edit(asked.sentence, asked.changes))
+    text = await queue.run(lambda models: models.vae.edit(asked.sentence, asked.changes, remove=asked.remove))
     return answers.EditRow(sentence=asked.sentence, text=text)
 
 

@@ -107,7 +107,8 @@ class OneSentence(Question):
 
 
 class Edit(OneSentence):
-    changes: Spans
+    changes: Spans = {}
+    remove: list[Role] = Field([], max_length=len(ROLES))
 
 
 class Nearest(OneSentence):

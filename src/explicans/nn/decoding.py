@@ -168,3 +168,25 @@ class Prefixed:
 
     def reorder(self, rows: Tensor) -> None:
         self.stepper.reorder(rows)
+
+
+class Banning:
+    """A stepper that never chooses the `banned` tokens. One that gives `Picked` must avoid them itself."""
+
+    def __init__(self, stepper: Stepper, banned: Tensor) -> None:
+        self.stepper, self.banned = stepper, banned
+
+    def start(self) -> Tensor | Picked:
+        return self._allowed(self.stepper.start())
+
+    def step(self, tokens: Tensor) -> Tensor | Picked:
+        return self._allowed(self.stepper.step(tokens))
+
+    def reorder(self, rows: Tensor) -> None:
+        self.stepper.reorder(rows)
+
+    def _allowed(self, output: Tensor | Picked) -> Tensor | Picked:
+        if isinstance(output, Picked):
+            return output
+        self.banned = self.banned.to(output.device)
+        return output.index_fill_(1, self.banned, -torch.inf)

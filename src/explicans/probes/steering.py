@@ -15,21 +15,29 @@ from explicans.probes.protocols import Codec, Tagger, blocks_of, decoded, encode
 from explicans.probes.separation import grow_tree, sample_of
 from explicans.probes.tagging import Heads, HeadTagger, tagged, tagger_for
 from explicans.probes.topic_model import Topics
+from explicans.text.editing import mended
 from explicans.text.errors import quoted, warn
 from explicans.text.inputs import SentenceLike, as_given, checked_seed, text_of
+from explicans.text.records import Sentence
+from explicans.text.words import fingerprint
 
 _CANDIDATES = 8  # target sentences tried as a goal
 # In choosing them the steered block counts extra, for the smallest change there. The others count too: a
 # verb from a like sentence is more often in the right form.
 _OWN_WEIGHT = 5
+_SAME = 1e-4  # two codes of the same words differ by no more, whatever their batches
 
 
 @dataclass(frozen=True)
 class Step:
-    """One move, or several in a wide latent, and the sentence after them."""
+    """One move, or several in a wide latent, and the sentence after them.
+
+    A last step that `mends` comes from no tree: it goes to the code of the sentence with its grammar mended.
+    """
 
     moves: list[Move]
     text: str
+    mends: bool = False
 
     @property
     def dimension(self) -> int:
@@ -80,7 +88,8 @@ def steer(
     """Moves each sentence from `source` to `target`, each a (role, lemma) or a ("topic", number).
 
     It walks a decision tree's path and then, unless `single_walk`, carries on over further dimensions until
-    the decoded sentence, tagged again, is in the target.
+    the decoded sentence, tagged again, is in the target. If its verb then has the wrong form, one more step
+    mends that, where the model can write the mended sentence.
     """
     require_decoder(model)
     origin, goal = parse_clusters(source, target)
@@ -143,12 +152,53 @@ def steer(
 
         follow(plans, finished)
 
+    if not single_walk:
+        parsed = zip(arrived(texts), head_tagger.heads(texts), steps, strict=True)
+        rows = [row for row, needs in enumerate(parsed) if all(needs)]
+        reached = [head_tagger.sentences[texts[row]] for row in rows]
+        last = _mending_steps(model, codes[rows], reached, [inputs[row] for row in rows], arrived)
+        for row, step in zip(rows, last, strict=True):
+            if step:
+                codes[row, [move.dimension for move in step.moves]] = [move.value for move in step.moves]
+                texts[row] = step.text
+                steps[row].append(step)
+
     def others(heads: Heads) -> Heads:
         return {role: head for role, head in heads.items() if role not in (origin.role, goal.role)}
 
     there, began = arrived(texts), within(goal, originals, before)
     before, after = list(map(others, before)), list(map(others, head_tagger.heads(texts)))
     return list(map(Path, originals, starts, texts, there, steps, walked, nodes, before, after, began, codes))
+
+
+def _mending_steps(
+    model: Codec,
+    codes: Codes,
+    reached: Sequence[Sentence],
+    originals: Sequence[Sentence],
+    arrived: Callable[[Sequence[str]], list[bool]],
+) -> list[Step | None]:
+    """For each faulty sentence, the step to a code that decodes as the mended one, if that is found.
+
+    The blocks that the mending changes take their new values. A flat code moves by the difference.
+    """
+    better = [mended(one, like) for one, like in zip(reached, originals, strict=True)]
+    rows = [row for row, one in enumerate(reached) if better[row].words != one.words]
+    steps: list[Step | None] = [None] * len(reached)
+    if not rows:
+        return steps
+    old, new = (encoded(model, [sentences[row] for row in rows]) for sentences in (reached, better))
+    blocks = blocks_of(model, codes.shape[1])
+    trials = codes[rows] if blocks else codes[rows] + new - old
+    for inside in blocks.values():
+        changed = np.abs(new - old)[:, inside].max(1, initial=0) > _SAME
+        trials[np.ix_(changed, inside)] = new[np.ix_(changed, inside)]
+    texts = decoded(model, trials)
+    for row, trial, text, there in zip(rows, trials, texts, arrived(texts), strict=True):
+        moves = [Move(at, None, float(trial[at])) for at in np.flatnonzero(trial != codes[row]).tolist()]
+        if there and moves and fingerprint(text) == fingerprint("".join(better[row].words)):
+            steps[row] = Step(moves, text, mends=True)
+    return steps
 
 
 def _home_blocks(origin: Cluster, goal: Cluster, blocks: dict[str, Integers]) -> list[str]:

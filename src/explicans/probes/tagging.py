@@ -41,13 +41,13 @@ class HeadTagger:
 
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
-        self._heads: dict[str, Heads] = {}
+        self.sentences: dict[str, Sentence] = {}  # by text, all that it has tagged
 
     def heads(self, texts: Sequence[str]) -> list[Heads]:
         """An empty or runaway text has no roles."""
-        new = [text for text in dict.fromkeys(texts) if text not in self._heads and _can_be_tagged(text)]
-        self._heads.update(zip(new, (one.heads for one in tagged(self._tagger, new)), strict=True))
-        return [self._heads.get(text, {}) for text in texts]
+        new = [text for text in dict.fromkeys(texts) if text not in self.sentences and _can_be_tagged(text)]
+        self.sentences.update(zip(new, tagged(self._tagger, new), strict=True))
+        return [self.sentences[text].heads if text in self.sentences else {} for text in texts]
 
 
 def _can_be_tagged(text: str) -> bool:

@@ -17,13 +17,13 @@ from explicans.metrics.likelihood import active_units, perplexity
 from explicans.metrics.score import Score, mean, median_ratio
 from explicans.models import unwrap
 from explicans.models.vae import SentenceVAE
-from explicans.models.vae.pipeline import with_spans
 from explicans.models.vae.training import HELD_OUT
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.likelihood import bounds, information
 from explicans.probes.tagging import HeadTagger
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
+from explicans.text.editing import with_spans
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_SENTENCE_TOKENS
 from explicans.text.records import Sentence

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _CLITIC = r"(?:n't|'(?:s|re|ve|ll|d|m))\b"
@@ -19,6 +20,10 @@ _WORD = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _JOINS_LEFT = re.compile(rf"(?:{_CLITIC}|[,.;:!?%)\]}}]|\.{{2,}})$", re.IGNORECASE)
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def plain_quotes(text: str) -> str:
@@ -51,6 +56,20 @@ def join_words(words: Sequence[str]) -> str:
         text += word if opened or closes else " " + word
         previous, opened = word, opens
     return text
+
+
+def join_like(words: Sequence[str], texts: Iterable[str]) -> str:
+    """As `join_words`, but two words that meet in one of `texts` are spaced as there: "cannot", "a/b"."""
+    gaps = {}
+    for text in map(plain_quotes, texts):
+        for (start, end), (after, last) in pairwise(word_spans(text)):
+            if not re.match(_CLITIC, text[after:last], re.IGNORECASE):
+                gaps[text[start:end].lower(), text[after:last].lower()] = " " * (after > end)
+    rest, joined = join_words(words), ""
+    for before, word in pairwise(["", *words]):
+        joined += gaps.get((before, word), " " * rest.startswith(" ")) + word
+        rest = rest.lstrip(" ")[len(word) :]
+    return joined
 
 
 def as_sentence(text: str) -> str:

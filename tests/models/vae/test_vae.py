@@ -138,7 +138,7 @@ def test_a_flat_edit_moves_by_the_difference_of_two_codes(toy_vae, sentences):
     ("changes", "message"),
     [
         ({"ARG9": "x"}, "'ARG9' is unknown"),
-        ({"ARG1": "x"}, "has no ARG1; its roles are ARG0, V, ARGM-LOC"),
+        ({"C-V": "x"}, "has no C-V; its roles are ARG0, V, ARGM-LOC"),
         ({"V": " "}, "the text for V is empty"),
         ({}, "needs a role"),
     ],

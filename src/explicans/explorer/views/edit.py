@@ -1,5 +1,5 @@
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
 
 import numpy as np
 from fastapi import APIRouter
@@ -17,7 +17,10 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_BATCH
 from explicans.text.records import Sentence
 from explicans.text.roles import runs_of
-from explicans.text.words import join_words, plain_words, split_words
+from explicans.text.words import join_words
+
+if TYPE_CHECKING:
+    from explicans.models.vae.editing import Edit
 
 router = APIRouter()
 
@@ -54,7 +57,7 @@ async def controls(asked: questions.OneSentence, queue: Queue) -> dict[str, Any]
 
     def job(models: ServedModels) -> dict[str, Any]:
         vae, (sentence,) = models.vae, tagged(models.tagger, [asked.sentence])
-        code, suggestions = _code(models, asked.sentence, ()), {}
+        code, suggestions = _edit(models, asked.sentence, (), ()).code, {}
         for role, own in _fillers(sentence).items():
             block = role if role in vae.blocks else None
             near = probes.nearest(vae, projection.corpus, code, _SEARCHED, block=block)
@@ -69,15 +72,17 @@ async def controls(asked: questions.OneSentence, queue: Queue) -> dict[str, Any]
 
 @router.post("/change")
 async def change(asked: Change, queue: Queue) -> dict[str, Any]:
-    """The sentence decoded after its roles are replaced and its code is moved along the sliders."""
+    """The sentence decoded after its roles are edited and its code is moved along the sliders."""
     moves = {name: offset for name, offset in asked.offsets.items() if offset}
     projection = await queue.projection() if moves else None
 
     def job(models: ServedModels) -> dict[str, Any]:
-        code = _code(models, asked.sentence, tuple(asked.changes.items()))
-        if projection:
-            code = code + sum(offset * _step(models, projection, name) for name, offset in moves.items())
-        (text,) = models.vae.decode(code)
+        edit = _edit(models, asked.sentence, tuple(asked.changes.items()), tuple(asked.remove))
+        if projection or not (asked.changes or asked.remove):
+            steps = [offset * _step(models, projection, name) for name, offset in moves.items() if projection]
+            (text,) = models.vae.decode(edit.code + sum(steps))
+        else:
+            text = edit.written(unwrap(models.vae))
         return {"text": text, "runs": probes.changed_words(asked.sentence, text)}
 
     return await queue.run(job)
@@ -89,13 +94,13 @@ def _fillers(sentence: Sentence) -> dict[str, str]:
 
 
 @lru_cache(maxsize=64)
-def _code(models: ServedModels, text: str, changes: tuple[tuple[str, str], ...]) -> Codes:
+def _edit(
+    models: ServedModels, text: str, changes: tuple[tuple[str, str], ...], remove: tuple[str, ...]
+) -> "Edit":
     """Kept, so that a slider's move costs one decoding and no tagging."""
-    (sentence,) = unwrap(models.vae).prepare([split_words(text)], with_roles=True)
-    if missing := [role for role, _ in changes if role not in sentence.roles]:
-        raise InputError(f"{quoted(text)} has no {missing[0]}")
-    words = {role: plain_words(split_words(new)) for role, new in changes}
-    return np.asarray(unwrap(models.vae).edited_codes([sentence], [words])[0])
+    from explicans.models.vae.editing import edit_of  # imports torch
+
+    return edit_of(unwrap(models.vae), text, dict(changes), remove)
 
 
 @lru_cache(maxsize=1)

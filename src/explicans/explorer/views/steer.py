@@ -64,9 +64,10 @@ def _stops(path: probes.Path, start: Codes) -> tuple[list[dict[str, Any]], Codes
     runs = probes.changed_words(path.sentence, path.start)
     stops: list[dict[str, Any]] = [{"text": path.start, "runs": runs, "moves": 0}]
     codes = [start]
-    for before, text, moves, walking, *_ in stops_of(path):
+    for before, text, moves, walking, _, last in stops_of(path):
         runs = probes.changed_words(before, text)
         stops.append({"text": text, "runs": runs, "first": moves[0], "moves": len(moves), "walking": walking})
+        stops[-1]["mends"] = path.steps[last - 1].mends
         codes.append(codes[-1].copy())
         for move in moves:
             codes[-1][move.dimension] = move.value

@@ -6,15 +6,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from explicans.models.model import Model
 from explicans.models.tagger import RoleTagger
+from explicans.models.vae.editing import edit_of
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.recipe import VAERecipe
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import SentenceLike, as_sentences, checked_seed, checked_sentence
+from explicans.text.inputs import SentenceLike, as_sentences, checked_seed
 from explicans.text.limits import MAX_DRAWS
-from explicans.text.records import Sentence
-from explicans.text.roles import parse_role
 from explicans.text.vectors import check_finite
-from explicans.text.words import join_words, plain_words
 
 
 class SentenceVAE(Model[VAEPipeline]):
@@ -59,24 +57,23 @@ class SentenceVAE(Model[VAEPipeline]):
             raise InputError(f"the number of samples must be a whole number from 0 to {MAX_DRAWS:,}, not {n}")
         return self._pipeline.decode(self._pipeline.draw(n, checked_seed(seed)))
 
-    def edit(self, sentence: SentenceLike, changes: Mapping[str, str]) -> str:
-        """The sentence decoded after its code was changed to give each role of `changes` the new text.
+    def edit(
+        self,
+        sentence: SentenceLike,
+        changes: Mapping[str, str] | None = None,
+        *,
+        remove: str | Iterable[str] = (),
+    ) -> str:
+        """The sentence with each role of `changes` replaced or added, and each of `remove` left out.
 
-        With blocks, the role's block is replaced. A flat code moves by the new text's code less the old's.
+        Agreement and tense are mended, and the result is encoded and decoded. A flat code, where roles are
+        only replaced, moves instead by the new text's code less the old's. A doubtful result draws a warning.
         """
-        if not isinstance(changes, Mapping) or not changes:
-            raise InputError("an edit needs a role and its new text, as in {'ARG1': 'fresh water'}")
-        (given,) = self._pipeline.prepare([checked_sentence(sentence, "the sentence")], with_roles=True)
-        spans = {}
-        for name, text in changes.items():
-            role = parse_role(name)
-            if role not in given.roles:
-                roles = ", ".join(own for own in dict.fromkeys(given.roles) if own != "O")
-                found = f"its roles are {roles}" if roles else "it has no verb, and so no roles"
-                raise InputError(f"{quoted(join_words(given.words))} has no {role}; {found}")
-            words = checked_sentence(text, f"the text for {role}")
-            spans[role] = plain_words(words.words if isinstance(words, Sentence) else words)
-        return self.decode(self._pipeline.edited_codes([given], [spans]))[0]
+        if not isinstance(changes, Mapping | None) or not (changes or remove):
+            raise InputError(
+                "an edit needs a role and its new text, as in {'ARG1': 'fresh water'}, or a role to remove"
+            )
+        return edit_of(self._pipeline, sentence, changes or {}, remove).written(self._pipeline)
 
     def _checked(self, z: ArrayLike) -> NDArray[np.float32]:
         try:

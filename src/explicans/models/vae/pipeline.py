@@ -16,14 +16,14 @@ from explicans.models.vae.network import Batch, VAENetwork
 from explicans.models.vae.recipe import VAERecipe
 from explicans.models.vae.slots import SlotsNetwork, block_of
 from explicans.models.vae.vocabulary import END
-from explicans.nn.decoding import Decoded, decode
+from explicans.nn.decoding import Banning, Decoded, decode
 from explicans.nn.tokens import in_batches
+from explicans.text.editing import with_spans
 from explicans.text.errors import quoted, warn
 from explicans.text.inputs import checked_sentence
 from explicans.text.language import warn_if_unreadable
 from explicans.text.limits import MAX_SENTENCE_TOKENS, check_tokens
 from explicans.text.records import Sentence
-from explicans.text.roles import runs_of
 from explicans.text.words import plain_words
 
 _FLAT = {"unsupervised": Unsupervised, "supervised": Supervised, "conditional": Conditional}
@@ -115,15 +115,5 @@ class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
         stepper = network.greedy_stepper if search.greedy else network.stepper
         size = network.greedy_rows if search.greedy else _BATCH_ROWS
         batches = (z[start : start + size].to(self.device) for start in range(0, len(z), size))
-        return [best for batch in batches for best, *_ in decode(stepper(batch), END, search)]
-
-
-def with_spans(sentence: Sentence, spans: Mapping[str, list[str]]) -> Sentence:
-    """Each role's first span replaced by the given words."""
-    words: list[str] = []
-    roles: list[str] = []
-    for run in runs_of(sentence.roles):
-        new = spans[run.role] if run.role in spans and run.role not in roles else None
-        words += new or sentence.words[run.start : run.end]
-        roles += [run.role] * (len(words) - len(roles))
-    return Sentence(words, roles)
+        steppers = (Banning(stepper(batch), network.vocabulary.reserved) for batch in batches)
+        return [best for one in steppers for best, *_ in decode(one, END, search)]

@@ -1,7 +1,8 @@
 """Words and roles as one sequence of ids: a few marks of ours come first, then a backbone's pieces."""
 
+import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import torch
 from torch import Tensor, nn
@@ -14,6 +15,7 @@ from explicans.text.words import join_words
 END, CLOSE, START, START_ROLES, FIRST_ROLE = range(5)
 ROLE_MARKS = {role: FIRST_ROLE + index for index, role in enumerate(ROLES)}
 MARKS = FIRST_ROLE + len(ROLES)
+_UNUSED = re.compile(r"\[unused\d+\]|<unused\d+>")
 
 
 class Vocabulary:
@@ -26,6 +28,14 @@ class Vocabulary:
         self._backend = self.tokenizer.backend_tokenizer
         self._whole = whole_words and type(self._backend.model).__name__ == "WordPiece"
         self.word = lru_cache(maxsize=65_536)(self._word)
+
+    @cached_property
+    def reserved(self) -> Tensor:
+        """The ids that spell no text, such as `[unused908]` and `[SEP]`; `[UNK]` spells U+FFFD."""
+        special = set(self.tokenizer.all_special_tokens) - {self.tokenizer.unk_token if self._whole else None}
+        pieces = self.tokenizer.get_vocab().items()
+        ids = sorted(MARKS + id for piece, id in pieces if piece in special or _UNUSED.fullmatch(piece))
+        return torch.tensor(ids, dtype=torch.long)
 
     def ids(self, words: Iterable[str]) -> list[int]:
         return [id for word in words for id in self.word(word)]

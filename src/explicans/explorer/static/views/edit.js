@@ -10,11 +10,19 @@ const EXAMPLES = [
   "the sun heats the surface of the ocean",
   "plants do not grow in the dark",
 ];
+const ADDABLE = {
+  "ARGM-NEG": "not",
+  "ARGM-MOD": "can",
+  "ARGM-LOC": "in a lab",
+  "ARGM-TMP": "last year",
+  "ARGM-MNR": "slowly",
+  "ARGM-CAU": "because of the heat",
+};
 const REACH = { narrow: 4, wide: 12 }; // standard deviations: one direction of many must go further to tell
 
 const form = byId("original");
 const decoded = new Panel("decoded", { live: true });
-const [spans, sliders] = [new Panel("spans", { quiet: true }), new Panel("sliders", { quiet: true })];
+const [spans, others, sliders] = ["spans", "roles", "sliders"].map((id) => new Panel(id, { quiet: true }));
 
 function open(s) {
   form.elements.s.synced = undefined;
@@ -28,21 +36,29 @@ fill(byId("sentences"), EXAMPLES.map((s) => el("li", button("", () => open(s), {
 
 export default async function draw(params, overtaken) {
   const sentence = params.s ?? EXAMPLES[0];
-  const changes = Object.fromEntries(Object.entries(address.under("set.")).filter(([, text]) => text.trim()));
+  const remove = Object.keys(address.under("remove."));
+  const changes = Object.fromEntries(
+    Object.entries(address.under("set.")).filter(([role, text]) => text.trim() && !remove.includes(role)),
+  );
   const offsets = Object.fromEntries(Object.entries(address.under("z.")).map(([name, by]) => [name, Number(by) || 0]));
   sync(form.elements.s, sentence);
-  byId("undo").disabled = Object.keys({ ...changes, ...offsets }).length === 0;
+  byId("undo").disabled = Object.keys({ ...changes, ...offsets }).length + remove.length === 0;
 
-  const roles = await spans.load("page/spans", { sentence });
+  const roles = (await Promise.all([spans, others].map((panel) => panel.load("page/spans", { sentence }))))[0];
   if (overtaken()) return;
-  if (!roles) return [decoded, sliders].forEach((panel) => panel.hide());
+  if (!roles) return [decoded, others, sliders].forEach((panel) => panel.hide());
   spans.draw(() => el("div.spans.editable", roles.map((one, at) => field(one, roles.slice(0, at)))));
   for (const input of spans.body.querySelectorAll("input")) {
     const text = params[`set.${input.name}`] ?? input.placeholder;
     if (input.value.trim() || input !== document.activeElement) input.value = text;
     input.size = Math.max(text.length, 3);
   }
-  decoded.load("page/change", { sentence, changes, offsets }).then((found) => {
+  others.draw(() => addAndRemove(roles));
+  for (const input of others.body.querySelectorAll("input")) {
+    if (input.type === "checkbox") input.checked = remove.includes(input.name);
+    else input.value = params[`set.${input.name}`] ?? "";
+  }
+  decoded.load("page/change", { sentence, changes, remove, offsets }).then((found) => {
     if (found) decoded.draw(() => el("p.text.large", changed(found.runs)));
   });
 
@@ -74,6 +90,23 @@ function field({ role, text }, earlier) {
   const oninput = ({ target }) => address.adjust({ [`set.${role}`]: target.value === text ? undefined : target.value });
   const input = el("input.text", { name: role, placeholder: text, autocomplete: "off", spellcheck: false, oninput });
   return el("div", el(`label.span.${roleClass(role)}`, roleTag(role), input), el("ul.picks", { "data-role": role }));
+}
+
+function addAndRemove(spansShown) {
+  const own = new Set(spansShown.map((one) => one.role));
+  const adding = ([name, placeholder]) => {
+    const oninput = ({ target }) => address.adjust({ [`set.${name}`]: target.value });
+    return el("label.inline", name, el("input", { name, placeholder, size: placeholder.length + 2, autocomplete: "off", oninput }));
+  };
+  const removing = (name) => {
+    const onchange = ({ target }) => address.adjust({ [`remove.${name}`]: target.checked ? 1 : undefined });
+    return el("label.inline", el("input", { type: "checkbox", name, onchange }), `Remove ${name}`);
+  };
+  if (!own.has("V")) return el("p.hint", "The sentence has no verb.");
+  return [
+    el("div.row", Object.entries(ADDABLE).filter(([role]) => !own.has(role)).map(adding)),
+    el("div.row", [...own].filter((role) => role.startsWith("ARG")).map(removing)),
+  ];
 }
 
 const suggestion = (list, text) =>

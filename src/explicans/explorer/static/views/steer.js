@@ -104,8 +104,9 @@ function summary({ arrived, kept, moves, stops }, sentence, target) {
 
 const rule = (dimension, sign, value) => ["z", el("sub", dimension), ` ${sign} ${value.toFixed(2).replace("-", "−")}`];
 
-function line({ first, moves, runs, walking }, number, chosen) {
+function line({ first, moves, runs, walking, mends }, number, chosen) {
   const move = () => {
+    if (mends) return `${counted(moves, "move")} to mend the grammar`;
     const { dimension, threshold, value } = first;
     const said = threshold === null ? rule(dimension, "=", value) : rule(dimension, value > threshold ? ">" : "≤", threshold);
     return [said, moves > 1 && ` and ${counted(moves - 1, "more move")}`, walking && ", on the tree’s path"];
