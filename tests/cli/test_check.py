@@ -100,7 +100,7 @@ def test_json_holds_the_strings_that_its_offsets_count_in(cli, checker):
 def test_a_table_keeps_its_columns_and_line_breaks(cli, ending):
     assert cli("check", "-i", table(TRUE, FALSE), "-o", f"out{ending}").status == 0
     rows = [row.cells for row, _ in read_table(f"out{ending}", [])]
-    assert list(rows[0]) == ["id", "source", "claim", "label", "support", "unsure", "claims"]
+    assert list(rows[0]) == ["id", "source", "claim", "label", "support", "unsure", "claims", "skipped"]
     assert [(row["source"], row["label"]) for row in rows] == [
         (SOURCE, "supported"),
         (SOURCE, "contradicted"),

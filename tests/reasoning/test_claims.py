@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from explicans.reasoning.asking import answer
-from explicans.reasoning.claims import find_claims
+from explicans.reasoning.claims import find_claims, unchecked
 from explicans.text.sentences import split_sentences
 
 WORDS = {
@@ -49,7 +49,13 @@ def claims(text):
         ),
         ("Ada founded Acme. It sells tea.", ["Ada founded Acme.", "Acme sells tea."]),
         ("Here is a summary:\n\nKey points\n\nAda sang. Who left?", ["Ada sang."]),
-        ("Acme has offices in:\n- Leeds", ["Acme has offices in:", "Acme has offices in Leeds"]),
+        ("Acme has offices in:\n- Leeds", ["Acme has offices in: Leeds"]),
+        ("Not for sale:\n- tea\n- cake", ["Not for sale: tea", "Not for sale: cake"]),
+        ("The following is free:\n- tea", ["tea is free"]),
+        ("Good question! Ada sang. Hope that helps.", ["Ada sang."]),
+        ("## Why Ada left\n\nAda sang.", ["Ada sang."]),
+        ("Ada sang (Pike & Roe, 2019; Lee, 2020) [2, 3].", ["Ada sang."]),
+        ("Pike et al. (2019) built a mill (Leeds, York).", ["Pike built a mill (Leeds, York)."]),
     ],
 )
 def test_each_claim_is_worded_to_be_read_alone(text, expected):
@@ -85,3 +91,12 @@ def test_words_map_back_to_the_text_and_an_unclear_pronoun_has_both_readings():
     assert second.alternatives == ("a mill sells tea", "Acme sells tea and employs a cook.")
     assert [second.place(0, 4).text, second.place(11, 14).text] == ["It", "tea"]
     assert (third.text, third.said.text) == ("Acme employs a cook.", "employs a cook.")
+
+
+def test_sentences_that_make_no_claim_are_listed():
+    text = "Sure! Ada sang. Who left?\n\nAcme sells:\n- tea\n\nKey points"
+    assert [one.text for one in unchecked(split_sentences(text), claims(text))] == [
+        "Sure!",
+        "Who left?",
+        "Key points",
+    ]

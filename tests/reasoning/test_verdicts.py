@@ -12,6 +12,7 @@ from explicans.reasoning.evidence import Index
 from explicans.reasoning.features import claim_features, word_features
 from explicans.reasoning.findings import examine
 from explicans.reasoning.verdicts import Opinion, judge_claim, judge_text
+from explicans.text.layout import readings
 from explicans.text.records import Passage
 from explicans.text.sentences import split_sentences
 from explicans.text.terms import content_keys
@@ -45,7 +46,8 @@ def classify(questions):
 
 def indexed(source=SOURCE, embed=embed):
     sentences = split_sentences(source)
-    return Index(sentences, [len(one.text.split()) for one in sentences], embed)
+    read = list(readings(source, sentences))
+    return Index(sentences, read, [len(one.text.split()) for one in read], embed)
 
 
 def found(text, source=SOURCE):
@@ -148,3 +150,38 @@ def test_a_rejected_bare_answer_is_quoted_as_its_claim_beside_what_answers_the_q
     assert claim.doubted == [statement.said]
     assert claim.evidence[0].text == "Ada designed the bridge."
     assert claim.reason.startswith(f'The claim says "{text[:-1]}", but the source says "Ada designed')
+
+
+def test_a_sentence_that_opens_with_a_possessive_may_name_the_next_ones_pronoun():
+    index = indexed(f"Ada Pike spoke. Her brother, Sam, left. He was tired. {FILLER}")
+    assert index.with_referents([2]) == [0, 1, 2]
+
+
+def test_a_list_item_is_read_and_quoted_with_its_lead_in():
+    source = f"{FILLER}\n\nThe following are banned:\n\n- Glass bottles\n- Tents\n\nDogs are welcome."
+    claim = judged("Tents are banned.", source)
+    assert [one.text for one in claim.evidence] == ["Tents", "The following are banned:"]
+    assert claim.reason == 'The source says "Tents" under "The following are banned:".'
+    assert indexed(source).readings[-1].lead is None
+
+
+@pytest.mark.parametrize("filler", ["", FILLER])
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Room | Rate per night | Balcony |\n|---|---|---|\n| Attic | $70 | No |\n| Garden | $95 | Yes |",
+        "Room: Attic; Rate: $70 per night; Balcony: No\n\nRoom: Garden; Rate: $95 per night; Balcony: Yes",
+    ],
+)
+def test_a_claim_that_names_a_row_is_read_against_that_row_alone(table, filler):
+    finding = found("The Attic room has a rate of $95 per night.", f"{table}\n\n{filler}")
+    premise = finding.index.premise(finding.read)
+    assert premise.startswith("Room: Attic; Rate: $70 per night; no balcony") and "95" not in premise
+    compared = found("The Attic room has the lowest rate of all rooms.", table)
+    assert "Garden" in compared.index.premise(compared.read)
+
+
+@pytest.mark.parametrize("text", ["I don't know.", "The document does not mention a bridge."])
+def test_the_sources_silence_is_never_supported(text):
+    claim = judged(text, support=0.9)
+    assert (claim.label, claim.unsure) == ("unverified", True)

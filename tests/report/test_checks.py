@@ -42,7 +42,7 @@ def test_claims_and_passages_link_to_each_other_and_the_source_is_whole():
     assert targets == ["It shut. It reopened.", "It burned.", "It shut. It reopened."]
     assert page.xpath("//aside//a/@href") == ["#c1", "#c2", "#c2"]
     assert texts(page, "//*[@id='c2']//mark") == ["sank"]
-    assert texts(page, "//p[@class='text']") == ["It shut✓1, and it sank✗2."]
+    assert texts(page, "//p[@class='text']") == ["It shut✓1 unsure, and it sank✗2 unsure."]
     assert len(page.xpath("//div[@class='source']/div")) > 6
     assert "".join(page.xpath("//div[@class='source']/div//text()[not(ancestor::sup)]")) == source
 

@@ -31,6 +31,7 @@ from explicans.text.checks import (
     check_of_row,
     checked_document,
     doubted_runs,
+    shown_evidence,
 )
 from explicans.text.errors import ExplicansError, InputError, quoted
 from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, checked_text
@@ -38,7 +39,6 @@ from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, checked_text
 _COLOURS = {"supported": "green", "contradicted": "red", "unverified": "yellow"}
 _PAGES = (".html", ".htm")
 _CHUNK = 16  # rows, between which progress is kept
-_NEAREST = 2  # passages shown for a claim that none of them decides
 _WRITES = "Write an .html report, or a .csv, .tsv, .jsonl, .parquet or .xlsx file."
 _STRICT = "Exit with status 1 unless all is supported, and with 2 after an error."
 
@@ -190,12 +190,16 @@ def _display(item: Item[Case], row: Row) -> None:
     several = len(found.claims) > 1
     for claim in found.claims:
         show(plain(f"{claim.label:<14}", f"bold {_COLOURS[claim.label]}"), _marked(claim))
-        name, most = ("  nearest", _NEAREST) if claim.label == UNVERIFIED else ("  evidence", None)
-        for number, passage in enumerate(claim.evidence[:most]):
+        name = "  nearest" if claim.label == UNVERIFIED else "  evidence"
+        for number, passage in enumerate(shown_evidence(claim)):
             _line("" if number else name, f'"{passage.text}"')
         _line("  because", claim.reason)
+        if several and claim.unsure:
+            show(plain(f"{'  unsure':<14}", "yellow"), plain(f"support {claim.support:.2f}", "dim"))
         if several:
             show()
+    for number, passage in enumerate(found.skipped):
+        _line("" if number else "not checked", f'"{passage.text}"')
     held = sum(claim.label == SUPPORTED for claim in found.claims)
     count = f"{held} of {len(found.claims)} claims supported; " * several
     verdict = plain(found.label + ", but unsure" * found.unsure, f"bold {_COLOURS[found.label]}")

@@ -11,6 +11,7 @@ from lxml import etree, html
 from markdown_it import MarkdownIt
 
 from explicans.text.errors import InputError
+from explicans.text.layout import named_cell
 
 _BLOCKS = """address article aside blockquote caption center dd details div dt fieldset figcaption footer form
     header hr legend li main nav option section summary"""
@@ -62,7 +63,9 @@ def _as_sentences(table: html.HtmlElement) -> None:
         for at, cell in filled:
             if len(cell) == 1 and cell[0].tag in ("p", "div"):  # as word processors write every cell
                 cell[0].tag = "span"
-            if named and names[at]:
+            if named and not len(cell):
+                cell.text = named_cell(names[at], (cell.text or "").strip())
+            elif named and names[at]:
                 cell.text = f"{names[at]}: {cell.text or ''}"
             if cell is not filled[-1][1]:
                 cell.tail = "; "

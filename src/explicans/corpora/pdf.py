@@ -18,6 +18,8 @@ _BULLET = re.compile(r"[\u2022\u25aa\u25cf\u25e6\uf0b7]|([-*]|\(?[a-z]\))\s")
 _NUMBERED = re.compile(r"\(?\d{1,2}([.)]|(\.\d+)+\.?) [A-Z]")
 _DASHED = re.compile(r"\w[-\u2010\u2013\u2014]$")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+# What a browser prints about a page: the time, and the address with the page's number.
+_PRINTED = re.compile(r"^\d[\d/.-]+, \d\d?:\d\d\b|(?:https?|file)://\S+ \d+/\d+$")
 _BROKEN = "\ufffe"  # PDFium's mark for a hyphen that ended a line
 
 
@@ -61,6 +63,8 @@ def _lines(pages: Sequence[list[str]]) -> Iterator[tuple[str, bool]]:
         for at, line in enumerate(page):
             if 2 <= at < len(page) - 2:
                 yield line, False
+            elif _PRINTED.search(line):
+                continue
             elif not re.fullmatch(rf"(page )?{number}( ?(of|/) ?\d+)?", line.strip(" -"), re.IGNORECASE):
                 yield line, counts[shape(line)] > 1
 

@@ -1,6 +1,7 @@
 """A text as the claims that it makes, each worded so that it can be read alone."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,15 +9,36 @@ from explicans.reasoning.answers import Tagger, statements
 from explicans.reasoning.asking import Asking
 from explicans.reasoning.pronouns import Mention, mentions, referents
 from explicans.text.clauses import split_clauses
+from explicans.text.layout import is_item, with_lead_in
+from explicans.text.limits import has_words
 from explicans.text.records import Passage
 from explicans.text.terms import terms
-from explicans.text.words import split_words, word_spans
+from explicans.text.words import plain_quotes, split_words, word_spans
 
 _REMEMBERED = 3  # clauses in which a pronoun's referent is looked for
 _HEADING = 5  # words, at most, in a bare line that is taken for one
 _POSSESSIVES = ("his", "her", "its", "their")
 _SIGNPOST = re.compile(
     r"^(?:here|below)\b|\b(?:summar|overview|(?:key|main) (?:point|finding|takeaway))", re.I
+)
+_COURTESY = re.compile(
+    r"(?:sure|certainly|of course|absolutely|(?:that's an? |what an? )?\w+ question"
+    r"|(?:i )?hope (?:this|that|it) helps|(?:i'm |i am )?(?:happy|glad) to help|thank(?:s| you)(?: for .*)?"
+    r"|(?:please )?let me know\b.*|feel free to ask\b.*)\W*",
+    re.I,
+)
+_ASKING_TITLE = re.compile(r"(?:what|why|how|who|where|when)\b[^,]*[^.!]$", re.I)
+_SILENCE = re.compile(
+    r"^\W*(?:(?:I'm )?sorry, (?:but )?)?(?:I (?:do not|don't|cannot|can't) (?:know|tell|say|find)\b"
+    r"|(?:there is )?(?:no|not enough) information\b|the (?:\w+ )?(?:article|text|source|document|passage"
+    r"|context) (?:does not|doesn't|never) (?:say|mention|state|specif))",
+    re.I,
+)
+_YEAR = r"(?:19|20)\d\d[a-z]?"
+_AUTHORS = rf"[A-Z][\w'-]+(?: (?:et al\.?|(?:and|&) [A-Z][\w'-]+),?|,) {_YEAR}(?:, pp?\. ?[\d\u2013-]+)?"
+_CITATION = re.compile(
+    r" ?\[\d{1,3}(?:[,\u2013-] ?\d{1,3})*\]"
+    rf"| \({_AUTHORS}(?:; {_AUTHORS})*\)| et al\.?(?: \({_YEAR}\))?"
 )
 _QUESTION = re.compile(r"\?[\"'\u201d)]*$")
 
@@ -34,7 +56,12 @@ class Statement:
     text: str
     origins: tuple[tuple[int, int] | None, ...]
     alternatives: tuple[str, ...] = ()
-    bare: bool = False  # all but `said` is the wording of a question
+    bare: bool = False  # all but `said` is the wording of a question, or of a list's lead-in
+
+    @property
+    def claims_silence(self) -> bool:
+        """That the source does not say something, which no passage can bear out."""
+        return bool(_SILENCE.search(plain_quotes(self.said.text)))
 
     @staticmethod
     def of(said: Passage) -> "Statement":
@@ -42,6 +69,16 @@ class Statement:
 
     def after(self, borrowed: str) -> "Statement":
         return replace(self, text=borrowed + self.text, origins=(None,) * len(borrowed) + self.origins)
+
+    def before(self, borrowed: str) -> "Statement":
+        return replace(self, text=self.text + borrowed, origins=self.origins + (None,) * len(borrowed))
+
+    def uncited(self) -> "Statement":
+        """A citation names the source, and is no part of what the source must say."""
+        own = replace(self, alternatives=tuple(_CITATION.sub("", one) for one in self.alternatives))
+        for found in reversed(list(_CITATION.finditer(self.text))):
+            own = own.reworded(*found.span(), "")
+        return own if has_words(own.text) else self
 
     def reworded(self, start: int, end: int, words: str) -> "Statement":
         own = self.place(start, end)
@@ -60,20 +97,28 @@ class Statement:
 def find_claims(
     text: str, sentences: Sequence[Passage], tag: Tagger, question: str | None = None
 ) -> Asking[list[Statement]]:
-    """Questions, headings and signposts such as "Here is a summary:" assert nothing."""
-    found, earlier, lead_in = list[Statement](), list[list[Mention]](), ""
+    """Questions, headings, courtesies and signposts such as "Here is a summary:" assert nothing."""
+    found, earlier, lead_in = list[Statement](), list[list[Mention]](), None
     for sentence, tags in zip(sentences, tag([split_words(one.text) for one in sentences]), strict=True):
         has_verb = any(one in ("VBD", "VBZ", "VBP", "MD") for one in tags)
+        if len(sentences) > 1 and _COURTESY.fullmatch(plain_quotes(sentence.text)):
+            continue
+        if lead_in and not is_item(text, sentence) and text.endswith("\n\n", 0, sentence.start):
+            lead_in = None
         if question and not lead_in and not sentence.text.endswith(":") and not (found and has_verb):
             answered = list(_answers(question, sentence, tag))
             if [one.text for one in answered] != [sentence.text]:
                 found += answered
                 continue
         if lead_in and not has_verb and not sentence.text.endswith(":"):  # "It has offices in:", "Leeds"
-            found.append(Statement.of(sentence).after(lead_in))
+            # The lead-in is half a sentence, and is checked only with its items.
+            if found and found[-1].said.end == lead_in.end:
+                found.pop()
+            found.append(_item(lead_in.text, sentence))
             continue
-        leads = sentence.text.endswith(":") and has_verb and not _SIGNPOST.search(sentence.text)
-        lead_in = f"{sentence.text[:-1]} " if leads else ""
+        qualifies = has_verb or "VBN" in tags or any(one.denies for one in terms(sentence.text))
+        leads = sentence.text.endswith(":") and qualifies and not _SIGNPOST.search(sentence.text)
+        lead_in = sentence if leads else None
         if not _asserts(text, sentence, has_verb, alone=len(sentences) == 1):
             continue
         clauses, whole = list[Statement](), Statement.of(sentence)
@@ -90,7 +135,27 @@ def find_claims(
             earlier.append(named)
         wholes = (whole.text,) if len(clauses) > 1 else ()
         found += [replace(one, alternatives=one.alternatives + wholes) for one in clauses]
-    return found
+    return [one.uncited() for one in found]
+
+
+def unchecked(sentences: Sequence[Passage], found: Sequence[Statement]) -> list[Passage]:
+    """The sentences that made no claim, and lent their words to none."""
+    starts, skipped = [one.said.start for one in found], []
+    for sentence in sentences:
+        following = found[bisect_left(starts, sentence.start) :][:1]
+        claims = any(one.said.start < sentence.end for one in following)
+        leads = sentence.text.endswith(":") and any(
+            one.origins[0] is None or one.origins[-1] is None for one in following
+        )
+        skipped += [] if claims or leads else [sentence]
+    return skipped
+
+
+def _item(lead_in: str, item: Passage) -> Statement:
+    """A short one is right or wrong as a whole, lead-in and all."""
+    before, after = with_lead_in(lead_in, item.text)
+    own = Statement.of(item).after(before)
+    return replace(own.before(after), bare=len(item.text.split()) <= _HEADING)
 
 
 def _answers(question: str, sentence: Passage, tag: Tagger) -> Iterator[Statement]:
@@ -109,6 +174,8 @@ def _asserts(text: str, sentence: Passage, has_verb: bool, alone: bool) -> bool:
         return False
     if alone or any(one.is_number for one in words):
         return True
+    if _ASKING_TITLE.match(sentence.text) and len(words) <= _HEADING + 2:
+        return False
     if sentence.text.endswith(":"):
         return has_verb and not _SIGNPOST.search(sentence.text)
     if has_verb or sentence.text.endswith((".", "!")):

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from explicans.text.layout import Reading, row_key
 from explicans.text.records import Passage
 from explicans.text.terms import content_keys, terms
 from explicans.text.words import as_sentence
@@ -32,6 +34,8 @@ _ASKS = re.compile(
     r"|\bto (?:determine|assess|investigate|evaluate|examine|compare|test)\b",
     re.I,
 )
+_COMPARES = re.compile(r"\b(?:the (?:\w+est|most|least|only|first|last)|others?|total\w*|all)\b", re.I)
+_POSSESSIVE = re.compile(r"\W*(?:his|her|its|their)\b", re.I)
 _ENDED = re.compile(r"[.!][\"'\u2019\u201d)]*$")
 _POINTS_BACK = re.compile(
     r"(?:[^,]{,30}, |\W*(?:But |And )?)(?:he|she|it|they|his|her|its|their)\b"
@@ -50,17 +54,26 @@ class Candidate(NamedTuple):
 
 
 class Index:
-    """A source, indexed once for all its claims. `tokens` are the sentences' lengths for the classifier."""
+    """A source, indexed once for all its claims. `tokens` are the `readings`' lengths for the classifier."""
 
-    def __init__(self, sentences: Sequence[Passage], tokens: Sequence[int], embed: Embed) -> None:
+    def __init__(
+        self, sentences: Sequence[Passage], readings: Sequence[Reading], tokens: Sequence[int], embed: Embed
+    ) -> None:
         from bm25s import BM25
 
-        self.sentences, self.tokens, self._embed = sentences, tokens, embed
-        self.keys = [content_keys(one.text) for one in sentences]
+        self.sentences, self.readings, self.tokens, self._embed = sentences, readings, tokens, embed
+        self.keys = [content_keys(one.text) for one in readings]
+        self._tables = defaultdict[str, dict[int, set[str]]](dict)  # each row's first cell, by its name
+        for at, one in enumerate(readings):
+            if key := row_key(one.text):
+                self._tables[key[0]][at] = set(content_keys(key[1]))
         self.counts = Counter(key for own in self.keys for key in set(own))
         self._vectors: dict[int, NDArray[np.float32]] = {}
         self._bm25 = BM25()
         self._bm25.index([own or ["."] for own in self.keys], show_progress=False)
+
+    def number(self, sentence: Passage) -> int:
+        return bisect_left(self.sentences, sentence.start, key=lambda one: one.start)
 
     def rarity(self, key: str) -> float:
         return math.log(1 + len(self.keys) / max(self.counts[key], 1))
@@ -79,6 +92,8 @@ class Index:
         if count > EMBEDDED_WHOLE:
             best = np.argsort(-by_words, kind="stable")[:_BY_WORDS].tolist()
             pool = sorted({min(at + step, count - 1) for at in best for step in (0, 1)})
+        others = self._other_rows(claim)
+        pool = [at for at in pool if at not in others] or pool
         cosines = self.cosines(claim, pool)
         chosen = np.argsort(-(cosines + by_words[pool] / 2), kind="stable")[:_CANDIDATES]
         numbers = [one.key for one in terms(claim) if one.is_number]
@@ -89,10 +104,19 @@ class Index:
             found.append(Candidate(at, scores | self._overlap(at, keys, numbers) | self._form(at)))
         return sorted(found, key=lambda one: -one.relevance)
 
+    def _other_rows(self, claim: str) -> set[int]:
+        """Where a claim names some rows of a table, the rest. Their figures would pass for its own."""
+        keys, others = set(content_keys(claim)), set[int]()
+        if not _COMPARES.search(claim):
+            for rows in self._tables.values():
+                named = {at for at, own in rows.items() if own and own <= keys}
+                others |= rows.keys() - named if named else set()
+        return others
+
     def cosines(self, claim: str, pool: Sequence[int]) -> NDArray[np.float32]:
         new = [at for at in pool if at not in self._vectors]
         vectors = self._embed(
-            [" ".join(text.split()) for text in (claim, *(self.sentences[at].text for at in new))]
+            [" ".join(text.split()) for text in (claim, *(self.readings[at].text for at in new))]
         )
         vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
         self._vectors.update(zip(new, vectors[1:], strict=True))
@@ -142,23 +166,33 @@ class Index:
                 chosen.append(best)
         return chosen
 
-    def context(self, chosen: Iterable[int]) -> list[int]:
+    def context(self, claim: str, chosen: Iterable[int]) -> list[int]:
         """All that is read with the `chosen` sentences, in the source's order."""
         whole = len(self.tokens) < _SHORT_SOURCE and sum(self.tokens) <= _SHORT_SOURCE
-        return list(range(len(self.tokens))) if whole else self.with_referents(chosen)
+        if whole:
+            return sorted(set(range(len(self.tokens))) - self._other_rows(claim))
+        return self.with_referents(chosen)
 
     def with_referents(self, chosen: Iterable[int]) -> list[int]:
-        """And for each that opens with a pronoun, the last before it that does not."""
+        """And for each that opens with a pronoun, the last before it that does not.
+
+        One between them that opens like "Her deputy" may be what names it, so that is read too.
+        """
         read = set(chosen := list(chosen))
         for at in chosen:
             back = range(at, max(at - _LOOKS_BACK, 0) - 1, -1)
             named = next((one for one in back if not _POINTS_BACK.match(self.sentences[one].text)), at)
-            if self._fits(read | {named}):
-                read.add(named)
+            between = (one for one in range(at - 1, named, -1) if _POSSESSIVE.match(self.sentences[one].text))
+            for one in (*between, named):
+                if self._fits(read | {one}):
+                    read.add(one)
         return sorted(read)
 
     def premise(self, read: Iterable[int]) -> str:
-        return " ".join(as_sentence(self.sentences[at].text) for at in read)
+        """A list's lead-in or a table's header is not read twice, where its items have it."""
+        own = {at: self.readings[at] for at in read}
+        leads = {one.lead for one in own.values()}
+        return " ".join(as_sentence(one.text) for at, one in own.items() if at not in leads)
 
     def _fits(self, read: Iterable[int]) -> bool:
         return sum(self.tokens[at] for at in read) <= PREMISE_TOKENS

@@ -49,7 +49,7 @@ def examine(statement: Statement, index: Index) -> Asking[Finding]:
     candidates = index.search(statement.text)
     near = [one for one in candidates[:_READ_ALONE] if one.relevance > candidates[0].relevance - _IN_REACH]
     gathered = index.gather(statement.text, candidates)
-    read = index.context(one.at for one in gathered)
+    read = index.context(statement.text, (one.at for one in gathered))
     reckoned, mended, quantities = reckon(statement.text, [index.sentences[at] for at in read])
     premise = index.premise(read)
     together, if_mended, *alone = yield [
@@ -67,5 +67,5 @@ def examine(statement: Statement, index: Index) -> Asking[Finding]:
 
 
 def _question(claim: str, index: Index) -> tuple[str, str]:
-    read = index.context(one.at for one in index.gather(claim, index.search(claim)))
+    read = index.context(claim, (one.at for one in index.gather(claim, index.search(claim))))
     return index.premise(read), reckon(claim, [index.sentences[at] for at in read]).claim

@@ -12,12 +12,11 @@ import numpy as np
 
 from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, NEUTRAL, log_odds
 from explicans.reasoning.findings import Finding
-from explicans.text.checks import CONTRADICTED, SUPPORTED, UNVERIFIED, Check, Claim
+from explicans.text.checks import CONTRADICTED, SUPPORTED, UNSURE_WITHIN, UNVERIFIED, Check, Claim
 from explicans.text.phrases import GRAMMAR, passage
 from explicans.text.records import Passage
 from explicans.text.terms import Term, content_keys
 
-UNSURE_WITHIN = 0.25  # of the threshold, which is one half
 _DECISIVE = 0.4  # what a passage gains in relevance for each unit of log odds against neutral
 _ENOUGH = 0.9  # entailment at which one passage is all the evidence
 _NEARLY = 0.52  # of the most doubted word's probability
@@ -36,16 +35,20 @@ class Opinion(NamedTuple):
     doubts: Callable[[], Sequence[tuple[Term, float]]]  # likewise, that each word is at fault; it is costly
 
 
-def judge_text(claims: list[Claim]) -> Check:
+def judge_text(claims: list[Claim], skipped: Sequence[Passage] = ()) -> Check:
     """A text is as well supported as its weakest claim."""
     labels, support = {one.label for one in claims}, min(one.support for one in claims)
     label = next(one for one in (CONTRADICTED, UNVERIFIED, SUPPORTED) if one in labels)
-    return Check(label, support, abs(support - 0.5) < UNSURE_WITHIN, claims)
+    return Check(label, support, abs(support - 0.5) < UNSURE_WITHIN, claims, list(skipped))
 
 
 def judge_claim(finding: Finding, opinion: Opinion) -> Claim:
     """A claim that is supported, but only just, has doubted words too: they say where to look."""
     statement, clashes = finding.statement, finding.clashes
+    if statement.claims_silence:
+        said, evidence = statement.said, _evidence(finding, UNVERIFIED)
+        reason = "That the source leaves something unsaid cannot be checked."
+        return Claim(said.start, said.end, said.text, UNVERIFIED, 0.5, evidence, [said], reason)
     proved = bool(clashes) and finding.mended > 0.5
     support = min(opinion.support, _CLASH_CAP * (1 - finding.mended)) if clashes else opinion.support
     if support > 0.5:
@@ -85,9 +88,10 @@ def _evidence(finding: Finding, label: str) -> list[Passage]:
         return [at for span in spans for at, one in seen if one.start < span.end and span.start < one.end]
 
     named = [at for one in chosen for at in index.with_referents([one])]
-    return [
-        index.sentences[at] for at in dict.fromkeys([*holding(clashing), *chosen, *holding(figures), *named])
-    ]
+    every = [*holding(clashing), *chosen, *holding(figures), *named]
+    leads = [lead for at in every if (lead := index.readings[at].lead) is not None]
+    items = [at for at in every if at not in leads]
+    return [index.sentences[at] for at in dict.fromkeys([*items, *leads])]
 
 
 def _faults(claim: str, doubts: Sequence[tuple[Term, float]]) -> list[Passage]:
@@ -131,9 +135,9 @@ def _reason(finding: Finding, label: str, faults: Sequence[Passage], evidence: S
 
     def quotes(wanted: set[str], needed: Passage | None = None) -> str:
         """The best passage, and the one that adds most of the `wanted` words, if any does."""
-        missing = wanted - set(content_keys(evidence[0].text))
+        missing = wanted - set(finding.index.keys[finding.index.number(evidence[0])])
         second = max(evidence, key=lambda one: len(missing.intersection(content_keys(one.text))))
-        return " and ".join(_excerpt(one, claim, needed) for one in dict.fromkeys([evidence[0], second]))
+        return " and ".join(_quoted(finding, one, needed) for one in dict.fromkeys([evidence[0], second]))
 
     if label == SUPPORTED:
         doubt = f"; the least certain part is {' and '.join(words)}" if words else ""
@@ -146,8 +150,16 @@ def _reason(finding: Finding, label: str, faults: Sequence[Passage], evidence: S
         return f"The claim says {' and '.join(words)}, but the source says {quotes(wanted, figure)}."
     if sum(key in finding.index.counts for key in keys) < _UNRELATED * len(keys):
         return f"Nothing was found in the source about {_quote(claim)}."
-    nearest = _excerpt(evidence[0], claim)
+    nearest = _quoted(finding, evidence[0])
     return f"No support was found for {' or '.join(words)}; the nearest passage says {nearest}."
+
+
+def _quoted(finding: Finding, given: Passage, needed: Passage | None = None) -> str:
+    """An item of a list or a table is quoted with the line that it stands under."""
+    index, claim = finding.index, finding.statement.text
+    lead = index.readings[index.number(given)].lead
+    under = "" if lead is None else f" under {_excerpt(index.sentences[lead], claim)}"
+    return _excerpt(given, claim, needed) + under
 
 
 def _excerpt(given: Passage, claim: str, needed: Passage | None = None) -> str:

@@ -46,6 +46,7 @@ def _misjoins(sentence: str, texts: str, verbs: Set[str]) -> bool:
     """It puts a finite verb after "be" or "cannot": "is reminds", "cannot be running and flies"."""
     joined = re.findall(r"\b((?:is|are|be|cannot|can't) )(?=(\w+))", sentence)
     joined += re.findall(r"(?:cannot|can't) be .*?( and )(\w+)", sentence)
+    joined += re.findall(r"\b(?:is|are|be) either .*?( or )(\w+)", sentence)
     return any(
         word in verbs and link + word not in texts and (link.strip() not in _MODALS or stem(word) != word)
         for link, word in joined

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from explicans.report.html import template
-from explicans.text.checks import Case, Check, Claim, doubted_runs
+from explicans.text.checks import Case, Check, Claim, doubted_runs, shown_evidence
 
 _BLOCK = 4_000  # characters of a source, at least, that a browser lays out at a time
 _SENTENCE_END = re.compile(r"[.!?] |\n")
@@ -75,6 +75,7 @@ def check_page(results: Sequence[Checked], title: str, faults: Sequence[str] = (
         faults=faults,
         version=version("explicans"),
         doubted_runs=doubted_runs,
+        shown_evidence=shown_evidence,
         claim_runs=_claim_runs,
     )
 
@@ -92,7 +93,7 @@ def _sources(results: Iterable[Checked]) -> Iterator[Source]:
 
 def _quotes(claims: Sequence[tuple[int, Claim]]) -> list[Quote]:
     cited = sorted(
-        (one.start, one.end, number, claim.label) for number, claim in claims for one in claim.evidence
+        (one.start, one.end, number, claim.label) for number, claim in claims for one in shown_evidence(claim)
     )
     quotes: list[Quote] = []
     for start, end, number, label in cited:
@@ -103,12 +104,12 @@ def _quotes(claims: Sequence[tuple[int, Claim]]) -> list[Quote]:
     return quotes
 
 
-def _claim_runs(text: str, claims: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int, str]]:
-    """The whole text in runs, each with its claim's number and label, or with 0 between claims."""
+def _claim_runs(text: str, claims: Sequence[tuple[int, Claim]]) -> Iterator[tuple[str, int, Claim | None]]:
+    """The whole text in runs, each with its claim's number and record, or with 0 between claims."""
     at = 0
     for number, claim in sorted(claims, key=lambda pair: pair[1].start):
         start, end = max(at, claim.start), max(at, claim.end)
-        yield text[at:start], 0, ""
-        yield text[start:end], number, claim.label
+        yield text[at:start], 0, None
+        yield text[start:end], number, claim
         at = end
-    yield text[at:], 0, ""
+    yield text[at:], 0, None

@@ -13,6 +13,8 @@ from explicans.text.records import Passage
 SUPPORTED, CONTRADICTED, UNVERIFIED = VERDICTS = "supported", "contradicted", "unverified"
 UNSUPPORTED = "unsupported"  # a gold label that does not say which of the other two it is
 
+UNSURE_WITHIN = 0.25  # of the threshold on support, which is one half
+
 Range = tuple[int, int]  # a start and an end, in characters
 
 
@@ -33,15 +35,23 @@ class Claim:
     doubted: list[Passage]
     reason: str
 
+    @property
+    def unsure(self) -> bool:
+        return abs(self.support - 0.5) < UNSURE_WITHIN
+
 
 @dataclass(frozen=True)
 class Check:
-    """A text is supported only if every claim is, and contradicted if any claim is."""
+    """A text is supported only if every claim is, and contradicted if any claim is.
+
+    `skipped` has the text's sentences that were taken to make no claim, such as questions and headings.
+    """
 
     label: str
     support: float
     unsure: bool
     claims: list[Claim]
+    skipped: list[Passage] = field(default_factory=list)
 
 
 def check_of_row(row: Mapping[str, Any]) -> Check:
@@ -51,7 +61,13 @@ def check_of_row(row: Mapping[str, Any]) -> Check:
         passages = {name: [Passage(**one) for one in cells[name]] for name in ("evidence", "doubted")}
         return Claim(**{**cells, **passages})
 
-    return Check(**{**row, "claims": list(map(claim, row["claims"]))})
+    skipped = [Passage(**one) for one in row["skipped"]]
+    return Check(**{**row, "claims": list(map(claim, row["claims"])), "skipped": skipped})
+
+
+def shown_evidence(claim: Claim) -> list[Passage]:
+    """Of passages that decide nothing, the nearest two are enough."""
+    return claim.evidence[:2] if claim.label == UNVERIFIED else claim.evidence
 
 
 def doubted_runs(claim: Claim) -> list[tuple[str, bool]]:

@@ -7,10 +7,12 @@ from explicans.models.checker.network import CheckerNetwork
 from explicans.models.checker.reading import Reader, Report
 from explicans.models.checker.recipe import CheckerRecipe
 from explicans.models.model import Pipeline
+from explicans.reasoning.claims import unchecked
 from explicans.reasoning.features import claim_features
 from explicans.reasoning.findings import Finding
 from explicans.reasoning.verdicts import Opinion, judge_claim, judge_text
 from explicans.text.checks import Case, Check, Claim
+from explicans.text.sentences import split_sentences
 from explicans.text.terms import Term
 
 
@@ -25,7 +27,10 @@ class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork]):
     ) -> list[Check]:
         """Without `words` the labels are the same, and all of a claim that is not supported is doubted."""
         checks = {
-            number: judge_text([self._judge(one, words) for one in findings])
+            number: judge_text(
+                [self._judge(one, words) for one in findings],
+                unchecked(split_sentences(cases[number].text), [one.statement for one in findings]),
+            )
             for number, findings in self.reader.findings(cases, report)
         }
         return [checks[number] for number in range(len(cases))]

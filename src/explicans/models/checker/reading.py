@@ -21,6 +21,7 @@ from explicans.reasoning.findings import Finding, examine
 from explicans.text.checks import Case
 from explicans.text.errors import InputError, quoted
 from explicans.text.language import warn_if_unreadable
+from explicans.text.layout import Reading, readings
 from explicans.text.limits import MAX_CLAIM_TOKENS, check_tokens
 from explicans.text.records import Pair
 from explicans.text.sentences import in_pieces, split_sentences
@@ -80,7 +81,7 @@ class Reader:
             if not own:
                 raise InputError(
                     f"{case.place}: the text makes no claim ({quoted(case.text.strip())}): it has only "
-                    "questions, headings or lone words. If it answers a question, give that too"
+                    "questions, headings, courtesies or lone words. If it answers a question, give that too"
                 )
             by_source[case.source].append(number)
         samples = [text[:_SAMPLE] for case in cases for text in (case.text, case.source)]
@@ -102,7 +103,15 @@ class Reader:
         """The last one is kept, since a table comes in chunks and often has one source."""
         if not self._last or self._last[0] != source:
             sentences = in_pieces(source, split_sentences(source), self._too_long)
-            self._last = source, Index(sentences, self._lengths([one.text for one in sentences]), self._embed)
+            read = list(readings(source, sentences))
+            long = self._too_long([one.text for one in read])
+            read = [
+                Reading(own.text) if cut else one for own, one, cut in zip(sentences, read, long, strict=True)
+            ]
+            self._last = (
+                source,
+                Index(sentences, read, self._lengths([one.text for one in read]), self._embed),
+            )
         return self._last[1]
 
     def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
