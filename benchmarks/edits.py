@@ -29,7 +29,7 @@ ADDITIONS = {
     "ARGM-CAU": ["because of the storm", "the heat"],
 }
 KINDS = ("subject", "verb", "subject", "add", "remove", "negate", "object", "add", "verb", "both")
-MOST_WORDS = 16
+MOST_WORDS, PARTS = 16, 2
 
 
 def edit_for(kind: str, sentence: Sentence, random: Random) -> tuple[dict[str, str], list[str]] | None:
@@ -62,7 +62,8 @@ def edits(vae: SentenceVAE, source: str, count: int, seed: int) -> Iterator[dict
     random, made = Random(seed), 0
     texts = sorted({plain_sentence(e.text) for e in read_sentences(source) if split_of(e.text) == "test"})
     texts = [text for text in texts if len(text.split()) <= MOST_WORDS and not set(text) & set(";/")]
-    for text in random.sample(texts, len(texts)):
+    # Each seed has its own part of the sentences, so that one can be developed on and another reported.
+    for text in Random(0).sample(texts, len(texts))[seed * len(texts) // PARTS :]:
         (sentence,) = vae.tagger.tag(text)
         kind = KINDS[made % len(KINDS)]
         if "V" not in sentence.roles or not (edit := edit_for(kind, sentence, random)):
@@ -93,7 +94,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="+")
     parser.add_argument("--count", type=int, default=60)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, choices=range(PARTS), default=1)
     options = parser.parse_args()
     vae = SentenceVAE.load("slots", device="cpu")
     for source in options.sources:

@@ -10,6 +10,7 @@ from explicans.text.words import join_like, join_words, split_words
 
 # Where the dictionary alone cannot tell, as a tagger gives them.
 TAGS = {"sleeps": "VBZ", "drink": "VB", "its": "PRP$", "lay": "VBP", "stay": "VB", "cold": "JJ"}
+TAGS |= {"thaw": "VB", "melts": "VBZ", "portions": "NNS"}
 
 
 def role(name):
@@ -75,6 +76,9 @@ DEPENDS = "0:corals | V:depend | 1:on algae"
         (DEPENDS, "V=needs", "corals need algae"),
         (DEPENDS, "V=relies on", "corals rely on algae"),
         (DEPENDS, "1=light", "corals depend on light"),
+        ("0:heat | V:causes | 1:ice to thaw", "V=make", "heat makes ice thaw"),
+        ("0:heat | V:lets | 1:ice thaw", "V=allow", "heat allows ice to thaw"),
+        ("1:they | O:are big | V:portions", "1=a pie", "a pie is a big portion"),
         # Negation and modals
         (EATS, "NEG=not", "the dog does not eat meat"),
         (EATS, "NEG=never", "the dog never eats meat"),
@@ -130,6 +134,8 @@ def test_new_words_carry_their_roles():
         (EATS, "V=sleep", "'sleep' takes no object; remove ARG1"),
         (PASSIVE, "V=arrive", "'arrive' has no passive"),
         ("0:ferns | V:require | 1:shade", "-1", "'require' may need an object"),
+        ("0:he | V:says | 1:ice melts", "V=carry", "'carry' may not take 'ice melts'"),
+        ("0:he | V:lets | 1:ice thaw", "V=carry", "'carry' may not take an object and then 'thaw'"),
         (COLD, "V=carry", "'carry' may not take 'cold'"),
         ("0:a hen | MOD:must | V:fly", "TMP=yesterday", "'must' does not go with a past time"),
     ],

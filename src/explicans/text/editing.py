@@ -78,12 +78,24 @@ def edited(
         raise InputError(f"{shown} has no verb, so no role can be removed")
     if not has_verb:
         return Edited(with_spans(sentence, changes), ["it has no verb"])
-    editor = _Editor(MainClause(sentence, parts_of_speech(sentence.words)), parts_of_speech)
+    editor = _Editor(MainClause(_with_true_verb(sentence), parts_of_speech(sentence.words)), parts_of_speech)
     try:
         editor.apply(changes, remove)
     except InputError as error:
         raise InputError(f"in {shown}, {error}") from None
     return Edited(editor.clause.sentence(), editor.doubts)
+
+
+def _with_true_verb(sentence: Sentence) -> Sentence:
+    """In "they are large portions" a tagger may take the noun for the verb, but no -s form follows "be"."""
+    words, roles, verb = sentence.words, list(sentence.roles), sentence.roles.index("V")
+    start = max((at + 1 for at in range(verb) if is_core(roles[at]) and roles[at] != "ARG2"), default=0)
+    be = next((at for at in range(start, verb) if roles[at] == "O" and base_of(words[at]) == "be"), None)
+    joined = be is not None and {"and", "or", "but", "to"}.intersection(words[be:verb])
+    if be is None or joined or not words[verb].endswith("s"):
+        return sentence
+    roles[be : verb + 1] = ["V", *["ARG2"] * (verb - be)]
+    return Sentence(words, roles)
 
 
 def with_spans(sentence: Sentence, spans: Mapping[str, Sequence[str]]) -> Sentence:
@@ -235,9 +247,13 @@ class _Editor:
             return
         pos = [token.pos for token in complement]
         quality, infinitive = is_quality(texts(complement), pos), first.text == "to" and pos[1:2] == ["VB"]
-        if infinitive or (first.text == "that" and first.pos == "IN" and len(complement) > 2):
+        inner = next((token for token in complement[1:] if token.pos == "VB"), None)
+        causes = old_verb in (valency.OBJECT_TO | valency.OBJECT_BARE) - {"use", "need", "require", "have"}
+        if infinitive or (old_verb in valency.TAKES_CLAUSE and _is_clause(complement)):
             if verb not in (valency.TAKES_INFINITIVE if infinitive else valency.TAKES_CLAUSE):
                 self.doubts.append(f"{quoted(verb)} may not take {quoted(join_words(texts(complement)))}")
+        elif inner and causes and first.role not in self.asked:
+            self.fit_infinitive(inner)
         elif leads_phrase(first.text):
             fits = _stands_alone(verb) or verb in (*valency.DESCRIBING, *valency.TAKES_PREPOSITION)
             if not fits and first.role not in self.asked and first.text != "to":
@@ -248,6 +264,16 @@ class _Editor:
             clause.insert(clause.at(first), [Token(valency.NEEDS_PREPOSITION[verb], first.role, "IN")])
         elif verb in valency.INTRANSITIVE - valency.LINKING:
             self.doubts.append(f"{quoted(verb)} takes no object; remove {first.role}")
+
+    def fit_infinitive(self, inner: Token) -> None:
+        clause, verb = self.clause, self.clause.verb.base
+        before = clause.tokens[clause.at(inner) - 1]
+        if verb in valency.OBJECT_TO:
+            clause.insert(clause.at(inner), [Token("to", inner.role, "TO")] * (before.text != "to"))
+        elif verb in valency.OBJECT_BARE:
+            clause.drop([before] * (before.text == "to"))
+        else:
+            self.doubts.append(f"{quoted(verb)} may not take an object and then {quoted(inner.text)}")
 
     def set_modal(self, words: Sequence[str]) -> None:
         clause = self.clause
@@ -341,7 +367,8 @@ class _Editor:
             keeps &= clause.verb.base not in valency.LINKING and lead not in ("about", "over", "up")
             keeps &= not infinitive or (words[0] == base_of(words[0]) and classes_of(words[0]) == {"VERB"})
             cased = words if clause.verb.base == "be" else in_case(words, subject=False)
-            clause.swap(old, [*old[:keeps], *self.phrase(role, cased)])
+            particle = [token for token in old[1:][-1:] if token.pos == "RP" and "V" not in self.asked]
+            clause.swap(old, [*old[:keeps], *self.phrase(role, cased), *particle])
         elif role.startswith("ARGM"):
             middle = bool(clause.subject) and clause.at(clause.subject[0]) < clause.at(old[0])
             middle &= clause.at(old[0]) < clause.at(clause.lead) or old[0].text in MIDDLE_ADVERBS
@@ -491,9 +518,7 @@ class _Editor:
                 raise InputError(f"{role} cannot be removed: {quoted(verb)} is incomplete without it")
             elif not _stands_alone(verb) and not (role != "ARG1" and clause.span("ARG1")):
                 self.doubts.append(f"{quoted(verb)} may need an object")
-        elif (
-            role == "ARGM-LOC" and clause.passive and clause.verb.base in ("locate", "situate", "base", "put")
-        ):
+        elif role == "ARGM-LOC" and clause.verb.text in ("located", "situated", "based", "put"):
             self.doubts.append(f"{quoted(clause.verb.text)} needs a place")
         opened = any(token.text in ("if", "when") for token in gone)
         clause.drop(gone)
@@ -548,6 +573,16 @@ def _verb_among(words: Sequence[str]) -> int:
         if not (is_helper(word) and ("VERB" in classes_of(after) if bare else is_participle(after))):
             return at
     return verbs[-1]
+
+
+def _is_clause(phrase: Sequence[Token]) -> bool:
+    """It opens as one does, or has a finite verb that belongs to no relative clause."""
+    if phrase[0].text in ("how", "why", "whether", "if") or (phrase[0].text, phrase[0].pos) == ("that", "IN"):
+        return True
+    plain = takewhile(
+        lambda token: token.pos[:1] != "W" and token.text not in ("that", *SUBORDINATORS), phrase
+    )
+    return any(token.pos in ("VBZ", "VBP", "VBD", "MD") for token in plain)
 
 
 def _stands_alone(verb: str) -> bool:

@@ -34,6 +34,12 @@ TAKES_INFINITIVE = word_set(
     hate have help hope intend learn like love manage mean need offer plan prefer prepare pretend promise
     refuse remember seek seem start struggle tend try wait want wish"""
 )
+# Before an object and its infinitive: "causes ice to melt", and with no "to", "makes ice melt".
+OBJECT_TO = word_set(
+    """advise allow ask cause compel enable encourage expect force get help invite lead need order permit
+    persuade prompt require teach tell train urge use want"""
+)
+OBJECT_BARE = word_set("make let have see hear watch feel help")
 TAKES_CLAUSE = word_set(
     """accept admit agree announce argue assume be believe claim conclude confirm decide demand deny
     discover doubt ensure expect explain fear feel find forget guess hear hope imply indicate insist know

@@ -299,6 +299,8 @@ class MainClause:
             return person, bool(words) and (person == "singular" or first.pos == "VBD")
         if word == first.base != base_of(word, "VBD") and person == "singular":  # "the cat lay"
             first.base = base_of(word, "VBD")
+        if word == first.base and person == "singular" and words[0] in ("a", "an", "this", "that", "each"):
+            return person, False  # the sentence's own slip
         if word in (first.base, "am", "are"):
             return "first" if person == "first" else "plural", False
         return ("singular", False) if word.endswith("s") else (person, True)
