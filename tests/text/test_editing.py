@@ -87,6 +87,7 @@ DEPENDS = "0:corals | V:depend | 1:on algae"
         ("0:a hen | O:has | V:flown", "NEG=not", "a hen has not flown"),
         ("0:a root | V:absorbs | O:and stores | 1:salt", "NEG=not", "a root does not absorb and store salt"),
         ("V:close | 1:the door", "NEG=not", "do not close the door"),
+        ("0:a hen | V:has | 1:no teeth", "NEG=never", "a hen never has any teeth"),
         (COLD, "NEG=not", "ice is not always cold"),
         (COLD, "MOD=may not", "ice may not always be cold"),
         (NEGATED, "-NEG", "a hen flies"),

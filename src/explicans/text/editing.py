@@ -42,6 +42,7 @@ PartsOfSpeech = Callable[[list[str]], Sequence[str]]  # Treebank tags, one a wor
 
 _NEGATIONS = (["not"], ["n't"], ["never"], ["no", "longer"])
 _PAST_MODALS = {"can": "could"}
+_UNDER_NEGATION = {"no": "any", "nothing": "anything", "nobody": "anybody"}
 _POSITIVE = {"any": "some", "anything": "something", "anyone": "someone", "anybody": "somebody"}
 
 
@@ -320,6 +321,8 @@ class _Editor:
                 raise InputError(fault)
             self.doubts.append(fault)
         self.require_statement(NEGATION, clause.helpers)
+        for token in self.complement()[:1]:  # one negation is enough
+            token.text = _UNDER_NEGATION.get(token.text, token.text)
         clause.drop(clause.span(NEGATION))
         clause.negate([Token(word, NEGATION, "RB") for word in own])
         self.regroup = True
