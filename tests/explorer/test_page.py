@@ -225,6 +225,12 @@ def test_edit_replaces_a_role_and_moves_a_slider(page, python):
     page.get_by_role("button", name="Undo all").click()
     expect(page.locator("#spans [name=ARG1]")).to_have_value("a cat")
 
+    page.locator("#roles [name=ARGM-NEG]").fill("not")
+    expect_sentence(decoded, python.vae.edit(DEFINITION, {"ARGM-NEG": "not"}))
+    page.get_by_label("Remove ARG2").check()
+    expect(page.locator("#decoded .error")).to_contain_text("ARG2 cannot be removed")
+    page.get_by_role("button", name="Undo all").click()
+
     page.get_by_role("spinbutton").fill("7")
     page.keyboard.press("Enter")
     expect(page.get_by_role("slider", name="dimension 7")).to_be_visible()
