@@ -1,5 +1,8 @@
 """The grammar of edits, on sentences whose roles are given. `0:` is ARG0, `NEG:` ARGM-NEG."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 
 from explicans import InputError, Sentence
@@ -197,6 +200,24 @@ def test_a_decoded_sentence_is_mended(text, like, expected):
 def test_a_phrase_has_its_heads_number(person, phrases):
     for words in map(str.split, phrases.split("; ")):
         assert person_of(words, guess_pos(words)) == person, words
+
+
+def test_any_words_with_any_roles_give_a_sentence_or_a_refusal():
+    """Decoders write nonsense at times, and the tagger still gives it roles."""
+    words = split_words(
+        "a the dog dogs is was been has do not n't never can to and , ? there then by eats eaten"
+    )
+    roles = list(map(role, ("O", "V", "0", "1", "2", "NEG", "MOD", "TMP", "ADV")))
+    random, made = Random(0), []
+    for _ in range(1_500):
+        own = [*random.choices(roles, k=random.randint(0, 7)), "V"]
+        given = Sentence(random.choices(words, k=len(own)), random.sample(own, len(own)))
+        changes = {random.choice(roles): random.choices(words, k=random.randint(1, 3))}
+        made.append(mended(given))
+        with suppress(InputError):
+            made.append(edited(given, changes, random.sample(own, random.randint(0, 1))).sentence)
+    assert len(made) > 2_000
+    assert all(one.words and all(one.words) and len(one.words) == len(one.roles) for one in made)
 
 
 def test_an_article_follows_the_sound():

@@ -81,10 +81,11 @@ def edited(
         return Edited(with_spans(sentence, changes), ["it has no verb"])
     editor = _Editor(MainClause(_with_true_verb(sentence), parts_of_speech(sentence.words)), parts_of_speech)
     try:
-        editor.apply(changes, remove)
+        editor.apply({role: words for role, words in changes.items() if role != "O"}, remove)
     except InputError as error:
         raise InputError(f"in {shown}, {error}") from None
-    return Edited(editor.clause.sentence(), editor.doubts)
+    unmarked = {role: words for role, words in changes.items() if role == "O"}
+    return Edited(with_spans(editor.clause.sentence(), unmarked), editor.doubts)
 
 
 def _with_true_verb(sentence: Sentence) -> Sentence:

@@ -194,7 +194,7 @@ class MainClause:
         found = {*before, *filter(_is_middle, self.tokens[start:end]), *after, *self.span(NEGATION)}
         runs = [list(run) for role, run in groupby(self.tokens, lambda token: token.role) if "ARGM" in role]
         found.update(token for run in runs if found.intersection(run) for token in run)  # "most likely"
-        return sorted(found, key=self.at)
+        return sorted(found.difference(self.chain), key=self.at)
 
     def _arrange(self, middle: Sequence[Token]) -> None:
         self.drop(middle)
@@ -312,12 +312,13 @@ class MainClause:
         for at, token in enumerate(self.tokens):
             if token in self.chain or not (token is self.verb or self._is_verb(token)):
                 continue
-            earlier = [one for one in self.tokens[:at] if not _is_middle(one) and one.text != "then"]
+            passed = (one for one in self.tokens[:at] if one.text != "then" or one is self.lead)
+            earlier = [one for one in passed if one is self.lead or not _is_middle(one)]
             later = at > self.at(self.lead)
             follows = earlier[-1].text in (*_JOINS, ",") if later else earlier[-1:] == self.subject[-1:]
             if not follows or not self.subject or token.text in MODALS:
                 continue
-            adjacent = later and earlier[-2] in (self.lead, *sharing)
+            adjacent = later and len(earlier) > 1 and earlier[-2] in (self.lead, *sharing)
             if not adjacent and token.pos[:2] != "VB":
                 continue
             token.base = base_of(token.text, token.pos)
