@@ -22,6 +22,7 @@ Branch: TypeAlias = tuple[Shape, ...]  # a step's premises
 EXACT = 7  # over this many subtrees every tree is weighed; more are first paired off greedily
 _RECONSIDERED, _SETS = 10, 32  # the facts of which other sets of leaves are made, and how many sets
 _SECOND = 0.1
+_STEP_COST = 0.2  # off each step's chance of being right, or more steps would always seem better
 _THRIFT = 0.5  # a lean towards fewer leaves, since a needless one spoils a step
 
 
@@ -43,7 +44,7 @@ def other_leaves(chances: Floats) -> Iterator[list[int]]:
 
 
 def arrange(pool: Pool, places: Sequence[int], score: Callable[[Parts], Floats]) -> Branch:
-    """The best tree that has all the pool's facts as its leaves. `places` are their names in the result."""
+    """The tree over all the pool's facts with the most steps likely to be right. `places` name the facts."""
     shapes: list[Shape] = list(places)
     if len(shapes) <= 2:
         return tuple(shapes)
@@ -55,7 +56,8 @@ def arrange(pool: Pool, places: Sequence[int], score: Callable[[Parts], Floats])
         shapes[first], units[first] = (shapes[first], shapes.pop(second)), units[first] | units[second]
         units = np.delete(units, second, 0)
     trees, built = trellis(len(shapes)), {1 << unit: shape for unit, shape in enumerate(shapes)}
-    for parts in trees.merges[trees.best(score(describe(pool, units, trees.merges)))].tolist():
+    chances, _ = trees.marginals(score(describe(pool, units, trees.merges)))
+    for parts in trees.merges[trees.best(chances - _STEP_COST)].tolist():
         built[sum(parts)] = tree = tuple(built[part] for part in reversed(parts) if part)
     return tree
 
