@@ -395,8 +395,9 @@ def toy_verifier(tmp_path_factory, toy_steps, tiny_deberta):
     @cache
     def folder(name="verifier"):
         settings = [f"encoder={{name='{tiny_deberta}', rank=2}}", "frozen_layers=1"]
-        settings += ["cases={spoiled=8, mismatched=0, logical=0}"]
+        settings += ["cases={spoiled=8, mismatched=0, logical=0, written=0}"]
         settings += ["training={steps=30, batch_size=16, learning_rate=1e-2, warmup_steps=4}"]
+        settings += ["training.cpu_bfloat16=false"]
         output = tmp_path_factory.mktemp(name)
         train(load_recipe(name, settings), DataOptions([toy_steps], device="cpu"), output)
         return output

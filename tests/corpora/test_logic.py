@@ -11,6 +11,13 @@ TRUTH = {
     "false": lambda p: not p,
     "if": lambda p, q: not p or q,
     "if-not": lambda p, q: not p or not q,
+    "if-both": lambda p, q, r: not (p and q) or r,
+    "if-either": lambda p, q, r: not (p or q) or r,
+    "unless": lambda p, q: p or q,
+    "only-if": lambda p, q: p or not q,
+    "anyone": lambda a, b: a <= b,
+    "all-that": lambda a, b, c: a & b <= c,
+    "most": lambda a, b: 2 * len(a & b) > len(a),
     "or": lambda p, q: p or q,
     "kind": lambda a, b: a <= b,
     "all": lambda a, b: a <= b,
@@ -34,7 +41,9 @@ def holds(form):
         worlds = permutations(range(len(letters)))
 
     def true(statement, world):
-        return TRUTH.get(statement[0], int.__gt__)(*(world[letters.index(x)] for x in statement[1:3]))
+        return TRUTH.get(statement[0], int.__gt__)(
+            *(world[letters.index(x)] for x in statement[1:] if x != "S")
+        )
 
     return all(true(conclusion, world) for world in worlds if all(true(one, world) for one in premises))
 
@@ -61,7 +70,7 @@ def test_words_come_from_plain_statements_and_are_never_the_held_out_ones():
 
 
 def test_twins_are_seeded_and_know_their_conclusions():
-    first, second = (list(islice(twins(Lexicon.held_out("dev"), "dev", Random(3)), 60)) for _ in "12")
+    first, second = (list(islice(twins(Lexicon.written("dev"), "dev", Random(3)), 60)) for _ in "12")
     assert first == second and {one.family for one in first} == set(FORMS)
     for one in first:
         assert one.valid != one.fallacy

@@ -3,7 +3,7 @@ from math import log
 import pytest
 
 from explicans.reasoning.links import MARKS, MEASURES, marks, measures, stray, stutters, terms, words_of
-from explicans.reasoning.objections import doubt, flaw, unlinked
+from explicans.reasoning.objections import doubt, flaw, skipped, unlinked
 
 HERON = ["A heron is a kind of bird.", "Birds have hollow bones."]
 RULE = ["if it rains, it gets wet", "it rains"]
@@ -66,3 +66,24 @@ def test_a_doubt_names_what_is_plainly_amiss():
     assert unlinked(APART) == "no shared word links premise 2 to premise 1"
     assert doubt(HERON, "a heron has sharp teeth") == "no premise speaks of 'sharp', 'teeth'"
     assert doubt(HERON, "a bone has herons").startswith("the premises do not give")
+
+
+PERMIT = "A permit is issued if the form is signed, stamped and paid for."
+OPENS = "When the light is green and the road is clear, the gate opens."
+
+
+@pytest.mark.parametrize(
+    ("premises", "text", "expected"),
+    [
+        ([OPENS, "The light is green."], "the gate opens", "the road is clear"),
+        ([PERMIT, "The form is signed.", "The form is paid for."], "a permit is issued", "stamped"),
+        ([OPENS, "The light is green.", "The road is clear."], "the gate opens", ""),
+        ([OPENS, "The light is green.", "There is no traffic."], "the gate opens", ""),  # in other words
+        ([OPENS, "The light is green."], "the gate opens when the road is clear", ""),
+        ([OPENS.replace("and", "or"), "The light is green."], "the gate opens", ""),
+        (["Erosion is when wind and water move soil.", "Wind moves soil."], "wind causes erosion", ""),
+    ],
+)
+def test_a_skipped_condition_is_named(premises, text, expected):
+    assert skipped(premises, text) == expected
+    assert flaw(premises, text) == (expected and f"no premise meets the condition {expected!r}")

@@ -6,11 +6,21 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from explicans.corpora.wordings import EVENTS, NAMES, NOUNS, PREDICATES, SCALES, VERBS, WORDINGS, Split
+from explicans.corpora.wordings import (
+    CLAUSES,
+    EVENTS,
+    NAMES,
+    NOUNS,
+    PREDICATES,
+    SCALES,
+    VERBS,
+    WORDINGS,
+    Split,
+)
 from explicans.text.records import Step
 
 # By family: a valid form, then its fallacies. One that opens with > keeps the valid form's premises.
-# A to D are nouns, P is a predicate, x an individual, p to s clauses, E to H events,
+# A to D are nouns, P to R predicates, x to z individuals, p to s clauses, E to H events,
 # S a scale, and V and W verbs.
 FORMS = {
     "all": (
@@ -18,8 +28,10 @@ FORMS = {
         "kind A B, kind B C > kind A C | > kind C A | kind A B, kind C B > kind A C"
         " | kind B A, kind B C > kind A C",
         "is x A, all A P > is x P | is x P, all A P > is x A | is-not x A, all A P > is-not x P"
-        " | > is-not x P",
+        " | > is-not x P | > is y P",
         "is x P, only A P > is x A | is x A, only A P > is x P | is x P, some A P > is x A",
+        "is x P, anyone P Q > is x Q | is x Q, anyone P Q > is x P | is y P, anyone P Q > is x Q"
+        " | is-not x P, anyone P Q > is-not x Q",
     ),
     "no": (
         "kind A B, no B P > no A P | > all A P | kind B A, no B P > no A P | no A B, no B P > no A P",
@@ -32,6 +44,7 @@ FORMS = {
         " | kind A B, some B P > some A P",
         "some A B, no B P > some-not A P | > no A P | > some A P | some A B, some-not B P > some-not A P",
         "kind A B, some A P > some B P | kind A B, some B P > all A P | is x A, some A P > is x P | > no B P",
+        "most A B, all B P > most A P | some A B, all B P > most A P | > all A P | is x A, most A P > is x P",
     ),
     "modus ponens": (
         "if p q, true p > true q | if p q, true q > true p | if p q, false p > false q | > false q",
@@ -42,6 +55,16 @@ FORMS = {
         "if p q, false q > false p | if p q, false p > false q | > true p | if p q, true q > true p",
         "if p q, false q > false p | if p q, false p > false q | if p q, false p > true q",
         "or p q, false p > true q | > false q | or p q, true p > true q",
+    ),
+    "conditions": (
+        "if-both p q r, true p, true q > true r | if-both p q r, true p > true r"
+        " | if-both p q r, true p, true s > true r | if-both p q r, true q, false p > true r",
+        "if-both p q r, true p > if q r | > true r | > true q",
+        "if-either p q r, true q > true r | if-both p q r, true q > true r | > true p",
+        "all-that A P Q, is x A, is x P > is x Q | all-that A P Q, is x A > is x Q"
+        " | all-that A P Q, is x A, is y P > is x Q | all-that A P Q, is x A, is x R > is x Q",
+        "unless p q, false p > true q | unless p q, true p > true q | > false q",
+        "only-if p q, false p > false q | only-if p q, true p > true q | > true q",
     ),
     "if-then chain": (
         "if p q, if q r > if p r | > if r p | if p q, if r q > if p r | if q p, if q r > if p r | > true r",
@@ -79,6 +102,7 @@ FORMS = {
     ),
 }
 
+_EVERYDAY = 0.55  # of training forms take everyday words, and not those of the lexicon
 _KIND_OF = re.compile(r"an? ([a-z]+(?: [a-z]+)?) is a kind of ([a-z]+(?: [a-z]+)?)")
 _PREDICATION = re.compile(r"an? [a-z]+ ([a-z]+s)((?: [a-z]+){1,4})")
 _CAUSE = re.compile(r"((?:[a-z]+ ){1,3})(?:can cause|causes)((?: [a-z]+){1,3})")
@@ -115,7 +139,7 @@ class Lexicon:
     kinds: dict[str, list[str]]  # what a noun truly is a kind of
 
     @staticmethod
-    def held_out(split: Split) -> "Lexicon":
+    def written(split: Split) -> "Lexicon":
         return Lexicon(NOUNS[split].split("|"), PREDICATES[split].split("|"), EVENTS[split].split("|"), {})
 
     @staticmethod
@@ -123,9 +147,8 @@ class Lexicon:
         """From sentences worded as WorldTree's rows are, less the held-out words."""
         from lemminflect import getAllLemmas
 
-        held = {
-            term for table in (NOUNS, PREDICATES, EVENTS) for t in table.values() for term in t.split("|")
-        }
+        tables = NOUNS, PREDICATES, EVENTS
+        held = {term for table in tables for term in f"{table['dev']}|{table['test']}".split("|")}
         kinds: dict[str, list[str]] = {}
         predicates, events = set(), set()
         for sentence in sorted({sentence.lower() for sentence in sentences}):
@@ -145,12 +168,14 @@ class Lexicon:
 
 def twins(lexicon: Lexicon, split: Split, random: Random) -> Iterator[Twins]:
     """Without end, each form in turn."""
+    everyday = Lexicon.written("train")
     while True:
         for family, forms in FORMS.items():
             for form in forms:
                 valid, *fallacies = written_out(form)
                 fallacy = random.choice(fallacies)
-                terms, seed = _terms(lexicon, split, random), random.random()
+                words = everyday if split == "train" and random.random() < _EVERYDAY else lexicon
+                terms, seed = _terms(words, split, random), random.random()
                 (holding, right), (failing, wrong) = (
                     _worded(one, terms, split, Random(seed)) for one in (valid, fallacy)
                 )
@@ -193,13 +218,17 @@ def _terms(lexicon: Lexicon, split: Split, random: Random) -> dict[str, Term]:
     names = random.sample([*NAMES[split].split("|"), *(f"the {noun}" for noun in nouns[4:])], 3)
     subjects = [f"the {noun}" for noun in nouns[:4]] if random.random() < 0.7 else [names[0]] * 4
     bare, more, less = random.choice(SCALES[split].split("|")).split(",")
-    terms = {"P": predicates[4], "S": Term(bare, more=more, less=less)}
+    terms = {"S": Term(bare, more=more, less=less)}
+    terms |= zip("QRP", predicates[2:], strict=True)
     terms |= zip("ABCD", map(_noun, nouns), strict=False)
     terms |= zip("EFGH", map(Term, random.sample(lexicon.events, 4)), strict=True)
     terms |= zip("VW", map(_predicate, random.sample(VERBS[split].split("|"), 2)), strict=True)
     terms |= zip("xyz", (Term(name, name) for name in names), strict=True)
     for letter, subject, verb in zip("pqrs", subjects, predicates, strict=False):
         terms[letter] = Term(does=f"{subject} {verb.does}", does_not=f"{subject} {verb.does_not}")
+    if split == "train" and not lexicon.kinds and random.random() < 0.7:
+        clauses = (clause.split(",") for clause in random.sample(CLAUSES.split("|"), 4))
+        terms |= zip("pqrs", (Term(does=yes, does_not=no) for yes, no in clauses), strict=True)
     return terms
 
 

@@ -1,5 +1,7 @@
 """Why a draft is no conclusion, in words that a user can check against the premises."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import permutations
 
@@ -8,6 +10,10 @@ from explicans.text.conclusions import copies
 from explicans.text.limits import has_words
 
 _NEVER_LAST = frozenset({"a", "an", "the", "and", "or", "than", "then", "if", "because", "its", ",", "/"})
+_CONDITION = re.compile(
+    r"\b(?:if|(?<!is )when|whenever|once|provided|(?:as|so) long as)(?: that| both)? "  # "is when" defines
+    r"(.+?)(?: then | ,(?! \S+ ,? ?and )|$)"
+)
 
 
 def unlinked(premises: Sequence[str]) -> str:
@@ -24,9 +30,32 @@ def flaw(premises: Sequence[str], text: str) -> str:
         return f"the draft only restates premise {copied[0]}"
     if copies(text, map(" and ".join, permutations(premises, 2))):
         return "the draft only puts two premises side by side"
+    if condition := skipped(premises, text):
+        return f"no premise meets the condition {condition!r}"
     if stutters(text, premises):
         return "the draft is garbled: it repeats itself"
     return "the draft is garbled: it breaks off" if words_of(text)[-1] in _NEVER_LAST else ""
+
+
+def skipped(premises: Sequence[str], text: str) -> str:
+    """One of a rule's joint conditions that the step passes over while it uses another, or "".
+
+    A premise may meet a condition in other words, so this is silent if any has a word to spare.
+    """
+    for at, rule in enumerate(premises):
+        found = _CONDITION.search(" ".join(words_of(rule)))
+        if not found or " or " in found[1]:
+            continue
+        stated, drawn = Counter(terms(rule)), set(terms(text))
+        given = Counter(one for other in (*premises[:at], *premises[at + 1 :]) for one in set(terms(other)))
+        if any(count == 1 and one not in stated and one not in drawn for one, count in given.items()):
+            continue
+        parts = [part for part in re.split(" , and | and | , ", found[1]) if terms(part)]
+        own = {part: {one for one in terms(part) if stated[one] == 1} for part in parts}
+        unmet = [part for part, some in own.items() if some and some.isdisjoint({*given, *drawn})]
+        if unmet and any(some & given.keys() for some in own.values()):
+            return unmet[0]
+    return ""
 
 
 def doubt(premises: Sequence[str], text: str) -> str:

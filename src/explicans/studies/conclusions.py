@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 import torch
 
+from explicans.corpora.logic import FORMS
 from explicans.corpora.steps import holds_trees, step_files
 from explicans.metrics.bleu import bleu_scores
 from explicans.metrics.likelihood import perplexity
@@ -29,7 +30,7 @@ from explicans.text.words import join_words, plain_quotes, split_words
 _CHUNK = 256
 _UNRELATED = 200
 _TRIES = 200  # for each mismatched pair
-_FORMS = 145  # five of each
+_FORMS = 3 * sum(map(len, FORMS.values()))
 _COPYING = "copying the longest premise"
 
 

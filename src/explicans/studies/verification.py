@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from explicans.backbones.nli import NLIClassifier
-from explicans.corpora.logic import Lexicon, Twins, twins
+from explicans.corpora.logic import FORMS, Lexicon, Twins, twins
 from explicans.corpora.steps import read_judged, step_files
 from explicans.corpora.wordings import Split
 from explicans.metrics.ranking import auc_score
@@ -23,7 +23,7 @@ from explicans.text.labels import LABELS
 from explicans.text.records import Step
 
 _CHUNK = 256
-_TWINS = 290  # ten of each form
+_TWINS = 8 * sum(map(len, FORMS.values()))
 _UNTRAINED = "the verifier's NLI model, untrained"
 
 
@@ -67,10 +67,10 @@ def verification(
         name: settings.map("verifying", verifier.probabilities, one, _CHUNK) for name, one in groups.items()
     }
     evaluation.scores = scored({name: np.array(chances) for name, chances in own.items()})
-    controls = {_UNTRAINED: verifier.recipe.encoder.name}
+    controls = {verifier.recipe.encoder.name: _UNTRAINED}
     if "auc" in evaluation.scores:
-        controls["the general NLI model"] = _general()
-    for method, name in controls.items():
+        controls[_general()] = "the general NLI model"
+    for name, method in controls.items():
         classifier = NLIClassifier.shared(name, verifier.device)
         evaluation.add_control(
             method, scored({k: _entailed(classifier, v, settings) for k, v in groups.items()})
@@ -80,7 +80,7 @@ def verification(
 
 def held_out_twins(most: int, settings: Settings) -> list[Twins]:
     split: Split = "test" if settings.split == "test" else "dev"
-    return list(islice(twins(Lexicon.held_out(split), split, Random(settings.seed)), min(most, _TWINS)))
+    return list(islice(twins(Lexicon.written(split), split, Random(settings.seed)), min(most, _TWINS)))
 
 
 def _general() -> str:

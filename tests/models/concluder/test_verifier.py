@@ -1,13 +1,20 @@
+from collections import Counter
+from itertools import repeat
+from random import Random
+
 import pytest
 import torch
 
 from explicans import Concluder, ExplicansWarning, InputError
 from explicans.backbones.nli import NLIClassifier
+from explicans.corpora.written_steps import written_steps
 from explicans.models import unwrap
 from explicans.models.concluder.choosing import choose
 from explicans.models.concluder.network import Draft
+from explicans.models.concluder.pipeline import with_bare_name
 from explicans.models.concluder.verifier.model import Verifier, shared_verifier
 from explicans.models.concluder.verifier.network import Batch, VerifierNetwork
+from explicans.models.concluder.verifier.training import _written
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.nn.tokens import pad
@@ -21,21 +28,34 @@ CPU = torch.device("cpu")
 def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
     chances = {"fine": 0.6, "weak": 0.4, "fair": 0.6, "good": 0.8, "best": 0.99, CAT[0]: 0.99, "cut": 0.99}
     offered = [[Draft(text) for text in ("weak", CAT[0], "fair", "good", "best")], [Draft("fair")], []]
-    asked = []
+    asked, verified = [], []
+
+    def verify(steps):
+        verified.extend(one.conclusion for one in steps)
+        return [chances[one.conclusion] for one in steps]
 
     def others(steps):
         asked.append(len(steps))
         return offered
 
     drafts = [Draft("fine"), Draft("weak"), Draft(CAT[0]), Draft("cut", finished=False)]
-    found = choose([Step(CAT)] * 4, drafts, others, lambda steps: [chances[one.conclusion] for one in steps])
-    assert asked == [3]
+    found = choose([Step(CAT)] * 4, drafts, others, verify)
+    assert asked == [3] and "best" not in verified
     assert [(one.draft.text, one.confidence, one.reason) for one in found] == [
         ("fine", 0.6, ""),
         ("good", 0.8, ""),
         (CAT[0], 0.99, "the draft only restates premise 1"),
         ("cut", 0.99, "the draft was cut off before it ended"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [("Ginger is a cat.", "ginger purrs a lot"), ("A ginger is a cat.", "a ginger purrs a lot")],
+)
+def test_a_name_takes_no_article(first, expected):
+    step = Step((first, "A cat purrs a lot."))
+    assert with_bare_name(step, Draft("a ginger purrs a lot")).text == expected
 
 
 def test_it_learns_and_leaves_the_shared_classifier_alone(toy_verifier, tiny_deberta):
@@ -75,10 +95,18 @@ def test_every_piece_of_a_word_has_its_marks(tiny_deberta):
 def test_training_takes_a_concluders_drafts_and_goes_without_forms_if_it_must(
     tiny_deberta, toy_concluder, toy_steps, tmp_path
 ):
-    settings = [f"encoder.name='{tiny_deberta}'", "frozen_layers=0", "training.steps=1"]
+    settings = [f"encoder.name='{tiny_deberta}'", "frozen_layers=0", "training.steps=1", "cases.written=0"]
     recipe = load_recipe("verifier", [*settings, f"cases.concluder='{toy_concluder('text')}'"])
     with pytest.warns(ExplicansWarning, match="no logical forms are added"):
-        assert 16 <= train(recipe, DataOptions([toy_steps]), tmp_path / "run").rows["train"] <= 21
+        assert 10 < train(recipe, DataOptions([toy_steps]), tmp_path / "run").rows["train"] <= 18
+
+
+def test_every_invalid_written_step_is_set_against_a_valid_one():
+    pairs, written = list(_written(repeat(HOLDS), Random(0))), written_steps()
+    holding, failing = map(Counter, zip(*pairs, strict=True))
+    assert failing.keys() == {step for own in written for step in own.invalid}
+    assert holding.pop(HOLDS) and max(holding.values()) == 2
+    assert holding.keys() <= {step for own in written for step in own.valid}
 
 
 def test_an_encoder_that_cannot_serve_is_named(tiny_nli):
@@ -115,13 +143,18 @@ def test_verify_names_bad_input(bundled, steps, message):
 
 def test_the_bundled_verifier_tells_a_form_from_its_fallacy(bundled):
     rule = "If the fuse blows, the lamp fails."
+    both = "The safe opens if the key fits and the code is right."
     twins = [
         ([rule, "The fuse blows."], "The lamp fails."),
         ([rule, "The lamp fails."], "The fuse blows."),
         (["An adder is a snake.", "No snakes have eyelids."], "Adders do not have eyelids."),
         (["An adder is a snake.", "No snakes have eyelids."], "Adders have eyelids."),
+        ([both, "The key fits.", "The code is right."], "The safe opens."),
+        ([both, "The key fits."], "The safe opens."),
+        (["Fido is a muzzled dog.", "Muzzled dogs may ride the bus."], "Fido may ride the bus."),
+        (["Fido is a dog.", "Muzzled dogs may ride the bus."], "Fido may ride the bus."),
     ]
-    assert [chance > 0.5 for chance in bundled.verify(twins)] == [True, False] * 2
+    assert [chance > 0.5 for chance in bundled.verify(twins)] == [True, False] * 4
 
 
 def test_the_bundled_concluder_says_when_nothing_follows(bundled):

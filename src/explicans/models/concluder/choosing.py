@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from explicans.models.concluder.network import Draft
@@ -32,16 +33,17 @@ def choose(
         row for row, verdict in enumerate(verdicts) if verdict.reason and not unlinked(steps[row].premises)
     ]
     offered = others([steps[row] for row in refused]) if refused else []
-    tried = [
-        (row, draft)
+    waiting = {
+        row: iter([draft for draft in own if draft != drafts[row] and not _flaw(steps[row], draft)])
         for row, own in zip(refused, offered, strict=True)
-        for draft in own
-        if draft != drafts[row] and not _flaw(steps[row], draft)
-    ]
-    later = _judged([steps[row] for row, _ in tried], [draft for _, draft in tried], verify)
-    for (row, _), verdict in zip(tried, later, strict=True):
-        if verdicts[row].reason and verdict.confidence > _CONVINCING:
-            verdicts[row] = verdict
+    }
+    # One draft a step at a time, since verifying costs more than writing.
+    while tried := {row: draft for row, own in waiting.items() for draft in islice(own, 1)}:
+        later = _judged([steps[row] for row in tried], list(tried.values()), verify)
+        for row, verdict in zip(tried, later, strict=True):
+            if verdict.confidence > _CONVINCING:
+                verdicts[row] = verdict
+                del waiting[row]
     return verdicts
 
 

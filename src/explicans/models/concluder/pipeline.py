@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -20,6 +21,7 @@ from explicans.models.concluder.verifier.model import shared_verifier
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.models.explainer import Explainer
 from explicans.models.model import Pipeline
+from explicans.reasoning.objections import skipped
 from explicans.text.conclusions import Chain, Conclusion, as_steps
 from explicans.text.errors import warn
 from explicans.text.labels import LABELS
@@ -70,15 +72,19 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             return []
         texts = [text for step in steps for text in (*step.premises, step.conclusion or "")]
         warn_if_unreadable(texts, self.verifier.network.subwords.lacks(texts))
-        return self.verifier.probabilities(steps)
+        return self._chances(steps)
+
+    def _chances(self, steps: Sequence[Step]) -> list[float]:
+        """The verifier often overlooks a skipped condition, which the words alone can show."""
+        chances = zip(steps, self.verifier.probabilities(steps), strict=True)
+        return [0.0 if skipped(step.premises, step.conclusion or "") else own for step, own in chances]
 
     def verdicts(self, steps: Sequence[Step], fixed: Fixed) -> list[Verdict]:
         def others(some: Sequence[Step]) -> list[list[Draft]]:
-            return self.method.other_drafts(list(map(canonical, some)))
+            found = zip(some, self.method.other_drafts(list(map(canonical, some))), strict=True)
+            return [[with_bare_name(step, draft) for draft in own] for step, own in found]
 
-        return choose(
-            steps, self.drafts(steps, fixed), others, lambda some: self.verifier.probabilities(some)
-        )
+        return choose(steps, self.drafts(steps, fixed), others, self._chances)
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         """Each step's first draft, unverified."""
@@ -91,7 +97,7 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
         if cut := [step.place for step, draft in zip(steps, drafts, strict=True) if not draft.finished]:
             others = f", as did {len(cut) - 1:,} more" if len(cut) > 1 else ""
             warn(f"{cut[0]}: the conclusion reached search.max_tokens before it ended{others}")
-        return drafts
+        return list(map(with_bare_name, steps, drafts))
 
     def checked(self, steps: Sequence[Step], verdicts: Sequence[Verdict]) -> list[Conclusion]:
         conclusions = []
@@ -144,6 +150,16 @@ def canonical(step: Step) -> Step:
     """In plain form, with its premises sorted, so that their order cannot change even a rounding error."""
     step = plain(step)
     return replace(step, premises=tuple(sorted(step.premises)))
+
+
+def with_bare_name(step: Step, draft: Draft) -> Draft:
+    """The generator reads lower case, so after "Ginger is a cat" it may begin with "a ginger"."""
+    if draft.parts or not (found := re.match(r"an? (\w+) (?:is|has|can|does|\w+s) ", draft.text)):
+        return draft
+    name, given = found[1], "\n".join(step.premises)
+    named = re.search(rf"^{name.capitalize()} is an? ", given, re.MULTILINE)
+    common = re.search(rf"\b(?:an?|the) {name}\b", given, re.IGNORECASE)
+    return draft._replace(text=draft.text[found.start(1) :]) if named and not common else draft
 
 
 def as_pair(step: Step, text: str) -> Pair:

@@ -13,6 +13,7 @@ class Cases(Config):
     spoiled: float = Field(1.0, gt=0)  # the step with one change
     mismatched: float = Field(0.0, ge=0)  # what `concluder` writes for premises that do not belong together
     logical: float = Field(0.0, ge=0)  # a logical form and its fallacy
+    written: int = Field(0, ge=0)  # times that each built-in everyday step is used, whatever the data's size
     concluder: str = "text"
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, cycle, islice
 from random import Random
 
 from explicans.corpora.logic import Lexicon, twins
 from explicans.corpora.wordings import Split
+from explicans.corpora.written_steps import written_steps
 from explicans.models import unwrap
 from explicans.models.concluder.model import Concluder
 from explicans.models.concluder.training import read_step_data
@@ -18,7 +19,7 @@ from explicans.reasoning.spoiling import Spoiler
 from explicans.text.records import Step
 from explicans.training.batches import Examples
 
-_SHARING = 0.8  # of mismatched premises share a word; the rest are easy
+_SHARING = 0.92  # of mismatched premises share a word; the rest are easy
 _WORDY = 0.12  # of pairs have a premise that goes on to say something else, as sentences in the wild do
 _SPOILED_FORMS = 0.2  # of logical forms are paired with a spoiled step, and not with their fallacy
 
@@ -40,9 +41,11 @@ def training_data(recipe: VerifierRecipe, options: DataOptions) -> TrainingData:
             pairs += [(s, replace(o, conclusion=d.text)) for (s, o), d in zip(found, drafts, strict=True)]
         pairs += [_wordy(s, spoil(s), spoil) for s in islice(source, max(1, round(size * cases.spoiled)))]
         if lexicon:
-            words = lexicon if split == "train" else Lexicon.held_out(split)
+            words = lexicon if split == "train" else Lexicon.written(split)
             for _, valid, fallacy, *_ in islice(twins(words, split, random), round(size * cases.logical)):
                 pairs.append((valid, spoil(valid) if random.random() < _SPOILED_FORMS else fallacy))
+        if split == "train":
+            pairs += [pair for _ in range(cases.written) for pair in _written(source, random)]
         return Examples(
             [(network.case(holding), network.case(failing)) for holding, failing in pairs],
             length=lambda pair: max(len(case.ids) for case in pair),
@@ -57,6 +60,14 @@ def training_data(recipe: VerifierRecipe, options: DataOptions) -> TrainingData:
 def _endless(steps: Sequence[Step], random: Random) -> Iterator[Step]:
     while True:
         yield from random.sample(steps, len(steps))
+
+
+def _written(spare: Iterator[Step], random: Random) -> Iterator[tuple[Step, Step]]:
+    """Invalid ones are the more, so once a valid one has served twice, `spare` steps take its place."""
+    for own in written_steps():
+        holding, failing = (random.sample(steps, len(steps)) for steps in own)
+        pairs = zip(chain(2 * holding, spare), cycle(failing))
+        yield from islice(pairs, max(len(holding), len(failing)))
 
 
 def _wordy(holding: Step, failing: Step, spoil: Spoiler) -> tuple[Step, Step]:
