@@ -72,3 +72,16 @@ def test_questions_are_batched_and_none_is_asked_twice(classify):
     lines = [line([kind], [clash, other]), line(), line([kind, clash], [], [kind])]
     assert answer(lines, classify) == [[0, 2, 1], [], [0, 2, 0]]
     assert classify.calls == [[kind, clash], [other]]
+
+
+@pytest.mark.parametrize(
+    ("label", "proposal", "expected"),
+    [
+        ("entailment", ("A cat is sitting on a couch", ["cat"], 1), ("sofa", "couch")),
+        ("contradiction", ("sitting", ["cat"], 1), ("sofa", "couch")),
+        ("neutral", ("cat", [], 1), (None, "couch")),
+        ("neutral", ("on a couch", [], 1), (None, "on a couch")),
+    ],
+)
+def test_a_lone_change_is_the_ground_unless_a_short_one_holds_it(classify, label, proposal, expected):
+    assert found(classify, "A cat is sitting on a couch.", label, [proposal])[0] == [expected]

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, Asking
-from explicans.text.phrases import passage, stems
+from explicans.text.phrases import only_change, passage, stems
 from explicans.text.records import Ground, Pair, Passage
 
 _RIVAL = 0.25  # a clash must be this likely, beside the best, to take its place
+_CONTEXT = 3  # words that a ground may have beside a lone change
 _FURTHER = 0.1  # and a part of an entailment this likely, to be stated beside the others
 
 
@@ -28,10 +29,31 @@ class Found(NamedTuple):
 
 
 def find_grounds(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
-    """For the pair's own `label`."""
-    if pair.label == "contradiction":
-        return _clash(pair, proposals)
-    return (_follows if pair.label == "entailment" else _unsupported)(pair, proposals)
+    """For the pair's own `label`.
+
+    Where one change is all that parts the two sentences, that decides the label: a ground must hold it, and
+    little else.
+    """
+    search = {"contradiction": _clash, "entailment": _follows, "neutral": _unsupported}[str(pair.label)]
+    found = yield from search(pair, proposals)
+    change = only_change(pair.premise, pair.hypothesis)
+    if not change or (len(found.grounds) == 1 and _is_about(found.grounds[0], *change)):
+        return found
+    first = found.grounds[0]
+    return found._replace(grounds=[Ground(first.relation, first.premise and change[0], change[1])])
+
+
+def _is_about(ground: Ground, given: Passage, claimed: Passage) -> bool:
+    def holds(own: Passage, changed: Passage) -> bool:
+        more = len(own.text.split()) - len(changed.text.split())
+        return (
+            own.start < changed.end
+            and changed.start < own.end
+            and stems(changed.text) <= stems(own.text)
+            and more <= _CONTEXT
+        )
+
+    return holds(ground.hypothesis, claimed) and (not ground.premise or holds(ground.premise, given))
 
 
 def _clash(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:

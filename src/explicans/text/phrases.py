@@ -63,6 +63,27 @@ def new_words(premise: str, hypothesis: str) -> list[list[Word]]:
     ]
 
 
+def only_change(premise: str, hypothesis: str) -> tuple[Passage, Passage] | None:
+    """Where the two are the same sentence but for one stretch of each, those stretches."""
+    texts = premise, hypothesis
+    spans = [[span for span in word_spans(text) if _is_word(text[slice(*span)])] for text in texts]
+    first, second = ([text[a:b].lower() for a, b in own] for text, own in zip(texts, spans, strict=True))
+    steps = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
+    changes = [step for step in steps if step[0] != "equal"]
+    if len(changes) != 1 or changes[0][0] != "replace":
+        return None
+    _, a, b, c, d = changes[0]
+    if max(b - a, d - c) >= len(first) - (b - a):  # more has changed than has stayed
+        return None
+    return passage(premise, spans[0][a][0], spans[0][b - 1][1]), passage(
+        hypothesis, spans[1][c][0], spans[1][d - 1][1]
+    )
+
+
+def _is_word(text: str) -> bool:
+    return text.lower() not in ("a", "an", "the") and any(map(str.isalnum, text))
+
+
 def _shared(first: list[str], second: list[str]) -> list[list[bool]]:
     """Words in the same order pair off first, so one "red" of "a red van with a red door" can be new."""
     shared = [[False] * len(first), [False] * len(second)]
