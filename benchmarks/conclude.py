@@ -1,4 +1,4 @@
-"""Conclusions a second and peak memory on two cores: python benchmarks/conclude.py --data PATH [MODEL ...]"""
+"""Conclusions a core-second, and peak memory: python benchmarks/conclude.py --data PATH [MODEL ...]"""
 
 import argparse
 import resource
@@ -15,16 +15,16 @@ from explicans.corpora.steps import read_solved
 
 
 def run(name: str, data: str, rows: int) -> str:
-    torch.set_num_threads(2)
+    torch.set_num_threads(1)
     steps = [step for step in read_solved(locate(data) / "dev.jsonl") if len(step.premises) == 2][:rows]
     concluder, lines = Concluder.load(name, device="cpu"), []
     for method in (concluder.conclude, concluder.derive):  # `derive` adds the entailment check
         method(steps[:2])  # loads the models that it rests on
-        start = time.perf_counter()
+        start = time.process_time()
         method(steps)
-        rate = len(steps) / (time.perf_counter() - start)
+        rate = len(steps) / (time.process_time() - start)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        lines.append(f"{name:12}{method.__name__:10}{len(steps):5} steps {rate:6.1f} a second {peak:6.0f} MB")
+        lines.append(f"{name:12}{method.__name__:10}{rate:6.1f} steps a core-second {peak:6.0f} MB")
     return "\n".join(lines)
 
 
