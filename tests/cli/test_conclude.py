@@ -47,7 +47,7 @@ def verifying(monkeypatch, chance):
 def test_it_says_that_nothing_follows_and_why(conclude, monkeypatch):
     verifying(monkeypatch, lambda _: 0.2)
     first, second, *_ = conclude(*CAT).stdout.splitlines()
-    assert first.startswith("nothing follows: the premises") and second == "best draft  a cat sings outside"
+    assert first.startswith("nothing follows: no draft") and second == "best draft  a cat sings outside"
     assert "nothing follows: no shared word links premise 2" in conclude(CAT[0], "the sun melts ice").stdout
     (row,) = rows(conclude(*CAT, "--json"))
     assert (row["conclusion"], row["follows"], row["confidence"]) == ("a cat sings outside", False, 0.2)

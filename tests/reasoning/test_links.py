@@ -49,9 +49,9 @@ def test_only_a_repeat_that_the_premises_lack_is_a_stutter():
     ("premises", "draft", "reason"),
     [
         (HERON, "a heron has hollow bones", ""),
-        (HERON, "a bird will have hollow bones", "the draft only restates premise 2"),
+        (HERON, "a bird will have hollow bones", "the draft adds nothing to the words of premise 2"),
         (RULE, "it is wet", ""),
-        (RULE, "it is not wet if it rains", "the draft only restates premise 1"),
+        (RULE, "it is not wet if it rains", "the draft adds nothing to the words of premise 1"),
         (HERON, "a heron has a", "the draft is garbled: it breaks off"),
         (HERON, "a heron heron has bones", "the draft is garbled: it repeats itself"),
         (HERON, "?", "no draft was written"),
@@ -65,7 +65,7 @@ def test_flaws(premises, draft, reason):
 def test_a_doubt_names_what_is_plainly_amiss():
     assert unlinked(APART) == "no shared word links premise 2 to premise 1"
     assert doubt(HERON, "a heron has sharp teeth") == "no premise speaks of 'sharp', 'teeth'"
-    assert doubt(HERON, "a bone has herons").startswith("the premises do not give")
+    assert doubt(HERON, "a bone has herons").startswith("no draft was verified")
 
 
 PERMIT = "A permit is issued if the form is signed, stamped and paid for."
@@ -77,6 +77,7 @@ OPENS = "When the light is green and the road is clear, the gate opens."
     [
         ([OPENS, "The light is green."], "the gate opens", "the road is clear"),
         ([PERMIT, "The form is signed.", "The form is paid for."], "a permit is issued", "stamped"),
+        (["Guests who have a key and paid a fee may swim.", "Al has a key."], "al may swim", "paid a fee"),
         ([OPENS, "The light is green.", "The road is clear."], "the gate opens", ""),
         ([OPENS, "The light is green.", "There is no traffic."], "the gate opens", ""),  # in other words
         ([OPENS, "The light is green."], "the gate opens when the road is clear", ""),
@@ -87,3 +88,23 @@ OPENS = "When the light is green and the road is clear, the gate opens."
 def test_a_skipped_condition_is_named(premises, text, expected):
     assert skipped(premises, text) == expected
     assert flaw(premises, text) == (expected and f"no premise meets the condition {expected!r}")
+
+
+@pytest.mark.parametrize(
+    ("premises", "text", "expected"),
+    [
+        (["Al owes Bo.", "Bo owes Cy."], "al owes cy and al owes bo", "repeats premise 1"),
+        (["Al owes Bo.", "Bo owes Cy."], "bo owes cy and al owes cy", "repeats premise 2"),
+        (["Elms shed leaves.", "Oaks shed leaves."], "elms and oaks shed leaves", ""),
+        (["Most trees are tall.", "A yew is a tree."], "most yews are tall", 'moves "most"'),
+        (["Most trees are tall.", "Tall things sway."], "most trees sway", ""),
+        (["Zinc is a metal.", "All metals shine."], "all zincs shine", "plural of 'zinc'"),
+        (["A yew is a tree.", "All trees grow."], "all yews grow", ""),
+    ],
+)
+def test_drafts_that_the_verifier_would_pass_are_ruled_out(premises, text, expected):
+    assert expected in flaw(premises, text) and bool(flaw(premises, text)) == bool(expected)
+
+
+def test_a_latin_plural_links():
+    assert not unlinked(["No fungi swim.", "A morel is a fungus."])

@@ -14,6 +14,7 @@ from explicans.corpora.problems import DEFAULT_CORPUS, read_facts, read_problems
 from explicans.corpora.tables import BadRow
 from explicans.corpora.writing import check_output, refuse_overwrite, replacing
 from explicans.models import unwrap
+from explicans.reasoning.objections import skipped
 from explicans.text.conclusions import FOLLOWS
 from explicans.text.errors import InputError
 from explicans.text.limits import checked_text
@@ -23,6 +24,9 @@ _CHUNK = 16
 _FACTS = f"A file with a fact a line, or a corpus; it replaces a row's own facts. [default: {DEFAULT_CORPUS}]"
 _USE_ALL = "Every fact is a leaf, as in EntailmentBank's task 1: only the tree is searched for."
 _NOTATION = "Print each tree on one line, in EntailmentBank's notation."
+_BUILT_IN = (
+    f"note: the facts are the built-in, model-written {DEFAULT_CORPUS}. Give your own with --facts FILE"
+)
 _MORE_FACTS = (
     f"note: the built-in {DEFAULT_CORPUS} are few. Give your own with --facts FILE, or run "
     "`explicans data get entailmentbank` and add --facts entailmentbank"
@@ -60,10 +64,11 @@ def prove(
         items = [_item(Problem(checked_text(hypothesis, "the hypothesis")), {}, "")]
     corpus = read_facts(DEFAULT_CORPUS) if facts is None else read_facts(facts, asked.encoding)
     prover = cache(lambda: unwrap(explicans.Prover.load(asked.model, device=asked.device)))
-    wanting = False
+    borrowed = wanting = False
 
     def run(problems: Sequence[Problem]) -> list[Row]:
-        nonlocal wanting
+        nonlocal borrowed, wanting
+        borrowed |= any(one.facts is None for one in problems)
         proofs = prover().prove(problems, corpus, use_all)
         wanting |= any(
             one.facts is None and not own.proved for one, own in zip(problems, proofs, strict=True)
@@ -87,6 +92,8 @@ def prove(
             deliver(asked, results, lambda row: [row], display, apart=not notation)
     if wanting and facts in (None, DEFAULT_CORPUS):
         tell(_MORE_FACTS)
+    elif borrowed and facts is None:
+        tell(_BUILT_IN)
 
 
 def _item(problem: Problem, cells: Row, place: str) -> Item[Problem]:
@@ -95,6 +102,7 @@ def _item(problem: Problem, cells: Row, place: str) -> Item[Problem]:
 
 def _show_tree(proof: Proof) -> None:
     show(plain(verdict(proof), "bold blue" if proof.proved else "bold yellow"))
+    unmet = {step.text: skipped(step.premises, step.text) for step in proof.steps if not step.confidence}
     for name, text, confidence, lasts in outline(proof.steps):
         trunk = "".join("   " if last else "│  " for last in lasts[:-1])
         lead = plain(f"{trunk}{'└─' if lasts[-1] else '├─'} {name}  " if lasts else "", "dim")
@@ -103,7 +111,8 @@ def _show_tree(proof: Proof) -> None:
         elif confidence > FOLLOWS:
             show(lead, plain(text, "bold"), plain(f"  ({confidence:.0%})", "blue"))
         else:
-            show(lead, text, plain(f"  ({confidence:.0%}: does not follow)", "yellow"))
+            why = f"no premise meets the condition {unmet[text]!r}" if unmet.get(text) else "does not follow"
+            show(lead, text, plain(f"  ({confidence:.0%}: {why})", "yellow"))
 
 
 def _draw(results: Results[Problem, Row], path: Path) -> None:

@@ -33,6 +33,8 @@ def term(word: str) -> str:
     if word in _EMPTY or not any(map(str.isalnum, word)):
         return ""
     base = stem(word)
+    if word.endswith("i") and stem(f"{word[:-1]}uses") == f"{word[:-1]}us":  # "fungi", "cacti"
+        base = word = f"{word[:-1]}us"
     if base == word and len(word) > 3 and not word.endswith("ss"):  # a plural that the dictionary lacks
         base = word.removesuffix("s")
     # Six letters join "evaporate" to "evaporation"; the ending joins "leaf" to "leave", the stem of "leaves".

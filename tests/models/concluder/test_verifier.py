@@ -9,6 +9,7 @@ from explicans import Concluder, ExplicansWarning, InputError
 from explicans.backbones.nli import NLIClassifier
 from explicans.corpora.written_steps import written_steps
 from explicans.models import unwrap
+from explicans.models.concluder.alternatives import alternatives
 from explicans.models.concluder.choosing import choose
 from explicans.models.concluder.network import Draft
 from explicans.models.concluder.pipeline import with_bare_name
@@ -44,7 +45,7 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
     assert [(one.draft.text, one.confidence, one.reason) for one in found] == [
         ("fine", 0.6, ""),
         ("good", 0.8, ""),
-        (CAT[0], 0.99, "the draft only restates premise 1"),
+        (CAT[0], 0.99, "the draft adds nothing to the words of premise 1"),
         ("cut", 0.99, "the draft was cut off before it ended"),
     ]
 
@@ -56,6 +57,20 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
 def test_a_name_takes_no_article(first, expected):
     step = Step((first, "A cat purrs a lot."))
     assert with_bare_name(step, Draft("a ginger purrs a lot")).text == expected
+
+
+@pytest.mark.parametrize(
+    ("premise", "expected"),
+    [
+        ("it is either in the shed or in the hall", ["it is in the shed", "it is in the hall"]),
+        ("it is tin or zinc", ["it is tin", "it is zinc"]),
+        ("we walk, unless it hails", ["we walk"]),
+        ("unless it hails, we walk", ["we walk"]),
+    ],
+)
+def test_a_denial_brings_up_the_sides_of_an_alternative(premise, expected):
+    assert alternatives([premise, "that is not so"]) == expected
+    assert alternatives([premise, "that is so"]) == []
 
 
 def test_it_learns_and_leaves_the_shared_classifier_alone(toy_verifier, tiny_deberta):

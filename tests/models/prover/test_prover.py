@@ -104,6 +104,16 @@ def test_a_failure_on_the_built_in_facts_points_to_more(prove):
     assert "explicans data get entailmentbank" in outcome.stderr
 
 
+def test_a_proof_from_the_built_in_facts_says_so(prove):
+    assert "built-in, model-written" in prove("crabs live along rocky shores").stderr
+
+
+def test_a_skipped_condition_is_named_in_the_tree(prove, tmp_path):
+    (tmp_path / "facts.txt").write_text("A tap runs if it is open and connected.\nThe tap is open.")
+    outcome = prove("The tap runs.", "--facts", tmp_path / "facts.txt", "--use-all")
+    assert "(0%: no premise meets the condition 'connected')" in outcome.stdout
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

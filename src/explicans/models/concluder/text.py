@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from explicans.backbones.generators.generator import Candidate
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.pretrained import Backbone
+from explicans.models.concluder.alternatives import alternatives
 from explicans.models.concluder.beams import searched, wider
 from explicans.models.concluder.network import Draft, Fixed, Method, Splits
 from explicans.models.concluder.recipe import ConcluderRecipe
@@ -71,7 +72,10 @@ class TextMethod(Method):
     def other_drafts(self, steps: Sequence[Step]) -> list[list[Draft]]:
         sources, rows = self._sources(steps), range(len(steps))
         found = wider(rows, list(map(len, sources)), self.recipe.search, partial(self._beams, sources))
-        return [[Draft(beam.text, beam.finished) for beam in own] for own in found]
+        return [
+            [*(Draft(beam.text, beam.finished) for beam in own), *map(Draft, alternatives(step.premises))]
+            for step, own in zip(steps, found, strict=True)
+        ]
 
     def nats(self, steps: Sequence[Step]) -> list[float]:
         sources, targets = self._sources(steps), self._targets(steps)
