@@ -354,6 +354,7 @@ def toy_vae(tmp_path_factory, trained, toy_sentences, tiny_bert, tiny_gpt2):
                 f"decoder={{name='{tiny_gpt2}', dropout=0}}",
             ]
         sizes += ["latent.width=128", "slots.components=2"] if name == "slots" else ["latent.width=8"]
+        sizes += ["latent.width=16", "semantic={own=6, between=1, around=1, faint=1}"] * (name == "semantic")
         steps, rate = 40 if name == "slots" else 160, 3e-3 if name.startswith("optimus") else 6e-3
         sizes += [
             f"training={{steps={steps}, batch_size=12, learning_rate={rate}, warmup_steps=20}}",

@@ -87,6 +87,7 @@ MODELS = {
     "checker": (checked, "trained"),
     "tagger": (tagged, "trained"),
     "slots": (coded, "toy_vae"),
+    "semantic": (coded, "toy_vae"),
     "conditional": (coded, "toy_vae"),
     "optimus": (coded, "toy_vae"),
     "text": (concluded, "toy_concluder"),

@@ -212,3 +212,25 @@ def test_bad_input_ends_in_one_message(run, words, message):
     outcome = run(*words)
     assert (outcome.status, outcome.stdout, outcome.stderr.count("\n")) == (1, "", 1)
     assert message in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "model"),
+    [
+        (("sample",), "semantic"),
+        (("interpolate", A, B), "semantic"),
+        (("analogy", A, B, A), "semantic"),
+        (("traverse", A, "--corpus", "facts.txt"), "semantic"),
+        (("traverse", A, "--corpus", "facts.txt", "--dimension", 0), "slots"),
+        (("traverse", A, "--corpus", "facts.txt", "--block", "V"), "slots"),
+        (("nearest", A, "--corpus", "facts.txt", "--block", "V"), "slots"),
+        (("encode", A), "slots"),
+        (("combine", "add", A, B, "--no-traverse"), "slots"),
+        (("sample", "--model", "mine"), "mine"),
+    ],
+)
+def test_vectors_and_their_parts_default_to_slots_and_text_to_semantic(run, wide, monkeypatch, words, model):
+    loaded = []
+    monkeypatch.setattr(explicans.SentenceVAE, "load", lambda name, device: loaded.append(name) or wide)
+    monkeypatch.setattr("explicans.cli.coding.unwrap", lambda _: SimpleNamespace(manifest=None))
+    assert run(*words).status == 0 and loaded == [model]

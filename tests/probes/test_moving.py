@@ -208,3 +208,20 @@ def test_faults_of_a_model_are_named(one_hot):
         probes.interpolate(flat, "a", "b")
     with pytest.raises(InputError, match="3, for 2 sentences"):
         probes.EncodedCorpus(["a", "b"], np.eye(3))
+
+
+def test_fillers_are_the_corpus_values_in_their_order_along_a_direction():
+    class Line:
+        """The role's value is a number, and the topic's is too."""
+
+        blocks = {"ARG0": slice(0, 1), "ARG1": slice(1, 2), "topic": slice(2, 3)}  # noqa: RUF012
+
+        def encode(self, texts):
+            return [[float(text), 0, float(text)] for text in texts]
+
+        def decode(self, codes):
+            return [f"{code[0]:g}" for code in codes]
+
+    (line,) = probes.traverse(Line(), ["1", "2", "4", "7", "20"], "4", points=5, reach=4)
+    assert (line.block, [point.text for point in line.points]) == ("ARG0", ["1", "1", "4", "20", "20"])
+    assert probes.interpolate(Line(), "1", "3", points=1).route == "straight"

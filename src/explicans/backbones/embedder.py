@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from transformers import AutoConfig
 
 from explicans.backbones.hub import backbone_folder
 from explicans.backbones.pretrained import from_folder
@@ -32,3 +33,8 @@ class Embedder:
             check_tokens(len(ids), f"for {self._name}, the sentence {quoted(text)}", limit)
         vectors = self._model.encode(self._subwords.escaped(sentences), show_progress_bar=False)
         return np.asarray(vectors, np.float32)
+
+
+def embedding_width(name: str) -> int:
+    """Of its token states, found without loading it."""
+    return int(from_folder(AutoConfig.from_pretrained, name, backbone_folder(name)).hidden_size)

@@ -13,7 +13,7 @@ import explicans
 from explicans.batch.items import Item, Row, items_of
 from explicans.batch.streaming import CHUNK, Job
 from explicans.cli import options
-from explicans.cli.latent import SOUND, OneSentence, Space, sentences_of
+from explicans.cli.latent import FOR_TEXT, FOR_VECTORS, SOUND, OneSentence, Space, sentences_of
 from explicans.cli.options import role_texts
 from explicans.cli.printing import emit, marked, show, tell, written
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
@@ -46,7 +46,7 @@ def encode(asked: _ToVectors, sentence: OneSentence = None) -> None:
 
     A .npy array has no column for an error, so there --keep-going writes a bad row as a vector of NaN.
     """
-    space, items = Space(asked), sentences_of(sentence, asked)
+    space, items = Space(asked, default=FOR_VECTORS), sentences_of(sentence, asked)
 
     def run(sentences: Sequence[Given]) -> list[str]:
         return [b64encode(z.astype("<f4").tobytes()).decode() for z in space.vae.encode(sentences)]
@@ -76,7 +76,10 @@ def _numbers(z: str) -> list[float]:
 @row_command
 def decode(asked: _FromVectors) -> None:
     """Turn vectors into sentences."""
-    space, rows = Space(asked), read_vectors(asked.source, encoding=asked.encoding, keep_going=True)
+    space, rows = (
+        Space(asked, default=FOR_VECTORS),
+        read_vectors(asked.source, encoding=asked.encoding, keep_going=True),
+    )
 
     def run(chunk: Sequence[tuple[tables.Row, Vector]]) -> list[str]:
         for row, z in chunk:
@@ -103,7 +106,7 @@ def sample(
     """Write new sentences, from vectors drawn from the model's prior."""
 
     def rows() -> Iterator[Row]:
-        vae = explicans.SentenceVAE.load(model, device=device)
+        vae = explicans.SentenceVAE.load(model or FOR_TEXT, device=device)
         yield from ({"text": text} for text in vae.sample(count, seed=seed))
 
     emit(rows(), lambda row: show(written(row["text"])), output, as_json)
@@ -126,7 +129,7 @@ def edit(
     `explicans tag` shows its roles. ARGM-NEG=not negates it, ARGM-MOD=can adds a modal, and ARGM-LOC,
     ARGM-TMP, ARGM-MNR and ARGM-CAU add a place, a time, a manner and a cause.
     """
-    changes, space = role_texts(settings or []), Space(asked)
+    changes, space = role_texts(settings or []), Space(asked, default=FOR_VECTORS)
     removal = {"remove": list(map(parse_role, remove))} if remove else {}
     if not changes and not removal:
         raise InputError("give --set ROLE=TEXT, or --remove ROLE")

@@ -54,13 +54,16 @@ def evaluate(
     encoding: options.Encoding = None,
     device: options.Device = "auto",
     seed: options.Seed = 0,
+    relatedness: Annotated[
+        Path | None, Option(metavar="FILE", help="Pairs rated for relatedness, such as SICK, for a VAE.")
+    ] = None,
 ) -> None:
     """Score a model. Each figure has its 95% interval and its settings, and each headline one its control."""
     is_table = Path(model).is_file()
     if not data and not is_table:
         raise InputError(f"--data is needed to score a model, and there is no table of explanations {model}")
     paths = [locate(name) for name in data or []]
-    refuse_overwrite(output, model if is_table else None, *paths)
+    refuse_overwrite(output, model if is_table else None, relatedness, *paths)
 
     def scored() -> Iterator[Row]:  # lazily, so that an output that cannot be written is refused first
         from explicans.models.kinds import load_any
@@ -83,6 +86,7 @@ def evaluate(
                 faithfulness_rows=faithfulness_rows,
                 checked_rows=checked_rows,
                 control_rows=control_rows,
+                relatedness=relatedness,
             )
             loaded = None if is_table else load_any(model, device)
             kind = "explainer" if loaded is None else unwrap(loaded).recipe.kind
@@ -90,6 +94,8 @@ def evaluate(
                 raise InputError(f"--judge reads an explainer's answers, and {model} is a {kind}")
             if fluency and kind != "vae":
                 raise InputError(f"--fluency scores a sentence VAE's samples, and {model} is not one")
+            if relatedness and kind != "vae":
+                raise InputError(f"--relatedness scores a sentence VAE's vectors, and {model} is not one")
             if loaded is None:
                 evaluation = evaluate_outputs(Path(model), settings, device)
             else:

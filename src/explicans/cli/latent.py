@@ -1,5 +1,6 @@
 """What the commands on the latent space share: their model, their corpus and their input."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Annotated
@@ -18,11 +19,12 @@ from explicans.corpora.sentences import Entry, read_sentences
 from explicans.corpora.tables import BadRow, Column, converted, read_table
 from explicans.corpora.writing import refuse_overwrite
 from explicans.probes.corpus import as_corpus
-from explicans.text.errors import InputError
+from explicans.text.errors import ExplicansWarning, InputError
 from explicans.text.inputs import Given, checked_sentence
 from explicans.text.limits import checked_text
 
 BUILT_IN = "science-facts"
+FOR_TEXT, FOR_VECTORS = "semantic", "slots"
 SOUND = "a plant needs water"  # for `Job.sound`
 OneSentence = Annotated[str | None, Argument(metavar="SENTENCE", help="One sentence, in quotes.")]
 Corpus = Annotated[str, Option("--corpus", metavar="FILE", help="A file, folder or corpus name.")]
@@ -35,17 +37,23 @@ _COLUMNS = (
 
 
 class Space:
-    """A model and a corpus, each loaded on first use, so that bad input is refused before any waiting."""
+    """A model and a corpus, each loaded on first use, so that bad input is refused before any waiting.
 
-    def __init__(self, asked: RowOptions, corpus: str = BUILT_IN, tagged: bool = False) -> None:
+    Where the user handles vectors, dimensions or blocks, the default model is `slots`, whose meaning stored
+    ones have. A command from text to text has `semantic`.
+    """
+
+    def __init__(
+        self, asked: RowOptions, corpus: str = BUILT_IN, tagged: bool = False, default: str = FOR_TEXT
+    ) -> None:
         if asked.output and asked.output.exists():  # otherwise the corpus need not be found yet
             refuse_overwrite(asked.output, locate(corpus))
-        self._asked, self._corpus = asked, corpus
+        self._asked, self._corpus, self._model = asked, corpus, asked.model or default
         self._encode = probes.encode_corpus if tagged else as_corpus
 
     @cached_property
     def vae(self) -> "explicans.SentenceVAE":
-        return explicans.SentenceVAE.load(self._asked.model, device=self._asked.device)
+        return explicans.SentenceVAE.load(self._model, device=self._asked.device)
 
     @cached_property
     def sentences(self) -> list[Given]:
@@ -54,7 +62,9 @@ class Space:
     @cached_property
     def corpus(self) -> probes.EncodedCorpus:
         sentences, parts = self.sentences, []
-        with progress() as report:
+        with progress() as report, warnings.catch_warnings():
+            if self._corpus == BUILT_IN:  # of words that the model lacks there, the user can mend nothing
+                warnings.simplefilter("ignore", ExplicansWarning)
             for start in range(0, len(sentences), CHUNK):
                 report("corpus", start, len(sentences))
                 parts.append(self._encode(self.vae, sentences[start : start + CHUNK]))

@@ -11,15 +11,25 @@ from typer import Argument, Option
 from explicans import probes
 from explicans.batch.items import Item, Items, Row, T, U
 from explicans.batch.streaming import Job
-from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, operands_of, sentences_of
+from explicans.cli.latent import (
+    BUILT_IN,
+    FOR_TEXT,
+    FOR_VECTORS,
+    SOUND,
+    Corpus,
+    OneSentence,
+    Space,
+    operands_of,
+    sentences_of,
+)
 from explicans.cli.printing import marked, plain, show, tell
 from explicans.cli.rows import Display, RowOptions, ToRows, deliver, row_command, streamed
 from explicans.probes.arithmetic import parse_operator
 from explicans.text.inputs import Given
 from explicans.text.limits import MAX_POINTS
 
-_ALONG = "dimensions, principal (the default in a wide latent) or neighbours."
-_ROUTE = "straight, or roles: the default where the model has blocks."
+_ALONG = "fillers (the default for semantic), principal (for slots), dimensions or neighbours."
+_ROUTE = "straight, or roles: the default for slots."
 
 _First = Annotated[str | None, Argument(metavar="FIRST")]
 _Second = Annotated[str | None, Argument(metavar="SECOND")]
@@ -72,7 +82,7 @@ def traverse(
     corpus: Corpus = BUILT_IN,
 ) -> None:
     """Move a sentence along one direction at a time, and see what each one changes."""
-    space = Space(asked, corpus)
+    space = Space(asked, corpus, default=FOR_VECTORS if dimensions or block else FOR_TEXT)
     lines_through = partial(probes.traverse, along=along, dimensions=dimensions, block=block, count=count)
 
     def probe(start: Given) -> list[probes.Traversal]:
@@ -98,7 +108,8 @@ def combine(
     corpus: Corpus = BUILT_IN,
 ) -> None:
     """Add, subtract, multiply or average two sentences' vectors. A file has the columns first and second."""
-    operator, space = parse_operator(operator), Space(asked, corpus)
+    # semantic has not learned to decode a sum, a difference or a product, and garbles them.
+    operator, space = parse_operator(operator), Space(asked, corpus, default=FOR_VECTORS)
 
     def probe(operands: Sequence[str]) -> probes.Combination:
         known = space.corpus if around else None
@@ -136,7 +147,7 @@ def nearest(
     corpus: Corpus = BUILT_IN,
 ) -> None:
     """Find the corpus sentences whose vectors are closest, by cosine."""
-    space = Space(asked, corpus)
+    space = Space(asked, corpus, default=FOR_VECTORS if block else FOR_TEXT)
 
     def probe(start: Given) -> list[probes.Neighbour]:
         """The sound value, "", stands for a vector with no empty block, which no sentence is sure to have."""

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explicans.metrics.latent.readout import auc
-from explicans.metrics.score import RESAMPLES, Floats, Score
+from explicans.metrics.score import RESAMPLES, Floats, Score, bootstrap
 
 
 def auc_score(scores: Floats, positive: NDArray[np.bool_], signature: str, seed: int = 0) -> Score:
@@ -14,3 +14,17 @@ def auc_score(scores: Floats, positive: NDArray[np.bool_], signature: str, seed:
     low, high = np.percentile([auc(scores[rows], positive[rows]) for rows in draws], [2.5, 97.5]).tolist()
     signature = f"{signature}|bootstrap:{RESAMPLES}|seed:{seed}"
     return Score(auc(scores, positive), (low, high), len(scores), "higher", signature, 0.5)
+
+
+def spearman(found: Floats, gold: Floats, signature: str, seed: int = 0) -> Score:
+    """The correlation of the two rankings, with ties at their mean rank. It is 0 where either is constant."""
+    from scipy.stats import rankdata
+
+    def correlation(sums: Floats) -> float:
+        count, x, y, xx, yy, xy = sums
+        spread = (count * xx - x * x) * (count * yy - y * y)
+        return float((count * xy - x * y) / np.sqrt(spread)) if spread > 0 else 0.0
+
+    x, y = rankdata(found), rankdata(gold)
+    rows = np.stack([np.ones_like(x), x, y, x * x, y * y, x * y], axis=1)
+    return bootstrap(rows, correlation, "higher", signature, seed=seed, chance=0.0)

@@ -35,8 +35,9 @@ def interpolate(
     points: int = 9,
     tagger: Tagger | None = None,
 ) -> Interpolation:
-    """`points` counts the inner ones. `route` is "straight", or "roles", the default where there are blocks.
+    """`points` counts the inner ones. `route` is "straight", or "roles".
 
+    The default is "roles" for a model with blocks, unless one is `topic`, which no one role can move.
     Role by role, the blocks that differ move one after another, and `order` moves together with any role that
     appears or vanishes.
     """
@@ -45,6 +46,7 @@ def interpolate(
         raise InputError(f"the route {quoted(route)} is unknown; choose straight or roles")
     intervals = checked_count(points, "the points", 1, MAX_POINTS) + 1
     ends: list[Given] = [one_given(start, "the first sentence"), one_given(end, "the second sentence")]
+    route = route or ("straight" if "topic" in (getattr(model, "blocks", None) or {}) else None)
     by_role = route != "straight" and "order" in (getattr(model, "blocks", None) or {})
     sentences = tagged(tagger_for(model, tagger), ends) if by_role else []
     first, last = encoded(model, sentences if by_role and getattr(model, "sees_roles", False) else ends)
@@ -75,7 +77,7 @@ def interpolate(
 def _stages(gap: Codes, blocks: dict[str, Integers], sentences: list[Sentence]) -> list[tuple[str, ...]]:
     distances = {name: float(np.linalg.norm(gap[inside])) for name, inside in blocks.items()}
     least = max(_DIFFERS * max(distances.values()), 1e-4)  # the floor is above the rounding of a batch
-    differing = [name for name, distance in distances.items() if distance > least]
+    differing = [name for name, distance in distances.items() if distance > least and name != "topic"]
     if not sentences:
         return [(name,) for name in differing]
     before, after = ({role if role in blocks else "other" for role in one.roles} for one in sentences)

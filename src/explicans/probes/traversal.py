@@ -14,9 +14,11 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import checked_count, listed
 from explicans.text.limits import MAX_POINTS
 
-_ALONG = ("dimensions", "principal", "neighbours")
+_ALONG = ("dimensions", "principal", "neighbours", "fillers")
+_WHOLE_SENTENCE = ("other", "order", "topic")  # blocks whose values do not pass from one sentence to another
 _WIDE = 64  # above this, one dimension rarely changes a sentence
 _MAX_REACH = 100
+_CLOSE = 1.5  # what a filler's distance from the line counts, beside its distance along it
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,10 @@ def traverse(
     """Moves `reach` corpus standard deviations either way, in `points` points.
 
     `along` is "dimensions" (those given, or the `count` that vary most), "principal" (the first `count`
-    principal directions of each block) or "neighbours" (each block takes, in turn, the closest other values
-    that it has in the corpus). The default is "principal" above 64 dimensions, and else "dimensions".
+    principal directions of each block), "neighbours" (each block takes, in turn, the closest other values
+    that it has in the corpus) or "fillers" (principal directions of the values that each of the sentence's
+    roles has in the corpus, through those values). The default is "fillers" for a model with a `topic` block,
+    else "principal" above 64 dimensions, and else "dimensions".
     """
     require_decoder(model)
     if along is not None and along not in _ALONG:
@@ -91,6 +95,11 @@ def traverse(
     if not np.ptp(known.codes, axis=0).any():
         raise InputError("the corpus's vectors do not vary, so they give no scale; use a larger corpus")
 
+    if along is None and chosen is None and "topic" in blocks and block not in _WHOLE_SENTENCE:
+        along = "fillers"
+    if along == "fillers" and block is None:
+        parts = {name: inside for name, inside in parts.items() if name not in _WHOLE_SENTENCE}
+
     lines: list[_Line] = []
     if chosen is not None or (along or ("principal" if len(code) > _WIDE else "dimensions")) == "dimensions":
         if chosen is None:
@@ -107,6 +116,12 @@ def traverse(
                 values = _closest_values(codes, code[inside], points).astype(np.float64)
                 ranks = np.arange(1.0, len(values) + 1)
                 lines.append(_Line(f"{prefix}neighbours", ranks, inside, values, None, name))
+                continue
+            if along == "fillers":
+                for number, (at, values) in enumerate(
+                    _through_fillers(codes, code[inside], count, offsets), 1
+                ):
+                    lines.append(_Line(f"{prefix}direction {number}", at, inside, values, None, name))
                 continue
             for number, direction in enumerate(_principal_directions(codes, count), 1):
                 values = code[inside] + offsets[:, None] * direction
@@ -126,6 +141,26 @@ def _principal_directions(codes: Codes, count: int) -> Floats:
     kept = np.flatnonzero(variances > 1e-6 * variances[-1])[::-1][:count]
     signs = np.sign(vectors[np.abs(vectors).argmax(0), np.arange(len(vectors))])
     return np.asarray((vectors * signs * np.sqrt(variances.clip(0))).T[kept])
+
+
+def _through_fillers(
+    codes: Codes, own: Codes, count: int, offsets: Floats
+) -> Iterator[tuple[Floats, Floats]]:
+    """Each direction's positions and values: at every offset, the corpus's value that is closest to the line.
+
+    A straight line would leave the values that words have, and the sentence would keep its own all the way.
+    """
+    fillers = np.unique(codes[codes.any(1)], axis=0)
+    if len(fillers) < 2 or not own.any():
+        return
+    spread = np.maximum(fillers.std(0), 1e-6)  # so that form counts too, and a filler of like form is near
+    others = fillers[np.square((fillers - own) / spread).mean(1) > 1e-4]
+    for direction in _principal_directions(fillers, count):
+        along = (others - own) @ direction / (direction @ direction)
+        aside = np.square((others - own - along[:, None] * direction) / spread).mean(1)
+        sought = offsets.clip(min(along.min(), 0), max(along.max(), 0))
+        best = (np.square(along - sought[:, None]) + _CLOSE * aside).argmin(1)
+        yield offsets, np.where(sought[:, None] == 0, own, others[best]).astype(np.float64)
 
 
 def _closest_values(codes: Codes, own: Codes, count: int) -> Codes:

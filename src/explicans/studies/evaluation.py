@@ -48,6 +48,7 @@ class Settings:
     faithfulness_rows: int = 200  # for the tests that change the input; 0 leaves faithfulness out
     checked_rows: int = 0  # for an explainer's checked reasons; 0 scores its fast path alone
     control_rows: int | None = None  # for a checker's plain control, in place of all
+    relatedness: Path | None = None  # pairs of sentences that people rated, for a VAE
 
     def files(self, find: Callable[[Path, Split], list[Path]]) -> list[Path]:
         """The data's files. `find` gives those of a folder that hold the split."""

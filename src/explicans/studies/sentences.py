@@ -23,6 +23,7 @@ from explicans.nn.likelihood import bounds, information
 from explicans.probes.tagging import HeadTagger
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
+from explicans.studies.meaning import evaluate_meaning, midpoints, with_noise
 from explicans.text.editing import with_spans
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_SENTENCE_TOKENS
@@ -41,8 +42,12 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     entries, seed = settings.subset(entries, settings.rows), settings.seed
     sentences = settings.map("tagging", partial(unwrap(vae).prepare_entries, with_roles=True), entries)
     evaluation.add(beside_untrained(vae, _reconstruction, sentences, settings))
+    evaluation.add(evaluate_meaning(vae, sentences, settings))
     scores = evaluation.scores
-    scores |= _likelihood(vae, settings.subset(sentences, settings.likelihood_rows), settings)
+    if unwrap(vae).recipe.objective == "semantic":
+        evaluation.notes.append("its posterior's variance is fixed, not fitted, so no likelihood is given")
+    else:
+        scores |= _likelihood(vae, settings.subset(sentences, settings.likelihood_rows), settings)
 
     count = min(settings.rows or _SAMPLES, _SAMPLES)
     generated = {"sample": settings.map("sampling", lambda n: vae.sample(len(n), seed), range(count))}
@@ -62,6 +67,8 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     signature = f"median-over-real|lm:{settings.fluency}"
     rate = partial(settings.map, "scoring fluency", fluency.perplexities, size=128)
     real = rate([join_words(sentence.words) for sentence in settings.subset(sentences, _SAMPLES)])
+    generated["midpoint"] = [middle for *_, middle in midpoints(vae, sentences, seed)]
+    generated["noisy"] = with_noise(vae, sentences, seed)
     for name, found in generated.items():
         if found:
             scores[f"{name}_perplexity_ratio"] = median_ratio(rate(found), real, signature, seed=seed)

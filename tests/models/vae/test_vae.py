@@ -19,7 +19,7 @@ from explicans.nn.tokens import pad
 from explicans.studies.controls import untrained
 
 FLAT = ["unsupervised", "supervised", "conditional"]
-RECIPES = ["slots", *FLAT, "optimus", "optimus-supervised", "optimus-conditional"]
+RECIPES = ["slots", "semantic", *FLAT, "optimus", "optimus-supervised", "optimus-conditional"]
 
 
 @pytest.fixture(scope="module")
@@ -66,9 +66,12 @@ def test_only_training_lets_slots_write_sense_from_a_faint_code(slots, sentences
     assert max(shares(untrained(slots))) < 0.1
 
 
-@pytest.mark.parametrize("recipe", ["slots", "conditional", "optimus"])
+@pytest.mark.parametrize("recipe", ["slots", "semantic", "conditional", "optimus"])
 @torch.no_grad()
-def test_cached_decoding_equals_teacher_forcing_and_padding_adds_nothing(toy_vae, sentences, recipe):
+def test_cached_decoding_equals_teacher_forcing_and_padding_adds_nothing(
+    toy_vae, sentences, recipe, monkeypatch
+):
+    monkeypatch.setattr("explicans.models.vae.semantic.decoder._RARE", -math.inf)  # it would bar rare words
     network = unwrap(SentenceVAE.load(toy_vae(recipe), device="cpu")).network
     batch, z = network.batch(sentences[:2]), network.draw(2, torch.Generator().manual_seed(0))
     stepper, costs = network.stepper(z), torch.zeros(2)

@@ -27,7 +27,7 @@ class SentenceVAE(Model[VAEPipeline]):
 
     @property
     def blocks(self) -> dict[str, slice]:
-        """The dimensions of V, ARG0, ARG1, ARG2, the other words and their order. Empty if z is flat."""
+        """The dimensions of V, ARG0, ARG1, ARG2, the other words, their order and any topic; or none."""
         return dict(self._pipeline.network.blocks)
 
     @property

@@ -27,6 +27,7 @@ class Batch(NamedTuple):
     source_roles: Tensor | None = None  # a role mark for each token of the source
     roles: Tokens | None = None  # the roles as a sequence of their own
     shortlist: Shortlist | None = None
+    codes: Tensor | None = None  # what to decode the target from, in place of the source's own code
 
 
 class VAENetwork(nn.Module, ABC):

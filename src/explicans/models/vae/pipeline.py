@@ -1,5 +1,7 @@
+import warnings
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import torch
@@ -14,6 +16,8 @@ from explicans.models.tagger import RoleTagger
 from explicans.models.vae.flat import Conditional, Supervised, Unsupervised
 from explicans.models.vae.network import Batch, VAENetwork
 from explicans.models.vae.recipe import VAERecipe
+from explicans.models.vae.semantic.lexicon import WholeWords
+from explicans.models.vae.semantic.network import SemanticNetwork
 from explicans.models.vae.slots import SlotsNetwork, block_of
 from explicans.models.vae.vocabulary import END
 from explicans.nn.decoding import Banning, Decoded, decode
@@ -21,7 +25,7 @@ from explicans.nn.tokens import in_batches
 from explicans.text.editing import with_spans
 from explicans.text.errors import quoted, warn
 from explicans.text.inputs import checked_sentence
-from explicans.text.language import warn_if_unreadable
+from explicans.text.language import UnreadableWarning, warn_if_unreadable
 from explicans.text.limits import MAX_SENTENCE_TOKENS, check_tokens
 from explicans.text.records import Sentence
 from explicans.text.words import plain_words
@@ -33,6 +37,8 @@ _BATCH_ROWS = 128
 
 class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
     def build(self) -> VAENetwork:
+        if self.recipe.objective == "semantic":
+            return SemanticNetwork(self.recipe, self.manifest.vocabulary)
         return _FLAT.get(self.recipe.objective, SlotsNetwork)(self.recipe)
 
     @cached_property
@@ -43,7 +49,21 @@ class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
         prepared = self.prepare(sentences, self.network.sees_roles)
         texts = [" ".join(sentence.words) for sentence in prepared]
         warn_if_unreadable(texts, self.network.vocabulary.subwords.lacks(texts))
+        self._warn_of_stand_ins(prepared)
         return self.means(prepared)
+
+    def _warn_of_stand_ins(self, sentences: Sequence[Sentence]) -> None:
+        vocabulary = self.network.vocabulary
+        if not isinstance(vocabulary, WholeWords):
+            return
+        words = dict.fromkeys(word for one in sentences for word in one.words if word not in vocabulary.known)
+        read = [
+            f"{quoted(one)} as {quoted(vocabulary.text(vocabulary.word(one)))}" for one in islice(words, 3)
+        ]
+        if words:
+            more = f", and {len(words) - len(read):,} more" * (len(words) > len(read))
+            fault = "the model reads words that it lacks as the nearest that it has"
+            warnings.warn(f"{fault}: {', '.join(read)}{more}", UnreadableWarning, stacklevel=4)
 
     def decode(self, z: Tensor) -> list[str]:
         found = self.search(z)

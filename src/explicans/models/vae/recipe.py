@@ -15,12 +15,22 @@ class Compact(Shape):
 
 
 class Latent(Config):
-    width: int = Field(32, ge=2)  # of z; for slots, of each of its six blocks
+    width: int = Field(32, ge=2)  # of z; for slots, of each of its six blocks; for semantic, of a meaning
 
 
 class Slots(Config):
     decay: float = Field(0.8, gt=0, lt=1)  # each word's power in its block, as a share of the last one's
     components: int = Field(128, ge=1)  # Gaussians in the prior
+
+
+class Semantic(Config):
+    """The first four are how many lessons of each kind an epoch has for a sentence."""
+
+    own: int = Field(10, ge=1)  # from its own code
+    faint: int = Field(3, ge=0)  # from a code with one role's block part of the way to another sentence's
+    around: int = Field(18, ge=0)  # from a draw of the prior
+    between: int = Field(20, ge=0)  # from a point on the way to another sentence
+    patterns: int = Field(32, ge=1)  # of roles, each with a Gaussian in the prior
 
 
 class Noise(Config):
@@ -33,12 +43,13 @@ class Noise(Config):
 
 class VAERecipe(Recipe):
     kind: Literal["vae"]
-    objective: Literal["unsupervised", "supervised", "conditional", "slots"]
+    objective: Literal["unsupervised", "supervised", "conditional", "slots", "semantic"]
     compact: Compact | None = None  # small Transformers over frozen word embeddings, or else
     encoder: Backbone | None = None  # a network like BERT, and
     decoder: Backbone | None = None  # one like GPT-2
     latent: Latent = Latent()
     slots: Slots = Slots()
+    semantic: Semantic = Semantic()
     kl: KLSchedule = KLSchedule()
     noise: Noise = Noise()
     shortlist: int = Field(0, ge=0)  # training's softmax covers about this many pieces; 0 is all of them
@@ -49,6 +60,6 @@ class VAERecipe(Recipe):
     def _parts_fit(self) -> Self:
         if not bool(self.encoder) == bool(self.decoder) != bool(self.compact):
             raise ValueError("either the section compact is needed, or both encoder and decoder")
-        if self.objective == "slots" and not self.compact:
-            raise ValueError("objective = slots needs the section compact")
+        if self.objective in ("slots", "semantic") and not self.compact:
+            raise ValueError(f"objective = {self.objective} needs the section compact")
         return self

@@ -1,8 +1,9 @@
 """Sentences as a VAE's training examples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,9 +12,11 @@ from torch import Tensor
 from explicans.corpora.splits import split_corpus
 from explicans.models.holdout import with_dev
 from explicans.models.model import DataOptions, TrainingData
-from explicans.models.vae.network import Batch, Shortlist
+from explicans.models.vae.network import Batch, Shortlist, VAENetwork
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.recipe import Noise, VAERecipe
+from explicans.models.vae.semantic import training as semantic
+from explicans.models.vae.semantic.network import SemanticNetwork
 from explicans.models.vae.vocabulary import MARKS
 from explicans.text.errors import InputError
 from explicans.text.records import Sentence
@@ -24,35 +27,52 @@ _TOO_FEW_TO_SPARE = 100  # sentences; a smaller corpus is trained on whole
 
 
 def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
-    pipeline = VAEPipeline(recipe, torch.device("cpu"))
-    network = pipeline.network
-    prepare = partial(pipeline.prepare_entries, with_roles=network.learns_roles)
     splits = split_corpus(options.paths, encoding=options.encoding)
     if sum(map(len, splits.values())) < _TOO_FEW_TO_SPARE:
         splits = {"train": [entry for split in splits.values() for entry in split], "dev": [], "test": []}
     if not splits["train"]:
         raise InputError("no sentence is left to train on once the dev and test sentences are held out")
+    pipeline = VAEPipeline(recipe, torch.device("cpu"))
+    network, words = pipeline.network, list[str]()
+    if isinstance(network, SemanticNetwork):  # its words come from the data
+        network = pipeline.network = semantic.new_network(recipe, splits["train"])
+        words = list(network.lexicon.families)
+    prepare = partial(pipeline.prepare_entries, with_roles=network.learns_roles)
     train, dev = with_dev(prepare(splits["train"]), prepare(splits["dev"]))
 
     counts = torch.zeros(network.vocabulary.size)
     for start in range(0, len(train), 1_024):
         ids, mask = network.batch(train[start : start + 1_024]).target
         counts += ids[mask].bincount(minlength=len(counts))
-    network.initialize(Random(recipe.training.seed).sample(train, min(len(train), 1_024)), counts)
-    augment = Augmenter(train, network.vocabulary.dictionary(), recipe.noise)
+    examples: Examples[Any]
+    if isinstance(network, SemanticNetwork):
+        examples = semantic.lessons(network, train, recipe)
+    else:
+        network.initialize(Random(recipe.training.seed).sample(train, min(len(train), 1_024)), counts)
+        augment = Augmenter(train, network.vocabulary.dictionary(), recipe.noise)
+        examples = _examples(network, train, augment)
     chances = _chances(counts, recipe.shortlist)
 
-    def collate(sentences: list[Sentence], random: Random) -> Batch:
-        batch = network.batch([augment(sentence, sentences, random) for sentence in sentences])
+    def collate(chosen: list[Any], random: Random) -> Batch:
+        batch: Batch = examples.collate(chosen, random)
         sampled = shortlist(chances, batch.target.ids, random) if recipe.shortlist else None
         return batch._replace(shortlist=sampled)
 
-    def length(sentence: Sentence) -> int:
-        return len(network.vocabulary.ids(sentence.words))
+    held, skipped = _examples(network, dev, lambda sentence, *_: sentence), {HELD_OUT: len(splits["test"])}
+    listed = Examples[Any](examples.items, examples.length, collate)
+    return TrainingData(network, listed, held, options.paths, skipped, words)
 
-    held = Examples(dev, length, lambda sentences, _: network.batch(sentences))
-    skipped = {HELD_OUT: len(splits["test"])}
-    return TrainingData(network, Examples(train, length, collate), held, options.paths, skipped)
+
+def _examples(
+    network: VAENetwork,
+    sentences: list[Sentence],
+    vary: Callable[[Sentence, Sequence[Sentence], Random], Sentence],
+) -> Examples[Sentence]:
+    return Examples(
+        sentences,
+        lambda sentence: len(network.vocabulary.ids(sentence.words)),
+        lambda chosen, random: network.batch([vary(sentence, chosen, random) for sentence in chosen]),
+    )
 
 
 class Augmenter:

@@ -1,0 +1,174 @@
+"""A small language model that is told, at each word, what the open block has left to say.
+
+A word's logit is the model's own, plus gains for matching this position's form and the meaning that is left.
+The model sets the gains. So a clear code overrules it, and a faint or blended one only guides its choice.
+"""
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from explicans.models.vae.binding import Unbinding
+from explicans.models.vae.compact import DerivedEmbedding
+from explicans.models.vae.network import Shortlist
+from explicans.models.vae.semantic.encoder import FORM, HINT, ORDER, Encoder
+from explicans.models.vae.semantic.lexicon import CLASSES
+from explicans.models.vae.vocabulary import MARKS, START
+from explicans.nn.tokens import Tokens, shifted
+from explicans.nn.transformer import Cache, Shape, Stack, sinusoids
+
+_GAINS = 12.0, 4.0, 8.0, 1.0, 8.0, 4.0  # at first: class, hint, meaning, topic, a clear match, frequency
+_CLEAR, _SHARPNESS = 0.7, 8.0  # the match at which a word is taken to be there, and how abruptly
+_RARE = 0.45  # the least match at which a rare word may be written
+
+
+class Left(NamedTuple):
+    """What z still holds when a token is to be written."""
+
+    marks: Tensor  # the latest mark
+    form: Tensor  # at this position of the open block, a unit vector
+    meaning: Tensor  # of the open block, less the words written in it
+    topic: Tensor
+
+
+class Decoder(nn.Module):
+    def __init__(self, shape: Shape, encoder: Encoder) -> None:
+        super().__init__()
+        self.encoder, self.width, meaning = encoder, shape.width, encoder.lexicon.width
+        self.of_meaning = nn.Sequential(
+            nn.Linear(meaning, 2 * shape.width), nn.GELU(), nn.Linear(2 * shape.width, shape.width)
+        )
+        self.of_class, self.of_mark = nn.Embedding(CLASSES, shape.width), nn.Embedding(MARKS, shape.width)
+        nn.init.normal_(self.of_class.weight, std=0.5)
+        nn.init.normal_(self.of_mark.weight, std=0.5)
+        self.of_code = nn.Linear(encoder.width, shape.width, bias=False)
+        self.of_left = nn.Linear(FORM + 2 * meaning + 4, shape.width)
+        self.stack = Stack(shape)
+        self.to_query, self.to_gains = (
+            nn.Linear(shape.width, shape.width),
+            nn.Linear(shape.width, len(_GAINS)),
+        )
+        nn.init.zeros_(self.to_gains.weight)
+        self.to_gains.bias.data = torch.tensor(_GAINS).log() * 4
+        self.table = DerivedEmbedding(encoder.lexicon.size, self._rows)
+
+    def whole(self, z: Tensor) -> Tensor:
+        """What is added at every position [B, width]."""
+        meanings, forms = self.encoder.parts(z)
+        shift: Tensor = self.of_code(
+            torch.cat([meanings.flatten(1) * self.encoder.scale / 2, forms.flatten(1)], 1)
+        )
+        return shift
+
+    def states(self, ids: Tensor, whole: Tensor, left: Left, cache: Cache | None = None) -> Tensor:
+        """With a `cache`, `ids` [B, 1] follow what it holds."""
+        first, scale = cache.length if cache else 0, self.encoder.scale
+        positions = sinusoids(torch.arange(first, first + ids.shape[1], device=ids.device), self.width)
+        clarity = (left.form[..., :-HINT] @ self.encoder.class_codes.T).topk(2).values.float() * 4 - 2
+        lengths = torch.stack([left.meaning, left.topic], dim=-2).norm(dim=-1).log1p() * 3 - 2
+        sums = (
+            F.normalize(left.meaning, dim=-1, eps=1.0) * scale,
+            F.normalize(left.topic, dim=-1, eps=1.0) * scale,
+        )
+        seen = self.of_left(torch.cat([left.form * FORM**0.5, *sums, 3 * clarity, 3 * lengths], dim=-1))
+        x = self._embedded(ids) + self.of_mark(left.marks) + positions + whole[:, None] + seen
+        return self.stack.decode(x, cache or Cache(self.stack), stepwise=cache is not None)
+
+    def logits(self, states: Tensor, left: Left, ids: Tensor, rows: Tensor) -> Tensor:
+        """[N, ids], from N states. `rows` are the table's for those `ids`."""
+        lexicon = self.encoder.lexicon
+        of_class, hint, meaning, topic, clear, frequency = (
+            (self.to_gains(states).float() / 4).exp().split(1, 1)
+        )
+        query = [self.to_query(states) * self.width**-0.5, hint * left.form[:, -HINT:], frequency]
+        sought = meaning * left.meaning + topic * left.topic
+        logits = torch.cat([*query, sought], dim=1) @ rows.T
+        matches = (left.meaning * _SHARPNESS) @ rows[:, -lexicon.width :].T - _CLEAR * _SHARPNESS
+        by_class = of_class * (left.form[:, :-HINT] @ self.encoder.class_codes.T)
+        # A verb's code is its plural's, so that both numbers match it.
+        forms = by_class[:, lexicon.classes[ids].long()]
+        verbs = self.encoder.in_verb_group(left.marks).nonzero()[:, 0]
+        forms = forms.index_copy(0, verbs, by_class[verbs][:, lexicon.classes[lexicon.plurals[ids]].long()])
+        return torch.addcmul(forms + logits, matches.sigmoid(), clear)
+
+    def target_logits(self, target: Tokens, z: Tensor, shortlist: Shortlist | None) -> Tensor:
+        encoder, inputs = self.encoder, shifted(target, START).ids
+        with torch.autocast(z.device.type, enabled=False), torch.no_grad():
+            marks = encoder.latest_marks(inputs)
+            places, (meanings, forms) = encoder.places(marks), encoder.codes(target.ids, marks)
+            earlier = (places.blocks[:, :, None] == places.blocks[:, None]).tril(-1).float()
+            in_block, in_all = earlier @ meanings, meanings.cumsum(1) - meanings
+        parts = encoder.parts(z)
+        own = parts.meanings.take_along_dim(places.blocks[..., None], dim=1)
+        form = encoder.binding.unbind(parts.forms, forms, places)
+        meaning = (own - in_block) * (places.blocks != ORDER)[..., None]
+        left = Left(marks, form, meaning, parts.meanings[:, ORDER:] - in_all)
+        states = self.states(inputs, self.whole(z), left)
+        ids = shortlist.ids if shortlist else torch.arange(encoder.lexicon.size, device=z.device)
+        left = Left(*(part[target.mask] for part in left))
+        return self.logits(states[target.mask], left, ids, self.table.listed(shortlist, z.device))
+
+    def _embedded(self, ids: Tensor) -> Tensor:
+        lexicon = self.encoder.lexicon
+        meanings = lexicon.meanings(ids) * self.encoder.scale
+        embedded: Tensor = 2 * self.of_meaning(meanings) + self.of_class(lexicon.classes[ids].long())
+        return embedded
+
+    def _rows(self, ids: Tensor) -> Tensor:
+        """Its embedding, hint, frequency and meaning. A closed word is found by its class alone."""
+        lexicon = self.encoder.lexicon
+        meanings = lexicon.meanings(ids) * (lexicon.weights[ids, None] == 1)
+        columns = self._embedded(ids), self.encoder.hints(meanings), lexicon.frequencies[ids, None], meanings
+        return torch.cat(columns, dim=1)
+
+
+class SemanticStepper:
+    """A word that the training corpus lacks is written only where one of the row's blocks matches it."""
+
+    def __init__(self, decoder: Decoder, z: Tensor) -> None:
+        self.decoder, self.encoder = decoder, decoder.encoder
+        self.meanings, forms = self.encoder.parts(z)
+        self.unbinding = Unbinding(self.encoder.binding, forms.flatten(1))
+        self.whole, self.cache = decoder.whole(z), Cache(decoder.stack)
+        self.marks = torch.full((len(z),), START, device=z.device)
+        lexicon = self.encoder.lexicon
+        matches = (self.meanings[:, :ORDER] @ F.normalize(lexicon.stored.float(), dim=-1).T).amax(1)
+        allowed = (matches > _RARE)[:, lexicon.family] | (lexicon.frequencies > -1) | (lexicon.weights != 1)
+        self.ids = allowed.any(0).nonzero()[:, 0]
+        self.rows, self.barred = decoder.table.rows(self.ids), ~allowed[:, self.ids]
+
+    def start(self) -> Tensor:
+        return self._after(self.marks)
+
+    def step(self, tokens: Tensor) -> Tensor:
+        meanings, forms = self.encoder.codes(tokens, self.marks)
+        self.unbinding.remove(forms)
+        self.meanings = (
+            self.meanings - self.encoder.shares(self.encoder.opens[self.marks])[..., None] * meanings[:, None]
+        )
+        self.marks = torch.where(tokens < MARKS, tokens, self.marks)
+        return self._after(tokens)
+
+    def reorder(self, rows: Tensor) -> None:
+        self.meanings, self.whole, self.marks = self.meanings[rows], self.whole[rows], self.marks[rows]
+        self.barred = self.barred[rows]
+        self.unbinding.reorder(rows)
+        self.cache.reorder(rows)
+
+    def _after(self, tokens: Tensor) -> Tensor:
+        blocks = self.encoder.opens[self.marks]
+        own = (
+            self.meanings[torch.arange(len(blocks), device=blocks.device), blocks]
+            * (blocks != ORDER)[:, None]
+        )
+        left = Left(self.marks, self.unbinding.next(blocks), own, self.meanings[:, ORDER])
+        states = self.decoder.states(
+            tokens[:, None], self.whole, Left(*(one[:, None] for one in left)), self.cache
+        )
+        logits = self.decoder.logits(states[:, 0], left, self.ids, self.rows).masked_fill_(
+            self.barred, -torch.inf
+        )
+        every = logits.new_full((len(logits), self.encoder.lexicon.size), -torch.inf)
+        return every.index_copy_(1, self.ids, logits)

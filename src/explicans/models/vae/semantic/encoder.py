@@ -1,0 +1,116 @@
+"""From words and roles to z. Nothing here is trained.
+
+A role's block is the sum of its words' meanings, followed by their form: each word's class, bound to its
+position. Form is scaled down, so that nearness in z is nearness of meaning. A verb's number is left out,
+which makes the decoder answer for agreement. `order` has the form of the sequence of roles, and `topic` is
+the sum of all the meanings, whatever their roles.
+"""
+
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from explicans.models.vae.binding import Binding, Places, random_signs
+from explicans.models.vae.semantic.lexicon import CLASSES, WordLexicon
+from explicans.models.vae.slots import BLOCKS, block_of
+from explicans.models.vae.vocabulary import CLOSE, END, FIRST_ROLE, MARKS, ROLE_MARKS, START
+from explicans.nn.tokens import Tokens, shifted
+from explicans.text.records import Sentence
+from explicans.text.roles import ROLES, runs_of
+
+# Saved weights and stored vectors depend on all of these.
+FORM, HINT = (
+    96,
+    16,
+)  # of a form's dimensions, a few hint at the meaning, so that like classes keep their order
+ORDER = BLOCKS.index("order")
+_HINTED = 0.25  # their share of a content word's power
+_DECAY = 0.7
+_FORM_SCALE, _TOPIC_SCALE = 0.035, 1.1
+_VERB_GROUP = ROLE_MARKS["V"], ROLE_MARKS["O"]
+
+
+class Parts(NamedTuple):
+    """z, unscaled. A meaning's length is 1 for each content word, and a form's entries are near 1."""
+
+    meanings: Tensor  # [B, blocks, width], with the topic in the place of `order`
+    forms: Tensor  # [B, blocks, FORM]
+
+
+class Encoder(nn.Module):
+    class_codes: Tensor
+    opens: Tensor
+
+    def __init__(self, lexicon: WordLexicon) -> None:
+        super().__init__()
+        self.lexicon, self.binding = lexicon, Binding(len(BLOCKS), FORM, _DECAY)
+        edges = list(accumulate([0, *[lexicon.width + FORM] * ORDER, FORM, lexicon.width]))
+        self.blocks = {
+            name: slice(*own) for name, own in zip((*BLOCKS, "topic"), pairwise(edges), strict=True)
+        }
+        self.width = edges[-1]
+        codes = F.normalize(random_signs(3, CLASSES, FORM - HINT).float(), dim=-1)
+        self.register_buffer("class_codes", codes, persistent=False)
+        opens = [ORDER] * FIRST_ROLE + [BLOCKS.index(block_of(role)) for role in ROLES]
+        self.register_buffer("opens", torch.tensor(opens), persistent=False)
+
+    def sequence(self, sentence: Sentence) -> list[int]:
+        spans = [
+            (ROLE_MARKS[run.role], *self.lexicon.vocabulary.ids(sentence.words[run.start : run.end]), CLOSE)
+            for run in runs_of(sentence.roles)
+        ]
+        return [*(id for span in spans for id in span), END]
+
+    def latest_marks(self, inputs: Tensor) -> Tensor:
+        steps = torch.arange(inputs.shape[1], device=inputs.device)
+        return inputs.gather(1, (steps * (inputs < MARKS)).cummax(1).values)
+
+    def places(self, marks: Tensor) -> Places:
+        blocks = self.opens[marks]
+        counts = F.one_hot(blocks, len(BLOCKS)).cumsum(1)
+        return Places(blocks, counts.gather(2, blocks[..., None])[..., 0] - 1)
+
+    def in_verb_group(self, marks: Tensor) -> Tensor:
+        return (marks == _VERB_GROUP[0]) | (marks == _VERB_GROUP[1])
+
+    def codes(self, ids: Tensor, marks: Tensor) -> tuple[Tensor, Tensor]:
+        """What each token adds to its block's meaning, and its form as a unit vector."""
+        ids = torch.where(self.in_verb_group(marks), self.lexicon.plurals[ids], ids)
+        meanings, weights = self.lexicon.meanings(ids), self.lexicon.weights[ids][..., None]
+        own = self.class_codes[self.lexicon.classes[ids].long()]
+        hints = self.hints(meanings) * (weights == 1) * (_HINTED / (1 - _HINTED)) ** 0.5
+        return weights * meanings, F.normalize(torch.cat([own, hints], dim=-1), dim=-1)
+
+    def hints(self, meanings: Tensor) -> Tensor:
+        return F.normalize(meanings[..., -HINT:], dim=-1)  # the minor directions, on which kin differ
+
+    def forward(self, tokens: Tokens) -> Tensor:
+        with torch.autocast(tokens.ids.device.type, enabled=False):
+            marks = self.latest_marks(shifted(tokens, START).ids)
+            places, (meanings, forms) = self.places(marks), self.codes(tokens.ids, marks)
+            summed = self.shares(places.blocks).mT @ (meanings * tokens.mask[..., None])
+            return self.joined(Parts(summed, self.binding.bind(forms, places, tokens.mask)))
+
+    def shares(self, blocks: Tensor) -> Tensor:
+        """[..., blocks]: 1 for the sums that a token's meaning joins, its block's and the topic."""
+        return F.one_hot(blocks, len(BLOCKS)).index_fill(-1, blocks.new_tensor(ORDER), 1).float()
+
+    def joined(self, parts: Parts) -> Tensor:
+        meanings, forms = parts.meanings, parts.forms * _FORM_SCALE
+        roles = torch.cat([meanings[:, :ORDER], forms[:, :ORDER]], dim=-1).flatten(1)
+        return torch.cat([roles, forms[:, ORDER], meanings[:, ORDER] * _TOPIC_SCALE], 1) * self.scale
+
+    def parts(self, z: Tensor) -> Parts:
+        width = self.lexicon.width
+        roles, order, topic = (z / self.scale).split([ORDER * (width + FORM), FORM, width], dim=1)
+        meanings, forms = torch.unflatten(roles, 1, (ORDER, -1)).split([width, FORM], dim=-1)
+        meanings = torch.cat([meanings, topic[:, None] / _TOPIC_SCALE], dim=1)
+        return Parts(meanings, torch.cat([forms, order[:, None]], dim=1) / _FORM_SCALE)
+
+    @property
+    def scale(self) -> float:
+        """It makes one word's entries near 1."""
+        return float(self.lexicon.width**0.5)

@@ -1,0 +1,101 @@
+"""A `semantic` model's words, each with what it means and its class."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from explicans.backbones.embedder import Embedder, embedding_width
+from explicans.models.vae.semantic.families import CLOSED, Word
+from explicans.models.vae.vocabulary import MARKS, Vocabulary
+from explicans.text.errors import InputError
+from explicans.text.inflection import article
+
+CLASSES = 512  # room for the marks, the closed words and the open classes
+_UNSEEN = 0.05  # the count of a word that the corpus lacks
+_WHITENING = 0.75  # at 1, every direction of meaning would vary alike
+
+
+class WholeWords(Vocabulary):
+    """Each word is one id. `families` are lines of words that share a meaning."""
+
+    def __init__(self, name: str, families: Sequence[str], stand_in: Callable[[str], int]) -> None:
+        super().__init__(name)
+        self.spellings = [*[""] * MARKS, *(word for line in families for word in line.split())]
+        self.known = {word: id for id, word in enumerate(self.spellings) if word}
+        self.known |= {"an": self.known["a"]} if families else {}
+        self.size, self._stand_in = len(self.spellings), stand_in
+        self.reserved = torch.zeros(0, dtype=torch.long)
+
+    def words(self, ids: Iterable[int]) -> list[str]:
+        words = [self.spellings[id] for id in ids if id >= MARKS]
+        return [article(after) if word == "a" else word for word, after in pairwise([*words, ""])]
+
+    def _word(self, word: str) -> tuple[int, ...]:
+        return (self.known[word] if word in self.known else self._stand_in(word),)
+
+
+class WordLexicon(nn.Module):
+    stored: Tensor  # [families, width], in a byte each
+    projection: Tensor  # from the embedder's vector, with a 1 after it
+    classes: Tensor  # this and the rest have one entry an id
+    plurals: Tensor
+    weights: Tensor
+    frequencies: Tensor  # logs, near 0 for a common word and -1 for one that the corpus lacks
+    family: Tensor
+
+    def __init__(self, families: Sequence[str], embedder: str, width: int) -> None:
+        super().__init__()
+        self.vocabulary = WholeWords(embedder, families, self._nearest)
+        self.families, self.size, self.width, self.name = families, self.vocabulary.size, width, embedder
+        family = torch.tensor([0] * MARKS + [at for at, line in enumerate(families, 1) for _ in line.split()])
+        self.register_buffer("family", family, persistent=False)
+        self.register_buffer("stored", torch.zeros(len(families) + 1, width, dtype=torch.int8))
+        self.register_buffer("projection", torch.zeros(embedding_width(embedder) + 1, width))
+        self.register_buffer("classes", torch.zeros(self.size, dtype=torch.int16))
+        self.register_buffer("plurals", torch.arange(self.size, dtype=torch.int32))
+        self.register_buffer("weights", torch.zeros(self.size))
+        self.register_buffer("frequencies", torch.zeros(self.size))
+
+    @cached_property
+    def embedder(self) -> Embedder:
+        return Embedder(self.name, "cpu")
+
+    def fill(self, families: Mapping[str, Sequence[Word]], counts: Mapping[str, int]) -> None:
+        vectors = torch.from_numpy(self.embedder.encode(list(families)))
+        if min(vectors.shape) < self.width:
+            raise InputError(f"latent.width can be {min(vectors.shape)} at most with this embedder and data")
+        _, spread, directions = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
+        turn = (directions.T * (spread / spread[0]) ** -_WHITENING)[:, : self.width]
+        self.projection.copy_(torch.cat([turn, -vectors.mean(0, keepdim=True) @ turn]).half())
+        meanings = self._projected(vectors)
+        self.stored[1:] = (127 * meanings / meanings.abs().amax(1, keepdim=True)).round()
+
+        known = self.vocabulary.known
+        words = [word for family in families.values() for word in family]
+        numbers = {
+            name: at for at, name in enumerate(dict.fromkeys([*CLOSED, *(w.word_class for w in words)]))
+        }
+        self.classes.copy_(torch.tensor([*range(MARKS), *(MARKS + numbers[w.word_class] for w in words)]))
+        self.plurals[MARKS:] = torch.tensor([known.get(w.plural, known[w.text]) for w in words])
+        self.weights[MARKS:] = torch.tensor([word.weight for word in words])
+        own = torch.tensor([counts.get(word.text, 0) + _UNSEEN for word in words]).log()
+        self.frequencies[MARKS:] = ((own - own.max()) / (own.max() - own.min())).half()
+
+    def meanings(self, ids: Tensor) -> Tensor:
+        """Unit vectors, and zeros for marks."""
+        return F.normalize(self.stored[self.family[ids]].float(), dim=-1)
+
+    def _nearest(self, word: str) -> int:
+        """The content word most like it in meaning, and of that one's forms, in its last letter."""
+        vector = F.normalize(self._projected(torch.from_numpy(self.embedder.encode([word])))[0], dim=0)
+        likeness = (F.normalize(self.stored.float().cpu(), dim=-1) @ vector)[self.family.cpu()]
+        endings = torch.tensor([one[-1:] == word[-1:] for one in self.vocabulary.spellings])
+        merits = likeness + 0.002 * endings + 0.001 * self.frequencies.cpu()
+        return int(merits.masked_fill(self.weights.cpu() != 1, -2).argmax())
+
+    def _projected(self, vectors: Tensor) -> Tensor:
+        return F.pad(vectors, (0, 1), value=1.0) @ self.projection.cpu()

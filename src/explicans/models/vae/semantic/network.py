@@ -1,0 +1,110 @@
+"""The VAE: a fixed posterior mean, a prior for each pattern of roles, and the decoder."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from explicans.models.vae.network import Batch, VAENetwork, sampled_surprisal
+from explicans.models.vae.recipe import VAERecipe
+from explicans.models.vae.semantic.decoder import Decoder, SemanticStepper
+from explicans.models.vae.semantic.encoder import Encoder
+from explicans.models.vae.semantic.lexicon import WordLexicon
+from explicans.nn.decoding import Stepper
+from explicans.nn.gaussian import Gaussian, Mixture
+from explicans.nn.objective import Loss
+from explicans.nn.tokens import pad
+from explicans.text.records import Sentence
+from explicans.text.roles import runs_of
+
+_FLOOR = 0.05  # of the corpus's deviation, the least that a component has
+_POSTERIOR = 0.03  # likewise, the posterior's
+
+
+class SemanticNetwork(VAENetwork):
+    sees_roles = learns_roles = True
+    models = "words-and-roles"
+    greedy_rows = 64  # a batch scores all of its rows' rare words
+    prior_logits: Tensor
+    prior_means: Tensor
+    prior_log_variance: Tensor
+
+    def __init__(self, recipe: VAERecipe, families: Sequence[str]) -> None:
+        super().__init__()
+        assert recipe.compact
+        lexicon = WordLexicon(families, recipe.compact.name, recipe.latent.width)
+        self.decoder = Decoder(recipe.compact, Encoder(lexicon))
+        self.width, self.blocks, self.vocabulary = self.encoder.width, self.encoder.blocks, lexicon.vocabulary
+        components = 1 + recipe.semantic.patterns
+        self.register_buffer("prior_logits", torch.zeros(components))
+        self.register_buffer("prior_means", torch.zeros(components, self.width))
+        self.register_buffer("prior_log_variance", torch.zeros(components, self.width))
+
+    @property
+    def encoder(self) -> Encoder:
+        return self.decoder.encoder
+
+    @property
+    def lexicon(self) -> WordLexicon:
+        return self.encoder.lexicon
+
+    @property
+    def deviation(self) -> Tensor:
+        """Of each dimension over the corpus, which the first component stands for."""
+        return (self.prior_log_variance[0] / 2).exp()
+
+    def batch(self, sentences: Sequence[Sentence]) -> Batch:
+        tokens = pad([self.encoder.sequence(sentence) for sentence in sentences])
+        return Batch(tokens, tokens)
+
+    def posterior(self, batch: Batch) -> Gaussian:
+        mean = self.encoder(batch.source)
+        return Gaussian(mean, (2 * (_POSTERIOR * self.deviation).log()).expand_as(mean))
+
+    def prior(self) -> Mixture:
+        return Mixture(self.prior_logits.log_softmax(0), Gaussian(self.prior_means, self.prior_log_variance))
+
+    def log_prior(self, batch: Batch) -> Callable[[Tensor], Tensor]:
+        return self.prior().log_density
+
+    def draw(self, count: int, generator: torch.Generator) -> Tensor:
+        weights = self.prior().log_weights.exp().cpu()
+        chosen = torch.multinomial(weights, count, replacement=True, generator=generator)
+        noise = torch.randn(count, self.width, generator=generator)
+        return self.prior().components[chosen].sample(noise.to(self.prior_means.device))
+
+    def reconstruction(self, batch: Batch, z: Tensor) -> Tensor:
+        logits = self.decoder.target_logits(batch.target, z, batch.shortlist)
+        return sampled_surprisal(logits, batch.target, batch.shortlist)
+
+    def stepper(self, z: Tensor) -> Stepper:
+        return SemanticStepper(self.decoder, z)
+
+    def means(self, sentences: Sequence[Sentence]) -> Tensor:
+        starts = range(0, len(sentences), 256)
+        return torch.cat([self.encoder(self.batch(sentences[at : at + 256]).source) for at in starts])
+
+    def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
+        """The prior's components are the moments of all `sentences`, and of their commonest patterns."""
+        z, groups = self.means(sentences), self.patterns(sentences)
+        least = (_FLOOR * z.std(0, correction=0)).clamp(min=1e-3)
+        self.prior_logits.fill_(-30.0)[0] = -10.0
+        for at, rows in enumerate([list(range(len(z))), *groups]):
+            self.prior_means[at] = z[rows].mean(0)
+            self.prior_log_variance[at] = 2 * z[rows].std(0, correction=0).maximum(least).log()
+            if at:
+                self.prior_logits[at] = torch.tensor(len(rows)).log()
+
+    def patterns(self, sentences: Sequence[Sentence]) -> list[list[int]]:
+        """The rows of each component after the first."""
+        rows = defaultdict(list)
+        for row, sentence in enumerate(sentences):
+            rows[tuple(run.role for run in runs_of(sentence.roles))].append(row)
+        return sorted(rows.values(), key=len, reverse=True)[: len(self.prior_logits) - 1]
+
+    def forward(self, batch: Batch, step: int | None) -> Loss:
+        """The cost of the target, from the batch's own `codes` if it has them. The KL is constant."""
+        z = self.posterior(batch).sample() if batch.codes is None else batch.codes
+        cost = self.reconstruction(batch, z).mean()
+        return Loss(cost, {"reconstruction": cost})

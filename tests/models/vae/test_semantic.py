@@ -1,0 +1,121 @@
+"""The objective `semantic`: its logic on a tiny model, and its behaviour on the bundled one."""
+
+from collections import Counter
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+
+from explicans import ExplicansWarning, Sentence, SentenceVAE
+from explicans.corpora.sentences import read_sentences
+from explicans.models import unwrap
+from explicans.models.vae.recipe import Noise
+from explicans.models.vae.semantic.families import families
+from explicans.models.vae.semantic.lessons import Kind, Lessons
+from explicans.models.vae.semantic.variation import Variation
+
+
+@pytest.fixture(scope="module")
+def sentences(toy_sentences):
+    return [entry.sentence for entry in read_sentences(toy_sentences)]
+
+
+@pytest.fixture(scope="module")
+def toy(toy_vae):
+    return SentenceVAE.load(toy_vae("semantic"), device="cpu")
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return SentenceVAE.load("semantic", device="cpu")
+
+
+def clause(subject, verb):
+    words = subject.split()
+    return Sentence([*words, verb], ["ARG0"] * len(words) + ["V"])
+
+
+def test_a_family_has_a_words_forms_and_a_class_tells_them_apart():
+    found = families(["erupted", "leaves", "ground"], [])
+    assert {one.text for one in found["erupt"]} == {"erupt", "erupts", "erupted", "erupting"}
+    assert len({one.word_class for one in found["erupt"]}) == 4
+    assert {one.text: one.plural for one in found["erupt"]}["erupts"] == "erupt"
+    assert "leaves" in [one.text for one in found["leaf"]]
+    assert "ground" in found and found["not"][0].weight > 1 > found["the"][0].weight
+
+
+def test_a_block_depends_on_its_own_words_and_the_topic_on_all(toy):
+    first, second = toy.encode([clause("the dog", "runs"), clause("a cat", "runs")])
+    differing = {name for name, at in toy.blocks.items() if not np.allclose(first[at], second[at], atol=1e-5)}
+    assert differing == {"ARG0", "topic"}
+    assert not first[toy.blocks["ARG1"]].any()
+
+
+def test_a_meaning_is_the_weighted_sum_of_its_words(toy):
+    network = unwrap(toy).network
+    lexicon, z = network.lexicon, torch.from_numpy(toy.encode(clause("the dog", "runs")))
+    the, dog, runs = lexicon.meanings(torch.tensor(lexicon.vocabulary.ids(["the", "dog", "runs"])))
+    verb, subject, *_, topic = network.encoder.parts(z).meanings[0]
+    expected = torch.stack([runs, 0.15 * the + dog, runs + 0.15 * the + dog])
+    torch.testing.assert_close(torch.stack([verb, subject, topic]), expected, atol=1e-3, rtol=0)
+
+
+def test_the_code_leaves_out_a_verbs_number_but_not_its_tense(toy):
+    runs, run, ran = toy.encode([clause("the dog", verb) for verb in ("runs", "run", "ran")])
+    assert np.array_equal(runs, run) and not np.allclose(runs, ran)
+
+
+def test_a_bridge_is_a_third_sentence_and_near_an_end_that_end(toy, sentences):
+    own = unwrap(
+        SentenceVAE(type(unwrap(toy))(unwrap(toy).recipe, torch.device("cpu"), unwrap(toy).manifest))
+    )
+    own.network.lexicon.load_state_dict(unwrap(toy).network.lexicon.state_dict())
+    course = Lessons(own.network, sentences, own.recipe)
+    listed = course.listed(Random(0))
+    assert Counter(one.kind for one in listed) == dict(zip(Kind, (72, 12, 12, 12), strict=True))
+    bridges = [one for one in listed if one.kind is Kind.BETWEEN]
+    assert {one.share < 0.25 for one in bridges} == {True, False}
+    for one in bridges:
+        assert one.target == one.first if one.share < 0.25 else one.target not in (one.first, one.second)
+    ends = toy.encode([sentences[bridges[0].first], sentences[bridges[0].second]])
+    expected = ends[0] + bridges[0].share * (ends[1] - ends[0])
+    np.testing.assert_allclose(course.batch(bridges[:1], Random(0)).codes[0], expected, atol=1e-4)
+
+
+def test_a_new_subject_takes_its_verb_along(bundled):
+    given = [clause("the dog", "runs"), clause("a cat", "sings")]
+    vary, random = Variation(unwrap(bundled).network.lexicon, given, Noise()), Random(0)
+    found = {" ".join(vary(given[0], random).words) for _ in range(3_000)}
+    assert {"the dog runs", "she runs", "they run", "the dog and a cat run"} <= found
+    assert not {"she run", "they runs", "the dog and a cat runs"} & found
+
+
+def test_it_gives_back_sentences_unlike_its_training_data(bundled):
+    texts = ["the waiter brought an umbrella", "my neighbour is painting her fence", "prices rose in march"]
+    assert bundled.decode(bundled.encode(texts)) == texts
+
+
+def test_the_verb_agrees_with_a_new_subject(bundled):
+    one, many = bundled.encode(["an animal requires water", "tall trees block light"])
+    one[bundled.blocks["ARG0"]] = many[bundled.blocks["ARG0"]]
+    assert bundled.decode(one) == ["tall trees require water"]
+
+
+def test_nearness_is_of_meaning_and_of_roles(bundled):
+    texts = ["a wolf chased the deer", "the deer was chased by a wolf", "a coyote pursued the elk"]
+    z = bundled.encode([*texts, "the deer chased a wolf", "a clerk filed the invoice"])
+    _, passive, like, swapped, unlike = z @ z[0] / np.linalg.norm(z, axis=1) / np.linalg.norm(z[0])
+    assert passive > swapped > unlike and like > unlike + 0.15
+
+
+def test_an_unknown_word_is_read_as_a_known_one_with_a_warning(bundled):
+    with pytest.warns(ExplicansWarning, match="'hydrogeologist' as '[a-z]+'"):
+        (text,) = bundled.decode(bundled.encode("the hydrogeologist measured the well"))
+    assert text.endswith("measured the well") and "hydrogeologist" not in text
+
+
+def test_a_row_decodes_alike_alone_and_in_a_batch(bundled):
+    z = bundled.encode(["a violin has four strings", "the senator vetoed the bill"])
+    z = np.stack([*z, z.mean(0)])
+    assert bundled.decode(z) == [bundled.decode(row)[0] for row in z]
