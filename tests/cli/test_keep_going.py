@@ -126,8 +126,8 @@ def test_a_person_is_shown_the_good_rows_and_told_of_each_bad_one(run):
 
 def test_a_sentence_without_the_role_to_edit_is_a_bad_row(run):
     Path("in.txt").write_text(f"{A} & ARG0 ARG0 V ARGM-LOC\na dog is a kind of animal\n")
-    lacking, having = rounded(run("edit --set ARG2=bird -i in.txt --keep-going --json"))
-    assert "has no ARG2" in lacking["error"] and having["error"] is None
+    having, lacking = rounded(run("edit --remove ARGM-LOC -i in.txt --keep-going --json"))
+    assert "has no ARGM-LOC" in lacking["error"] and having["error"] is None
 
 
 def test_a_clean_file_exits_with_0(run):

@@ -104,7 +104,7 @@ def test_the_verb_agrees_with_a_new_subject(bundled):
 
 def test_nearness_is_of_meaning_and_of_roles(bundled):
     texts = ["a wolf chased the deer", "the deer was chased by a wolf", "a coyote pursued the elk"]
-    z = bundled.encode([*texts, "the deer chased a wolf", "a clerk filed the invoice"])
+    z = bundled.encode([*texts, "the deer chased a wolf", "a clerk filed the letter"])
     _, passive, like, swapped, unlike = z @ z[0] / np.linalg.norm(z, axis=1) / np.linalg.norm(z[0])
     assert passive > swapped > unlike and like > unlike + 0.15
 
