@@ -51,5 +51,11 @@ class Mixture:
     def __getitem__(self, index: Any) -> "Mixture":
         return Mixture(self.log_weights[index], self.components[index])
 
+    def draw(self, count: int, generator: torch.Generator) -> Tensor:
+        """[count, D], from one mixture. The generator is on the CPU, so every device draws alike."""
+        chosen = torch.multinomial(self.log_weights.exp().cpu(), count, replacement=True, generator=generator)
+        noise = torch.randn(count, self.components.mean.shape[-1], generator=generator)
+        return self.components[chosen].sample(noise.to(self.log_weights.device))
+
     def log_density(self, z: Tensor) -> Tensor:
         return (self.log_weights + self.components.log_density(z.unsqueeze(-2))).logsumexp(-1)

@@ -142,7 +142,8 @@ def unchecked(sentences: Sequence[Passage], found: Sequence[Statement]) -> list[
     """The sentences that made no claim, and lent their words to none."""
     starts, skipped = [one.said.start for one in found], []
     for sentence in sentences:
-        following = found[bisect_left(starts, sentence.start) :][:1]
+        at = bisect_left(starts, sentence.start)
+        following = found[at : at + 1]
         claims = any(one.said.start < sentence.end for one in following)
         leads = sentence.text.endswith(":") and any(
             one.origins[0] is None or one.origins[-1] is None for one in following

@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from explicans.text.records import Passage
+from explicans.text.sentences import BULLET
 
 _LEAD_IN_WORDS, _SHORT_ITEM = 30, 8
-_MARKED = re.compile(
-    r"^[^\S\n]*(?:[-*+\u2022\u2013\u25aa\u25cf]|\(?\d{1,2}[.)]|\(?[a-z]\))\s+\Z", re.MULTILINE
-)
+_MARKED = re.compile(rf"^[^\S\n]*(?:{BULLET})\s+\Z", re.MULTILINE)
 _FOLLOWING = re.compile(
     r"\b(?:(?:any|all|each) of )?the following(?: items| things)?"
     r"(?= (?:is|are|was|were|will|can|may|must)\b|:)",

@@ -10,7 +10,8 @@ from explicans.text.records import Passage
 
 _PARAGRAPH = re.compile(r"^(?:[^\S\n]*+\S.*\n?)++", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
-_MARKER = re.compile(r"(?:#{1,6}|[-*+>\u2022\u2013\u25aa\u25cf]|\(?\d{1,2}[.)]|\(?[a-z]\))\s+")
+BULLET = r"[-*+\u2022\u2013\u25aa\u25cf]|\(?\d{1,2}[.)]|\(?[a-z]\)"  # or an item's number
+_MARKER = re.compile(rf"(?:#{{1,6}}|>|{BULLET})\s+")
 _ENDED = re.compile(r"[.!?][\"'\u2019\u201d)\]]*$")
 _UNFINISHED = re.compile(r"(?:,|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|that|is|are|was|were))$")
 # The splitter keeps whatever stands in quotes or brackets in one piece, be it pages, so it is not shown them.

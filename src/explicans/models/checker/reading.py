@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -104,14 +105,11 @@ class Reader:
         if not self._last or self._last[0] != source:
             sentences = in_pieces(source, split_sentences(source), self._too_long)
             read = list(readings(source, sentences))
-            long = self._too_long([one.text for one in read])
-            read = [
-                Reading(own.text) if cut else one for own, one, cut in zip(sentences, read, long, strict=True)
-            ]
-            self._last = (
-                source,
-                Index(sentences, read, self._lengths([one.text for one in read]), self._embed),
-            )
+            changed = [at for at, one in enumerate(read) if one.text != sentences[at].text]
+            for at in compress(changed, self._too_long([read[at].text for at in changed])):
+                read[at] = Reading(sentences[at].text)
+            tokens = self._lengths([one.text for one in read])
+            self._last = source, Index(sentences, read, tokens, self._embed)
         return self._last[1]
 
     def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:

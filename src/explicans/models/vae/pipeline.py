@@ -18,7 +18,8 @@ from explicans.models.vae.network import Batch, VAENetwork
 from explicans.models.vae.recipe import VAERecipe
 from explicans.models.vae.semantic.lexicon import WholeWords
 from explicans.models.vae.semantic.network import SemanticNetwork
-from explicans.models.vae.slots import SlotsNetwork, block_of
+from explicans.models.vae.slots import SlotsNetwork
+from explicans.models.vae.spans import block_of
 from explicans.models.vae.vocabulary import END
 from explicans.nn.decoding import Banning, Decoded, decode
 from explicans.nn.tokens import in_batches

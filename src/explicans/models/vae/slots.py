@@ -20,21 +20,15 @@ from explicans.models.vae.compact import DerivedEmbedding, LanguageModel, Lexico
 from explicans.models.vae.network import Batch, VAENetwork, sampled_surprisal
 from explicans.models.vae.recipe import VAERecipe
 from explicans.models.vae.slots_decoder import GreedySlotsStepper, SlotsDecoder, SlotsStepper
-from explicans.models.vae.vocabulary import CLOSE, END, FIRST_ROLE, MARKS, ROLE_MARKS, START
+from explicans.models.vae.spans import BLOCKS, latest_marks, marked_sequence, opened_blocks, places_in
+from explicans.models.vae.vocabulary import START
 from explicans.nn.decoding import Stepper
 from explicans.nn.gaussian import Gaussian, Mixture
 from explicans.nn.objective import Loss, negative_elbo
 from explicans.nn.tokens import Tokens, pad, shifted
 from explicans.text.records import Sentence
-from explicans.text.roles import ROLES, runs_of
 
-BLOCKS = ("V", "ARG0", "ARG1", "ARG2", "other", "order")
-_ORDER = BLOCKS.index("order")
 _LENGTHS = 32  # longer blocks share one posterior variance
-
-
-def block_of(role: str) -> str:
-    return role if role in BLOCKS else "other"
 
 
 class SlotsNetwork(VAENetwork):
@@ -56,8 +50,7 @@ class SlotsNetwork(VAENetwork):
         self.to_code = nn.Linear(self.language.lexicon.width, width, bias=False)
         self.codes = DerivedEmbedding(self.vocabulary.size, self._codes)
         self.register_buffer("identities", random_signs(2, self.vocabulary.size, width), persistent=False)
-        opens = [_ORDER] * FIRST_ROLE + [BLOCKS.index(block_of(role)) for role in ROLES]
-        self.register_buffer("opens", torch.tensor(opens), persistent=False)
+        self.register_buffer("opens", opened_blocks(), persistent=False)
         # By block and length. It starts just low enough for a block's last, faintest word to be read.
         lengths = torch.arange(_LENGTHS).repeat(len(BLOCKS))
         self.log_variance = nn.Parameter(lengths * math.log(recipe.slots.decay))
@@ -72,18 +65,11 @@ class SlotsNetwork(VAENetwork):
         return Batch(tokens, tokens)
 
     def sequence(self, sentence: Sentence) -> list[int]:
-        spans = [
-            (ROLE_MARKS[run.role], *self.vocabulary.ids(sentence.words[run.start : run.end]), CLOSE)
-            for run in runs_of(sentence.roles)
-        ]
-        return [*(id for span in spans for id in span), END]
+        return marked_sequence(sentence, self.vocabulary)
 
     def places(self, inputs: Tensor) -> Places:
         """Where the token after each of `inputs` [B, T] is kept: that follows from the latest mark."""
-        steps = torch.arange(inputs.shape[1], device=inputs.device)
-        blocks = self.opens[inputs.gather(1, (steps * (inputs < MARKS)).cummax(1).values)]
-        counts = F.one_hot(blocks, len(BLOCKS)).cumsum(1)
-        return Places(blocks, counts.gather(2, blocks[..., None])[..., 0] - 1)
+        return places_in(self.opens[latest_marks(inputs)])
 
     def posterior(self, batch: Batch) -> Gaussian:
         ids, mask = batch.source
@@ -101,11 +87,7 @@ class SlotsNetwork(VAENetwork):
         return self.prior().log_density
 
     def draw(self, count: int, generator: torch.Generator) -> Tensor:
-        prior = self.prior()
-        weights = prior.log_weights.exp().cpu()
-        chosen = torch.multinomial(weights, count, replacement=True, generator=generator)
-        noise = torch.randn(count, self.width, generator=generator)
-        return prior.components[chosen].sample(noise.to(self.gain.device))
+        return self.prior().draw(count, generator)
 
     def reconstruction(self, batch: Batch, z: Tensor) -> Tensor:
         return self._costs(batch, z, torch.arange(len(z), device=z.device))

@@ -13,8 +13,9 @@ from torch import Tensor, nn
 from explicans.models.vae.binding import Unbinding
 from explicans.models.vae.compact import DerivedEmbedding
 from explicans.models.vae.network import Shortlist
-from explicans.models.vae.semantic.encoder import FORM, HINT, ORDER, Encoder
+from explicans.models.vae.semantic.encoder import FORM, HINT, Encoder
 from explicans.models.vae.semantic.lexicon import CLASSES
+from explicans.models.vae.spans import ORDER, latest_marks
 from explicans.models.vae.vocabulary import MARKS, START
 from explicans.nn.tokens import Tokens, shifted
 from explicans.nn.transformer import Cache, Shape, Stack, sinusoids
@@ -96,7 +97,7 @@ class Decoder(nn.Module):
     def target_logits(self, target: Tokens, z: Tensor, shortlist: Shortlist | None) -> Tensor:
         encoder, inputs = self.encoder, shifted(target, START).ids
         with torch.autocast(z.device.type, enabled=False), torch.no_grad():
-            marks = encoder.latest_marks(inputs)
+            marks = latest_marks(inputs)
             places, (meanings, forms) = encoder.places(marks), encoder.codes(target.ids, marks)
             earlier = (places.blocks[:, :, None] == places.blocks[:, None]).tril(-1).float()
             in_block, in_all = earlier @ meanings, meanings.cumsum(1) - meanings

@@ -15,18 +15,14 @@ from torch import Tensor, nn
 
 from explicans.models.vae.binding import Binding, Places, random_signs
 from explicans.models.vae.semantic.lexicon import CLASSES, WordLexicon
-from explicans.models.vae.slots import BLOCKS, block_of
-from explicans.models.vae.vocabulary import CLOSE, END, FIRST_ROLE, MARKS, ROLE_MARKS, START
+from explicans.models.vae.spans import BLOCKS, ORDER, latest_marks, marked_sequence, opened_blocks, places_in
+from explicans.models.vae.vocabulary import ROLE_MARKS, START
 from explicans.nn.tokens import Tokens, shifted
 from explicans.text.records import Sentence
-from explicans.text.roles import ROLES, runs_of
 
 # Saved weights and stored vectors depend on all of these.
-FORM, HINT = (
-    96,
-    16,
-)  # of a form's dimensions, a few hint at the meaning, so that like classes keep their order
-ORDER = BLOCKS.index("order")
+FORM = 96
+HINT = 16  # of a form's dimensions hint at the meaning, so that words of one class keep their order
 _HINTED = 0.25  # their share of a content word's power
 _DECAY = 0.7
 _FORM_SCALE, _TOPIC_SCALE = 0.035, 1.1
@@ -54,24 +50,13 @@ class Encoder(nn.Module):
         self.width = edges[-1]
         codes = F.normalize(random_signs(3, CLASSES, FORM - HINT).float(), dim=-1)
         self.register_buffer("class_codes", codes, persistent=False)
-        opens = [ORDER] * FIRST_ROLE + [BLOCKS.index(block_of(role)) for role in ROLES]
-        self.register_buffer("opens", torch.tensor(opens), persistent=False)
+        self.register_buffer("opens", opened_blocks(), persistent=False)
 
     def sequence(self, sentence: Sentence) -> list[int]:
-        spans = [
-            (ROLE_MARKS[run.role], *self.lexicon.vocabulary.ids(sentence.words[run.start : run.end]), CLOSE)
-            for run in runs_of(sentence.roles)
-        ]
-        return [*(id for span in spans for id in span), END]
-
-    def latest_marks(self, inputs: Tensor) -> Tensor:
-        steps = torch.arange(inputs.shape[1], device=inputs.device)
-        return inputs.gather(1, (steps * (inputs < MARKS)).cummax(1).values)
+        return marked_sequence(sentence, self.lexicon.vocabulary)
 
     def places(self, marks: Tensor) -> Places:
-        blocks = self.opens[marks]
-        counts = F.one_hot(blocks, len(BLOCKS)).cumsum(1)
-        return Places(blocks, counts.gather(2, blocks[..., None])[..., 0] - 1)
+        return places_in(self.opens[marks])
 
     def in_verb_group(self, marks: Tensor) -> Tensor:
         return (marks == _VERB_GROUP[0]) | (marks == _VERB_GROUP[1])
@@ -89,7 +74,7 @@ class Encoder(nn.Module):
 
     def forward(self, tokens: Tokens) -> Tensor:
         with torch.autocast(tokens.ids.device.type, enabled=False):
-            marks = self.latest_marks(shifted(tokens, START).ids)
+            marks = latest_marks(shifted(tokens, START).ids)
             places, (meanings, forms) = self.places(marks), self.codes(tokens.ids, marks)
             summed = self.shares(places.blocks).mT @ (meanings * tokens.mask[..., None])
             return self.joined(Parts(summed, self.binding.bind(forms, places, tokens.mask)))

@@ -14,9 +14,10 @@ from torch import Tensor
 
 from explicans.models.vae.network import Batch
 from explicans.models.vae.recipe import VAERecipe
-from explicans.models.vae.semantic.encoder import ORDER, Parts
+from explicans.models.vae.semantic.encoder import Parts
 from explicans.models.vae.semantic.network import SemanticNetwork
 from explicans.models.vae.semantic.variation import Variation
+from explicans.models.vae.spans import ORDER
 from explicans.text.records import Sentence
 
 _PLAIN_WORDS = 14

@@ -69,10 +69,7 @@ class SemanticNetwork(VAENetwork):
         return self.prior().log_density
 
     def draw(self, count: int, generator: torch.Generator) -> Tensor:
-        weights = self.prior().log_weights.exp().cpu()
-        chosen = torch.multinomial(weights, count, replacement=True, generator=generator)
-        noise = torch.randn(count, self.width, generator=generator)
-        return self.prior().components[chosen].sample(noise.to(self.prior_means.device))
+        return self.prior().draw(count, generator)
 
     def reconstruction(self, batch: Batch, z: Tensor) -> Tensor:
         logits = self.decoder.target_logits(batch.target, z, batch.shortlist)
