@@ -67,7 +67,7 @@ def test_the_walk_follows_the_tree_and_crosses_its_thresholds(one_hot):
 def test_in_a_wide_latent_one_walk_fails_and_carrying_on_arrives(wide, corpus):
     sentences = [text for text in corpus if "causes" in text]
     walks = probes.steer(wide, corpus, sentences, CAUSE, MEAN, single_walk=True)
-    assert values(probes.steering_scores(walks)) == {"arrival": 0}
+    assert set(values(probes.steering_scores(walks)).values()) == {0}
     paths = probes.steer(wide, corpus, sentences, source=CAUSE, target=MEAN)
     assert [path.text for path in paths] == [text.replace("causes", "means") for text in sentences]
     scores = probes.steering_scores(paths)
@@ -167,6 +167,28 @@ def test_a_sentence_already_there_is_no_arrival(wide, corpus):
         paths = probes.steer(wide, corpus, ["heat means rust", "heat causes rust"], CAUSE, MEAN)
     assert (paths[0].steps, probes.steering_scores(paths)["arrival"].n) == ([], 1)
     assert probes.steer(wide, corpus, [], CAUSE, MEAN) == []
+
+
+def test_a_text_with_no_verb_is_refused(wide, corpus):
+    with pytest.raises(InputError, match="'heat and rust' has no verb"):
+        probes.steer(wide, corpus, ["heat causes rust", "heat and rust"], CAUSE, MEAN)
+
+
+@pytest.mark.parametrize(
+    ("change", "kept", "faults"),
+    [
+        (lambda text: text, True, []),
+        (lambda text: text.replace("means rust", "means smoke"), False, []),
+        (lambda text: text + " of the" * ("means" in text), True, ["it ends at 'the'"]),
+    ],
+)
+def test_success_needs_the_other_words_and_grammar(wide, corpus, change, kept, faults):
+    decode = wide.decode
+    wide.decode = lambda codes: list(map(change, decode(codes)))
+    (path,) = probes.steer(wide, corpus, "heat causes rust", CAUSE, MEAN)
+    assert (path.arrived, path.words_kept, path.faults) == (True, kept, faults)
+    scores = values(probes.steering_scores(path))
+    assert (scores["arrival_grammatical"], scores["success"]) == (not faults, kept and not faults)
 
 
 def test_a_decoder_that_writes_nothing_never_arrives(wide, corpus):

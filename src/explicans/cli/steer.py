@@ -93,11 +93,18 @@ def _rows(path: probes.Path) -> list[Row]:
         for step in path.steps
     ]
     ending = {"start": path.start, "text": path.text, "arrived": path.arrived, "kept": path.kept}
+    ending |= {"words_kept": path.words_kept, "faults": path.faults}
     return [{**ending, "walked": path.walked, "steps": steps}]
 
 
 def _fates(path: probes.Path) -> list[str]:
     """A new verb may number the same arguments differently, and those are not lost."""
+    if (
+        path.words_kept
+        and not all(path.kept.values())
+        and set(path.before.values()) - set(path.after.values())
+    ):
+        return ["kept the other words"]  # which the tagger now divides differently
     homes = {head: role for role, head in path.after.items()}
     kept, lost = [], []
     for role, head in path.before.items():
@@ -122,6 +129,8 @@ def _show_path(item: Item[Given], path: probes.Path, goal: str) -> None:
     notes = [f" after {moves:,} {'move' if moves == 1 else 'moves'}", *_fates(path)]
     verdict = plain(f"arrived at {goal}", "green") if path.arrived else plain(f"did not reach {goal}", "red")
     show(verdict, "; ".join(notes))
+    for fault in path.faults:
+        show(plain(f"may not be grammatical: {fault}", "yellow"))
 
 
 def _label(moves: Sequence[probes.Move]) -> str:

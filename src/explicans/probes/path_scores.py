@@ -81,12 +81,21 @@ def steering_scores(paths: Path | Iterable[Path], *, seed: int = 0) -> dict[str,
     Survival is the share of the other roles that keep their head lemma, and `argument_kept` whether ARG0 or
     ARG1 does; their chance compares each sentence with the others' ends. A score with no path to count is
     left out, and so is a sentence that began in the target.
+
+    Three more are of all paths: `arrival_grammatical` (rules find no new fault), `success` (the other roles'
+    words are kept too) and `success_unmended` (with no mending step).
     """
     given = [path for path in ([paths] if isinstance(paths, Path) else paths) if not path.began_there]
     if not given:
         raise InputError("there are no paths to score that begin outside the target")
     seed = checked_seed(seed)
     scores = {"arrival": mean([path.arrived for path in given], "higher", "arrival|retagged", seed=seed)}
+    for name, passed in {
+        "arrival_grammatical": [path.arrived and not path.faults for path in given],
+        "success": [path.succeeded for path in given],
+        "success_unmended": [path.succeeded and not any(step.mends for step in path.steps) for path in given],
+    }.items():
+        scores[name] = mean(passed, "higher", f"{name}|retagged|grammar-rules", seed=seed)
     arrivals = [path for path in given if path.arrived]
     for name, measure in {"survival": _survival, "argument_kept": _argument_kept}.items():
         if counted := [path for path in arrivals if measure(path.before, {}) is not None]:

@@ -1,6 +1,7 @@
 """All that a probe knows of a model, and the checked calls that it makes."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -9,14 +10,16 @@ from numpy.typing import ArrayLike, NDArray
 from explicans.metrics.latent.screening import Codes, Integers, block_members, checked_table
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import Given, SentenceLike, one_given, text_of
+from explicans.text.nominals import with_articles
 from explicans.text.records import Sentence
+from explicans.text.words import join_words, split_words
 
 Start = SentenceLike | NDArray[Any]  # a sentence, or its code [D]
 
 
 @runtime_checkable
 class Encoder(Protocol):
-    """Three attributes are optional: `blocks` (a slice by name), `tagger`, and `sees_roles`.
+    """Optional are `blocks` (a slice by name), `tagger`, `sees_roles`, and `SentenceVAE`'s `stand_ins`.
 
     `encode` is given strings; only a model whose `sees_roles` is true may be given a `Sentence`.
     """
@@ -78,6 +81,25 @@ def decoded(model: Codec, codes: ArrayLike) -> list[str]:
     if len(texts) != len(table) or not all(isinstance(text, str) for text in texts):
         raise InputError(f"the model's decode must give one string for each of {len(table):,} vectors")
     return texts
+
+
+def own_words(model: object, *given: Start) -> Callable[[str], str]:
+    """Puts back, in a decoded text, each given word that the model lacks and has read as another."""
+    texts = [
+        text_of(one_given(one, "the sentence")) for one in given if not isinstance(one, np.ndarray) and one
+    ]
+    words = sorted({word.lower() for text in texts for word in split_words(text)})
+    read: dict[str, str] = model.stand_ins(words) if hasattr(model, "stand_ins") else {}
+    # Where one word stands for two, there is no telling which it is.
+    counts = Counter([*words, *read.values()])
+    originals = {stand_in: word for word, stand_in in read.items() if counts[stand_in] == 1}
+
+    def restored(text: str) -> str:
+        if not originals or originals.keys().isdisjoint(written := split_words(text)):
+            return text
+        return join_words(with_articles([originals.get(word, word) for word in written]))
+
+    return restored
 
 
 def blocks_of(model: object, width: int) -> dict[str, Integers]:

@@ -11,21 +11,26 @@ from explicans.metrics.latent.screening import Codes, Integers
 from explicans.probes.clusters import TOPIC, Cluster, ClusterLike, parse_clusters
 from explicans.probes.corpus import CorpusLike, check_width
 from explicans.probes.moves import FurtherTrees, Move, TreeWalk
-from explicans.probes.protocols import Codec, Tagger, blocks_of, decoded, encoded, require_decoder
+from explicans.probes.protocols import Codec, Tagger, blocks_of, decoded, encoded, own_words, require_decoder
 from explicans.probes.separation import grow_tree, sample_of
 from explicans.probes.tagging import Heads, HeadTagger, tagged, tagger_for
 from explicans.probes.topic_model import Topics
-from explicans.text.editing import mended
-from explicans.text.errors import quoted, warn
+from explicans.text.errors import InputError, quoted, warn
+from explicans.text.grammar import faults
+from explicans.text.inflection import base_of
 from explicans.text.inputs import SentenceLike, as_given, checked_seed, text_of
 from explicans.text.records import Sentence
+from explicans.text.replacement import Mend, filler, keeps, mending
 from explicans.text.words import fingerprint
 
 _CANDIDATES = 8  # target sentences tried as a goal
 # In choosing them the steered block counts extra, for the smallest change there. The others count too: a
 # verb from a like sentence is more often in the right form.
 _OWN_WEIGHT = 5
+_BEST = 3  # the merit of a trial that needs no other after it
 _SAME = 1e-4  # two codes of the same words differ by no more, whatever their batches
+
+_Writer = Callable[[Sequence[int], Codes], list[str]]  # decodes codes that belong to these rows
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,8 @@ class Path:
 
     The first `walked` steps are the paper's walk, through `nodes` of `separability(...).tree`. `before` and
     `after` hold the head lemmas, in `sentence` and `text`, of the roles that were not steered.
+    `words_kept` says whether all those roles' words are there, in a form that grammar asks for; between
+    topics it is None. `faults` are those of grammar that rules find in `text` and not in `sentence`.
     """
 
     sentence: str
@@ -67,6 +74,12 @@ class Path:
     after: dict[str, str] = field(repr=False)
     began_there: bool = field(repr=False)
     code: Codes = field(compare=False, repr=False)
+    words_kept: bool | None = field(default=None, repr=False)
+    faults: list[str] = field(default_factory=list, repr=False)
+
+    @property
+    def succeeded(self) -> bool:
+        return self.arrived and not self.faults and self.words_kept is not False
 
     @property
     def kept(self) -> dict[str, bool]:
@@ -88,18 +101,28 @@ def steer(
     """Moves each sentence from `source` to `target`, each a (role, lemma) or a ("topic", number).
 
     It walks a decision tree's path and then, unless `single_walk`, carries on over further dimensions until
-    the decoded sentence, tagged again, is in the target. If its verb then has the wrong form, one more step
-    mends that, where the model can write the mended sentence.
+    the decoded sentence, tagged again, is in the target. If the rest of the sentence does not fit the new
+    words, one more step mends that, where the model can write the mended sentence. A text with no verb has
+    no roles to steer, and is refused.
     """
     require_decoder(model)
     origin, goal = parse_clusters(source, target)
     tagger, given = tagger_for(model, tagger), as_given(sentences)
     if not given:
         return []
+    inputs, head_tagger, originals = tagged(tagger, given), HeadTagger(tagger), list(map(text_of, given))
+    roles = [cluster.role for cluster in (goal, origin) if cluster.role != TOPIC]
+    for text, sentence in zip(originals, inputs, strict=True):
+        if roles and "V" not in sentence.roles:
+            raise InputError(f"{quoted(text)} has no verb, and so no role to steer")
     sample = sample_of(model, corpus, (origin, goal), tagger, topics, checked_seed(seed))
-    inputs, head_tagger = tagged(tagger, given), HeadTagger(tagger)
     codes = encoded(model, inputs if getattr(model, "sees_roles", False) else given).copy()
     check_width(sample.codes, codes)
+
+    restorers = [own_words(model, text, str(goal.content) if roles else "") for text in originals]
+
+    def written(rows: Sequence[int], trials: Codes) -> list[str]:
+        return [restorers[row](text) for row, text in zip(rows, decoded(model, trials), strict=True)]
 
     def within(cluster: Cluster, texts: Sequence[str], heads: Sequence[Heads] = ()) -> list[bool]:
         if sample.topics and cluster.role == TOPIC:
@@ -109,12 +132,16 @@ def steer(
     def arrived(texts: Sequence[str]) -> list[bool]:
         return within(goal, texts)
 
-    originals, before = list(map(text_of, given)), [sentence.heads for sentence in inputs]
+    def merits(rows: Sequence[int], texts: Sequence[str]) -> list[int]:
+        found = zip(rows, texts, arrived(texts), strict=True)
+        return [_merit(inputs[row], goal, text, there) for row, text, there in found]
+
+    before = [sentence.heads for sentence in inputs]
     inside = within(origin, originals, before)
     if outside := [text for text, found in zip(originals, inside, strict=True) if not found]:
         warn(f"sentences that do not have {quoted(origin)}: {len(outside):,}, such as {quoted(outside[0])}")
 
-    walk, starts = TreeWalk(grow_tree(sample, seed), sample), decoded(model, codes)
+    walk, starts = TreeWalk(grow_tree(sample, seed), sample), written(range(len(codes)), codes)
     nodes = [walk.nodes(code) for code in codes]
     steps: list[list[Step]] = [[] for _ in given]
     texts = list(starts)
@@ -124,7 +151,7 @@ def steer(
         while due := {row: moves for row, plan in plans.items() if (moves := next(plan, None))}:
             for row, moves in due.items():
                 codes[row, [move.dimension for move in moves]] = [move.value for move in moves]
-            for row, text in zip(due, decoded(model, codes[list(due)]), strict=True):
+            for row, text in zip(due, written(list(due), codes[list(due)]), strict=True):
                 texts[row] = text
                 steps[row].append(Step(due[row], text))
             done = finished(list(due))
@@ -134,9 +161,9 @@ def steer(
     walked = list(map(len, steps))
     if not single_walk and (rows := [row for row, there in enumerate(arrived(texts)) if not there]):
         blocks = blocks_of(model, codes.shape[1])
-        further = FurtherTrees(sample, blocks, _home_blocks(origin, goal, blocks))
+        further = FurtherTrees(sample, blocks, _home_blocks(roles, blocks))
         targets = sample.codes[sample.labels == 1]
-        goals, endings = _goals(model, codes[rows], targets, further.own, arrived)
+        goals, endings = _goals(codes, rows, targets, further.own, written, merits)
         plans = {
             row: further.steps(codes[row].copy(), to, own_only=ending is not None)
             for row, to, ending in zip(rows, goals, endings, strict=True)
@@ -152,65 +179,79 @@ def steer(
 
         follow(plans, finished)
 
+    kept = [keeps(sentence, roles, text) for sentence, text in zip(inputs, texts, strict=True)]
     if not single_walk:
-        parsed = zip(arrived(texts), head_tagger.heads(texts), steps, strict=True)
-        rows = [row for row, needs in enumerate(parsed) if all(needs)]
-        reached = [head_tagger.sentences[texts[row]] for row in rows]
-        last = _mending_steps(model, codes[rows], reached, [inputs[row] for row in rows], arrived)
-        for row, step in zip(rows, last, strict=True):
-            if step:
-                codes[row, [move.dimension for move in step.moves]] = [move.value for move in step.moves]
-                texts[row] = step.text
-                steps[row].append(step)
+        mends: dict[int, Mend] = {}
+        for row, (reached, heads) in enumerate(zip(arrived(texts), head_tagger.heads(texts), strict=True)):
+            parsed = head_tagger.sentences[texts[row]] if reached and heads else None
+            if steps[row] and (mend := mending(inputs[row], goal.role, texts[row], parsed)):
+                mends[row] = mend
+        for row, step in _mending_steps(model, codes, mends, written, arrived):
+            codes[row, [move.dimension for move in step.moves]] = [move.value for move in step.moves]
+            texts[row] = step.text
+            steps[row].append(step)
 
     def others(heads: Heads) -> Heads:
         return {role: head for role, head in heads.items() if role not in (origin.role, goal.role)}
 
     there, began = arrived(texts), within(goal, originals, before)
     before, after = list(map(others, before)), list(map(others, head_tagger.heads(texts)))
-    return list(map(Path, originals, starts, texts, there, steps, walked, nodes, before, after, began, codes))
+    known = originals, starts, texts, there, steps, walked, nodes, before, after, began, codes
+    return list(map(Path, *known, kept if roles else [None] * len(kept), head_tagger.faults(texts, inputs)))
+
+
+def _merit(sentence: Sentence, goal: Cluster, text: str, there: bool) -> int:
+    """0 for a text outside the target, and more the less there is to hold against one inside it."""
+    if goal.role not in sentence.roles:
+        return _BEST * there
+    if not (words := filler(sentence, goal.role, text)):
+        return int(there)
+    if goal.role == "V":  # in the wrong form it may be tagged as no verb, and mending sees to that
+        return _BEST * (there or base_of(words[-1]) == goal.content)
+    mend = mending(sentence, goal.role, text)
+    return there * (_BEST - bool(mend and faults(mend.right, sentence)))
 
 
 def _mending_steps(
     model: Codec,
     codes: Codes,
-    reached: Sequence[Sentence],
-    originals: Sequence[Sentence],
+    mends: dict[int, Mend],
+    written: _Writer,
     arrived: Callable[[Sequence[str]], list[bool]],
-) -> list[Step | None]:
-    """For each faulty sentence, the step to a code that decodes as the mended one, if that is found.
+) -> Iterator[tuple[int, Step]]:
+    """For each faulty row, the step to a code that decodes as the mended sentence, if that is found.
 
     The blocks that the mending changes take their new values. A flat code moves by the difference.
     """
-    better = [mended(one, like) for one, like in zip(reached, originals, strict=True)]
-    rows = [row for row, one in enumerate(reached) if better[row].words != one.words]
-    steps: list[Step | None] = [None] * len(reached)
-    if not rows:
-        return steps
-    old, new = (encoded(model, [sentences[row] for row in rows]) for sentences in (reached, better))
+    if not (rows := [row for row, mend in mends.items() if mend.needed]):
+        return
+    old, new = (encoded(model, some) for some in zip(*(mends[row][:2] for row in rows), strict=True))
     blocks = blocks_of(model, codes.shape[1])
     trials = codes[rows] if blocks else codes[rows] + new - old
     for inside in blocks.values():
         changed = np.abs(new - old)[:, inside].max(1, initial=0) > _SAME
         trials[np.ix_(changed, inside)] = new[np.ix_(changed, inside)]
-    texts = decoded(model, trials)
+    texts = written(rows, trials)
     for row, trial, text, there in zip(rows, trials, texts, arrived(texts), strict=True):
         moves = [Move(at, None, float(trial[at])) for at in np.flatnonzero(trial != codes[row]).tolist()]
-        if there and moves and fingerprint(text) == fingerprint("".join(better[row].words)):
-            steps[row] = Step(moves, text, mends=True)
-    return steps
+        if there and moves and fingerprint(text) == fingerprint("".join(mends[row].right.words)):
+            yield row, Step(moves, text, mends=True)
 
 
-def _home_blocks(origin: Cluster, goal: Cluster, blocks: dict[str, Integers]) -> list[str]:
-    roles = [cluster.role for cluster in (goal, origin) if cluster.role != TOPIC]
+def _home_blocks(roles: Sequence[str], blocks: dict[str, Integers]) -> list[str]:
     home = [role if role in blocks else "other" for role in roles]
     return list(dict.fromkeys([*home, "order"])) if home else []
 
 
 def _goals(
-    model: Codec, codes: Codes, targets: Codes, own: Integers, arrived: Callable[[Sequence[str]], list[bool]]
+    codes: Codes,
+    rows: list[int],
+    targets: Codes,
+    own: Integers,
+    written: _Writer,
+    merits: Callable[[Sequence[int], Sequence[str]], list[int]],
 ) -> tuple[Codes, list[str | None]]:
-    """For each code, one of the closest `targets` to move towards.
+    """For each of the `rows`, one of the closest `targets` to move towards.
 
     Best is one whose `own` dimensions alone bring the code there, and the resulting sentence comes with it.
     Next is one that itself decodes into the target, and last the closest.
@@ -218,19 +259,22 @@ def _goals(
     is_own = np.isin(np.arange(codes.shape[1]), own)
     weighted = targets * np.where(is_own, _OWN_WEIGHT, 1).astype(np.float32)
     lengths = np.einsum("nd,nd->n", weighted, targets)
-    closest = np.array([np.argsort(lengths - 2 * (weighted @ code))[:_CANDIDATES].copy() for code in codes])
-    chosen, waiting = closest[:, 0].copy(), np.arange(len(codes))
-    endings: list[str | None] = [None] * len(codes)
+    orders = [np.argsort(lengths - 2 * (weighted @ codes[row])) for row in rows]
+    chosen, best = np.array([order[0] for order in orders]), np.zeros(len(rows), int)
+    endings: list[str | None] = [None] * len(rows)
     for borrowing in (True, False) if len(own) else (False,):
-        for candidates in closest.T:
-            trials = targets[candidates[waiting]]
-            if borrowing:
-                trials = np.where(is_own, trials, codes[waiting])
-            texts = decoded(model, trials)
-            sound = np.array(arrived(texts), dtype=bool)
-            for row, text in compress(zip(waiting, texts, strict=True), sound):
-                chosen[row], endings[row] = candidates[row], text if borrowing else None
-            waiting = waiting[~sound]
+        # Many sentences have the same filler, which is worth one trial.
+        kinds = np.unique(
+            targets[:, own if borrowing else slice(None)].round(3), axis=0, return_inverse=True
+        )[1]
+        distinct = [order[np.sort(np.unique(kinds[order], return_index=True)[1])] for order in orders]
+        for candidates in np.array(distinct).T[:_CANDIDATES]:
+            waiting = np.flatnonzero(best < (_BEST if borrowing else 1))
+            due, trials = [rows[at] for at in waiting], targets[candidates[waiting]]
+            texts = written(due, np.where(is_own, trials, codes[due]) if borrowing else trials)
+            for at, text, merit in zip(waiting, texts, merits(due, texts), strict=True):
+                if merit > best[at]:
+                    chosen[at], best[at], endings[at] = candidates[at], merit, text if borrowing else None
     return targets[chosen], endings
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from explicans.probes.protocols import Tagger
 from explicans.text.errors import InputError
+from explicans.text.grammar import faults
 from explicans.text.inputs import Given, checked_sentence, text_of
 from explicans.text.records import Sentence
 from explicans.text.words import plain_sentence
@@ -48,6 +50,14 @@ class HeadTagger:
         new = [text for text in dict.fromkeys(texts) if text not in self.sentences and _can_be_tagged(text)]
         self.sentences.update(zip(new, tagged(self._tagger, new), strict=True))
         return [self.sentences[text].heads if text in self.sentences else {} for text in texts]
+
+    def faults(self, texts: Sequence[str], likes: Sequence[Sentence] = ()) -> list[list[str]]:
+        """What rules find wrong with each one's grammar, and not with the sentence that it was made from."""
+        self.heads(texts)
+        return [
+            faults(self.sentences[text], like) if text in self.sentences else ["it is empty, or runs on"]
+            for text, like in zip_longest(texts, likes)
+        ]
 
 
 def _can_be_tagged(text: str) -> bool:

@@ -1,11 +1,12 @@
 """Edits of a sentence's roles that leave it English. Words come and go in lower case."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import NamedTuple
 
 from explicans.text import valency
 from explicans.text.adjuncts import MODIFIER_ORDER, introduced, leads_phrase, time_of
+from explicans.text.complements import fit_complements
 from explicans.text.errors import InputError, quoted
 from explicans.text.inflection import base_of, classes_of, is_plural
 from explicans.text.nominals import (
@@ -14,7 +15,6 @@ from explicans.text.nominals import (
     guess_pos,
     in_case,
     in_number,
-    is_quality,
     is_reflexive,
     person_of,
     pronouns_for,
@@ -34,6 +34,7 @@ from explicans.text.verb_group import (
     is_core,
     is_helper,
     is_participle,
+    pos_of,
     texts,
 )
 from explicans.text.words import join_words
@@ -57,7 +58,7 @@ def edited(
     sentence: Sentence,
     changes: Mapping[str, Sequence[str]],
     remove: Collection[str] = (),
-    parts_of_speech: PartsOfSpeech = guess_pos,
+    parts_of_speech: PartsOfSpeech | None = None,
 ) -> Edited:
     """Each role of `changes` is replaced or added, and each of `remove` goes.
 
@@ -79,7 +80,8 @@ def edited(
         raise InputError(f"{shown} has no verb, so no role can be removed")
     if not has_verb:
         return Edited(with_spans(sentence, changes), ["it has no verb"])
-    editor = _Editor(MainClause(_with_true_verb(sentence), parts_of_speech(sentence.words)), parts_of_speech)
+    pos = parts_of_speech(sentence.words) if parts_of_speech else pos_of(sentence)
+    editor = _Editor(MainClause(_with_true_verb(sentence), pos), parts_of_speech or guess_pos)
     try:
         editor.apply({role: words for role, words in changes.items() if role != "O"}, remove)
     except InputError as error:
@@ -111,20 +113,18 @@ def with_spans(sentence: Sentence, spans: Mapping[str, Sequence[str]]) -> Senten
     return Sentence(words, roles)
 
 
-def mended(
-    sentence: Sentence, like: Sentence | None = None, parts_of_speech: PartsOfSpeech = guess_pos
-) -> Sentence:
+def mended(sentence: Sentence, like: Sentence | None = None) -> Sentence:
     """A decoder's sentence with its verb in the form that its subject and helpers ask for, and "a" or "an".
 
     `like` is a sound sentence that it was made from, whose tense and voice it keeps.
     """
     if "V" not in sentence.roles:
         return sentence
-    clause = MainClause(sentence, parts_of_speech(sentence.words))
+    clause = MainClause(sentence, pos_of(sentence))
     words, pos = texts(clause.subject), [token.pos for token in clause.subject]
     clause.person = (person_of(words, pos) if words else None) or clause.person
     if like and "V" in like.roles:
-        model = MainClause(like, parts_of_speech(like.words))
+        model = MainClause(like, pos_of(like))
         if [token.base for token in model.helpers] == [token.base for token in clause.helpers]:
             clause.lead.form, clause.past = model.lead.form, model.past
         if texts(model.subject) == words:
@@ -159,7 +159,7 @@ class _Editor:
             else:
                 self.add_modifier(role, words)
         if "V" in changes:
-            self.fit_object(verb)
+            self.doubts += fit_complements(clause, verb, self.asked)
         if subject_role in remove:
             self.remove_subject()
         if "ARGM-TMP" in changes:
@@ -171,23 +171,6 @@ class _Editor:
         # It is tagged before a modal, which is no evidence of its number.
         pos = self.parts_of_speech([*words, "can", "help"]) if is_core(role) else guess_pos(words)
         return [Token(word, role, tag) for word, tag in zip(words, pos, strict=False)]
-
-    def after_verb(self) -> int:
-        """Where an object goes."""
-        clause = self.clause
-        at = max(map(clause.at, [*clause.span("V"), *clause.sharing[:1] * self.shares_object()]))
-        while at + 1 < len(clause.tokens) and clause.tokens[at + 1].role == NEGATION:
-            at += 1
-        return at + 1
-
-    def shares_object(self) -> bool:
-        clause = self.clause
-        return bool(clause.sharing) and clause.at(clause.sharing[0]) == clause.at(clause.lead) + 2
-
-    def complement(self) -> list[Token]:
-        """The first argument after the verb."""
-        later = [token for token in self.clause.tokens[self.after_verb() :] if is_core(token.role)]
-        return list(takewhile(lambda token: token.role == later[0].role, later))
 
     # The verb group
 
@@ -222,60 +205,6 @@ class _Editor:
             clause.add_adverbs(adverbs)
         if not (classes_of(given.verb.text) & {"VERB", "AUX"}) and classes_of(given.verb.text):
             self.doubts.append(f"{quoted(given.verb.text)} is not known as a verb")
-
-    def fit_object(self, old_verb: str) -> None:
-        """The old verb's preposition goes with it, and the new one brings its own."""
-        clause, complement = self.clause, self.complement()
-        verb, bare = clause.verb.base, len(clause.span("V")) == 1
-        if clause.existential:
-            if verb not in ("be", "exist", "remain", "appear", "arise", "come", "live", "lie"):
-                self.doubts.append(f"{quoted(verb)} does not follow 'there'")
-            return
-        if clause.passive:
-            if bare and (verb in valency.INTRANSITIVE or verb in ("have", *valency.NEEDS_PREPOSITION)):
-                self.doubts.append(f"{quoted(verb)} has no passive")
-            return
-        if not complement or (clause.at(complement[0]) != self.after_verb() and old_verb != "be"):
-            if bare and not complement and not _stands_alone(verb) and verb != old_verb:
-                self.doubts.append(f"{quoted(verb)} may need an object")
-            return
-        first, last = complement[0], clause.span("V")[-1]
-        governed = first.text == valency.TAKES_PREPOSITION.get(old_verb) and first.role not in self.asked
-        stays = bare and first.text == valency.TAKES_PREPOSITION.get(verb)
-        if len(complement) > 1 and ((governed and not stays) or (not bare and first.text == last.text)):
-            clause.drop([first])
-            first = complement[1]
-        if not bare or verb == old_verb:
-            return
-        pos = [token.pos for token in complement]
-        quality, infinitive = is_quality(texts(complement), pos), first.text == "to" and pos[1:2] == ["VB"]
-        inner = next((token for token in complement[1:] if token.pos == "VB"), None)
-        causes = old_verb in (valency.OBJECT_TO | valency.OBJECT_BARE) - {"use", "need", "require", "have"}
-        if infinitive or (old_verb in valency.TAKES_CLAUSE and _is_clause(complement)):
-            if verb not in (valency.TAKES_INFINITIVE if infinitive else valency.TAKES_CLAUSE):
-                self.doubts.append(f"{quoted(verb)} may not take {quoted(join_words(texts(complement)))}")
-        elif inner and causes and first.role not in self.asked:
-            self.fit_infinitive(inner)
-        elif leads_phrase(first.text):
-            fits = _stands_alone(verb) or verb in (*valency.DESCRIBING, *valency.TAKES_PREPOSITION)
-            if not fits and first.role not in self.asked and first.text != "to":
-                self.doubts.append(f"{quoted(verb)} may need an object")
-        elif quality and verb not in valency.DESCRIBING and old_verb in valency.DESCRIBING:
-            self.doubts.append(f"{quoted(verb)} may not take {quoted(join_words(texts(complement)))}")
-        elif verb in valency.NEEDS_PREPOSITION and not quality:
-            clause.insert(clause.at(first), [Token(valency.NEEDS_PREPOSITION[verb], first.role, "IN")])
-        elif verb in valency.INTRANSITIVE - valency.LINKING:
-            self.doubts.append(f"{quoted(verb)} takes no object; remove {first.role}")
-
-    def fit_infinitive(self, inner: Token) -> None:
-        clause, verb = self.clause, self.clause.verb.base
-        before = clause.tokens[clause.at(inner) - 1]
-        if verb in valency.OBJECT_TO:
-            clause.insert(clause.at(inner), [Token("to", inner.role, "TO")] * (before.text != "to"))
-        elif verb in valency.OBJECT_BARE:
-            clause.drop([before] * (before.text == "to"))
-        else:
-            self.doubts.append(f"{quoted(verb)} may not take an object and then {quoted(inner.text)}")
 
     def set_modal(self, words: Sequence[str]) -> None:
         clause = self.clause
@@ -322,7 +251,7 @@ class _Editor:
                 raise InputError(fault)
             self.doubts.append(fault)
         self.require_statement(NEGATION, clause.helpers)
-        for token in self.complement()[:1]:  # one negation is enough
+        for token in clause.complement()[:1]:  # one negation is enough
             token.text = _UNDER_NEGATION.get(token.text, token.text)
         clause.drop(clause.span(NEGATION))
         clause.negate([Token(word, NEGATION, "RB") for word in own])
@@ -415,7 +344,7 @@ class _Editor:
                 token.text = now[3]
             elif token.pos == "PRP$" and (same or after.text == "own"):
                 token.text = now[2]
-        complement, plural = self.complement(), clause.person == "plural" and words != ["you"]
+        complement, plural = clause.complement(), clause.person == "plural" and words != ["you"]
         linked = clause.verb.base in ("be", "become") and complement and complement[0].role not in self.asked
         if linked and (was == "plural") != plural:
             own = in_number(texts(complement), [token.pos for token in complement], plural)
@@ -423,7 +352,7 @@ class _Editor:
                 clause.swap(complement, self.phrase(complement[0].role, own))
 
     def add_argument(self, role: str, words: Sequence[str]) -> None:
-        clause, verb, complement = self.clause, self.clause.verb.base, self.complement()
+        clause, verb, complement = self.clause, self.clause.verb.base, self.clause.complement()
         bare, led = len(clause.span("V")) == 1, leads_phrase(words[0])
         objectless = bare and verb in valency.INTRANSITIVE
         words = in_case(words, subject=False)
@@ -446,7 +375,7 @@ class _Editor:
                 )
             old = clause.subject  # "ice melts" becomes "heat melts ice"
             self.set_subject(role, words, old)
-            clause.insert(self.after_verb(), self.phrase(old[0].role, in_case(texts(old), subject=False)))
+            clause.insert(clause.after_verb(), self.phrase(old[0].role, in_case(texts(old), subject=False)))
         elif led:
             self.place(role, words)
         elif bare and verb in valency.NEEDS_PREPOSITION and not complement:
@@ -454,7 +383,7 @@ class _Editor:
         elif role == "ARG1" and not clause.passive and not objectless:
             indirect = complement if complement and not leads_phrase(complement[0].text) else []
             clause.insert(
-                clause.at(indirect[-1]) + 1 if indirect else self.after_verb(), self.phrase(role, words)
+                clause.at(indirect[-1]) + 1 if indirect else clause.after_verb(), self.phrase(role, words)
             )
         elif role == "ARG2" and (
             verb in valency.SECOND_OBJECT or (verb in valency.LINKING and not complement)
@@ -486,7 +415,7 @@ class _Editor:
                 return 0
             return len(MODIFIER_ORDER) if first in SUBORDINATORS else MODIFIER_ORDER.get(role, 1)
 
-        tokens, at = self.clause.tokens, self.after_verb()
+        tokens, at = self.clause.tokens, self.clause.after_verb()
         own, start = rank(role, words[0]), at
         for run in runs_of([token.role for token in tokens[start:]]):
             first = tokens[start + run.start].text
@@ -512,15 +441,15 @@ class _Editor:
             if role == MODAL:
                 self.require_statement(role, False)
                 self.drop_modal()
-            for token in self.complement()[:1] if role == NEGATION else []:
+            for token in clause.complement()[:1] if role == NEGATION else []:
                 token.text = _POSITIVE.get(token.text, token.text)
-        elif is_core(role) and gone[0] in self.complement() and not clause.passive:
+        elif is_core(role) and gone[0] in clause.complement() and not clause.passive:
             verb = clause.verb.base
             if "V" in self.asked:
                 pass  # it is for the new verb to need one
             elif verb in valency.LINKING or verb in ("have", "mean", "consist"):
                 raise InputError(f"{role} cannot be removed: {quoted(verb)} is incomplete without it")
-            elif not _stands_alone(verb) and not (role != "ARG1" and clause.span("ARG1")):
+            elif not valency.stands_alone(verb) and not (role != "ARG1" and clause.span("ARG1")):
                 self.doubts.append(f"{quoted(verb)} may need an object")
         elif role == "ARGM-LOC" and clause.verb.text in ("located", "situated", "based", "put"):
             self.doubts.append(f"{quoted(clause.verb.text)} needs a place")
@@ -543,7 +472,7 @@ class _Editor:
 
     def remove_subject(self) -> None:
         """The object takes its place, in the passive."""
-        clause, verb, patient = self.clause, self.clause.verb.base, self.complement()
+        clause, verb, patient = self.clause, self.clause.verb.base, self.clause.complement()
         role = self.subject_role()
         direct = bool(patient) and not leads_phrase(patient[0].text) and patient[0].text != "that"
         unfit = verb in valency.INTRANSITIVE | valency.NO_PASSIVE or clause.passive or clause.inverted
@@ -577,17 +506,3 @@ def _verb_among(words: Sequence[str]) -> int:
         if not (is_helper(word) and ("VERB" in classes_of(after) if bare else is_participle(after))):
             return at
     return verbs[-1]
-
-
-def _is_clause(phrase: Sequence[Token]) -> bool:
-    """It opens as one does, or has a finite verb that belongs to no relative clause."""
-    if phrase[0].text in ("how", "why", "whether", "if") or (phrase[0].text, phrase[0].pos) == ("that", "IN"):
-        return True
-    plain = takewhile(
-        lambda token: token.pos[:1] != "W" and token.text not in ("that", *SUBORDINATORS), phrase
-    )
-    return any(token.pos in ("VBZ", "VBP", "VBD", "MD") for token in plain)
-
-
-def _stands_alone(verb: str) -> bool:
-    return verb in valency.OBJECT_OPTIONAL or verb in valency.INTRANSITIVE - {"be", "become", "seem"}

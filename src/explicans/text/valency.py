@@ -40,6 +40,13 @@ OBJECT_TO = word_set(
     persuade prompt require teach tell train urge use want"""
 )
 OBJECT_BARE = word_set("make let have see hear watch feel help")
+OBJECT_ING = word_set(
+    "mean keep find show involve include leave stop prevent imagine remember catch like hate"
+)
+# Before an object and what it is or becomes: "keeps ice cold", "calls it frost".
+OBJECT_QUALITY = word_set("make keep get leave find consider turn hold call paint render")
+NAMING = word_set("call name consider make label term declare elect")
+TWO_OBJECTS = word_set("give send show tell offer lend sell bring hand teach pay owe buy ask cost cause")
 TAKES_CLAUSE = word_set(
     """accept admit agree announce argue assume be believe claim conclude confirm decide demand deny
     discover doubt ensure expect explain fear feel find forget guess hear hope imply indicate insist know
@@ -90,3 +97,21 @@ SECOND_OBJECT = {
     }.items()
     for verb in verbs.split()
 }
+# Their object can go "to" or "into" something.
+MOVING = ERGATIVE | word_set(
+    """absorb apply attract bind cause conduct direct do draw drive emit expose extend feed force guide
+    introduce lead lift limit link lose lower pour present pull pump push put raise reduce relate release
+    return take tie"""
+)
+# "Is made of ice", "deprives ice of heat".
+TAKES_OF = word_set("make compose comprise form build construct rid deprive accuse inform remind convince")
+# A sentence cannot stop at one of these.
+NEEDS_COMPLEMENT = word_set("be become seem have mean contain include require cause consist")
+
+
+def stands_alone(verb: str) -> bool:
+    return verb in OBJECT_OPTIONAL or verb in INTRANSITIVE - {"be", "become", "seem"}
+
+
+def has_passive(verb: str) -> bool:
+    return verb not in INTRANSITIVE and verb != "have" and verb not in NEEDS_PREPOSITION

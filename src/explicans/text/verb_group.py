@@ -1,6 +1,5 @@
 """A sentence's main clause as words that can be changed, with its verb group kept in order.
 
-from explicans.text.words import word_set
 A verb group is a chain of helpers and then the verb. The first of them is finite, and each sets the form of
 the next. The first helper, or else "be", is the operator, which "not" follows.
 """
@@ -10,8 +9,9 @@ from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from explicans.text.inflection import base_of, classes_of, verb_form
-from explicans.text.nominals import Person, person_of
+from explicans.text.nominals import Person, guess_pos, person_of
 from explicans.text.records import Sentence
+from explicans.text.valency import OBJECT_BARE
 from explicans.text.words import word_set
 
 MODALS = word_set("can could will would shall should may might must ought")
@@ -60,6 +60,38 @@ def is_helper(word: str) -> bool:
 
 def is_participle(word: str) -> bool:
     return "VERB" in classes_of(word) and word in (verb_form(base_of(word), tag) for tag in ("VBN", "VBG"))
+
+
+def pos_of(sentence: Sentence) -> list[str]:
+    """`guess_pos`, knowing from the sentence's frames which words are verbs."""
+    words, pos = sentence.words, guess_pos(sentence.words)
+    verbs = {frame.predicate for frame in sentence.frames}
+    verbs |= {sentence.roles.index("V")} if "V" in sentence.roles else set()
+    lets = False
+    for at, word in enumerate(map(in_full, words)):
+        before = next((one for one in range(at - 1, -1, -1) if pos[one] != "RB"), at)
+        if word in MODALS and (at + 1 in verbs or sentence.roles[at] == MODAL or pos[at] != "NN"):
+            pos[at] = "MD"
+        elif at not in verbs:
+            if sentence.frames and pos[at] in ("VBZ", "VBP") and not is_helper(word):
+                pos[at] = "NN"
+        elif word == base_of(word, "VB"):
+            joined = words[before] in ("and", "or") and [tag for tag in pos[:at] if tag[:2] == "VB"][-1:] == [
+                "VB"
+            ]
+            helped = words[before] in ("to", "do", "does", "did") or pos[before] == "MD"
+            pos[at] = "VB" if before < at and (helped or joined or lets) else "VBP"
+            if pos[at] == "VBP" and is_participle(word) and sentence.roles[at] != "V":  # "trees cut down"
+                pos[at] = "VBN"
+            pos[before] = "TO" if words[before] == "to" else pos[before]
+        elif word.endswith("ing"):
+            pos[at] = "VBG"
+        elif word in ("are", "am") or (word.endswith("s") and word != "was"):
+            pos[at] = "VBZ" if word.endswith("s") else "VBP"
+        else:
+            pos[at] = "VBN" if is_participle(word) else "VBD"
+        lets = base_of(word) in OBJECT_BARE - {"have"} if at in verbs else lets and pos[at] != "WDT"
+    return pos
 
 
 def _is_middle(token: Token) -> bool:
@@ -115,6 +147,22 @@ class MainClause:
         """The role's first run of words."""
         first = next((at for at, token in enumerate(self.tokens) if token.role == role), len(self.tokens))
         return list(takewhile(lambda token: token.role == role, self.tokens[first:]))
+
+    def after_verb(self) -> int:
+        """Where an object goes."""
+        shared = [token for token in self.sharing[:1] if self.at(token) == self.at(self.lead) + 2]
+        at = max(map(self.at, [*self.span("V"), *shared]))
+        while at + 1 < len(self.tokens) and self.tokens[at + 1].role == NEGATION:
+            at += 1
+        return at + 1
+
+    def arguments(self) -> list[list[Token]]:
+        """Those after the verb."""
+        later = (token for token in self.tokens[self.after_verb() :] if is_core(token.role))
+        return [list(run) for _, run in groupby(later, lambda token: token.role)]
+
+    def complement(self) -> list[Token]:
+        return next(iter(self.arguments()), [])
 
     def insert(self, at: int, tokens: Sequence[Token]) -> None:
         self.tokens[at:at] = tokens

@@ -10,9 +10,10 @@ from explicans.models.vae.editing import edit_of
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.recipe import VAERecipe
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import SentenceLike, as_sentences, checked_seed
+from explicans.text.inputs import SentenceLike, as_sentences, checked_seed, listed
 from explicans.text.limits import MAX_DRAWS
 from explicans.text.vectors import check_finite
+from explicans.text.words import split_words
 
 
 class SentenceVAE(Model[VAEPipeline]):
@@ -50,6 +51,11 @@ class SentenceVAE(Model[VAEPipeline]):
     def decode(self, z: ArrayLike) -> list[str]:
         """The likeliest sentence for each row of `z` [N, width], or for one vector."""
         return self._pipeline.decode(torch.from_numpy(self._checked(z)))
+
+    def stand_ins(self, words: str | Iterable[str]) -> dict[str, str]:
+        """For each of the words that the model lacks, the one that it reads and writes in its place."""
+        given = [words] if isinstance(words, str) else listed(words, "the words")
+        return self._pipeline.stand_ins(part for word in given for part in split_words(str(word).lower()))
 
     def sample(self, n: int, seed: int = 0) -> list[str]:
         """`n` sentences from the prior. All their randomness is in z."""

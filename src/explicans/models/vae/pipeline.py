@@ -1,5 +1,5 @@
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -53,15 +53,17 @@ class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
         self._warn_of_stand_ins(prepared)
         return self.means(prepared)
 
-    def _warn_of_stand_ins(self, sentences: Sequence[Sentence]) -> None:
+    def stand_ins(self, words: Iterable[str]) -> dict[str, str]:
         vocabulary = self.network.vocabulary
         if not isinstance(vocabulary, WholeWords):
-            return
-        words = dict.fromkeys(word for one in sentences for word in one.words if word not in vocabulary.known)
-        read = [
-            f"{quoted(one)} as {quoted(vocabulary.text(vocabulary.word(one)))}" for one in islice(words, 3)
-        ]
-        if words:
+            return {}
+        return {
+            word: vocabulary.text(vocabulary.word(word)) for word in words if word not in vocabulary.known
+        }
+
+    def _warn_of_stand_ins(self, sentences: Sequence[Sentence]) -> None:
+        if words := self.stand_ins(word for one in sentences for word in one.words):
+            read = [f"{quoted(word)} as {quoted(other)}" for word, other in islice(words.items(), 3)]
             more = f", and {len(words) - len(read):,} more" * (len(words) > len(read))
             fault = "the model reads words that it lacks as the nearest that it has"
             warnings.warn(f"{fault}: {', '.join(read)}{more}", UnreadableWarning, stacklevel=4)

@@ -1,0 +1,80 @@
+"""The rules that find faults, on sentences whose roles are given as in test_editing.py."""
+
+import pytest
+
+from explicans import Sentence
+from explicans.text.grammar import faults
+from explicans.text.records import Frame
+from explicans.text.replacement import filler, keeps, mending
+
+
+def sentence(text):
+    """A word that ends in * is a further verb."""
+    spans = [part.split(":") for part in text.split(" | ")]
+    pairs = [(word, name) for name, words in spans for word in words.split()]
+    roles = [
+        name if name in "VO" else f"ARG{name}" if name.isdigit() else f"ARGM-{name}" for _, name in pairs
+    ]
+    frames = [Frame(at, []) for at, (word, _) in enumerate(pairs) if word.endswith("*")]
+    return Sentence([word.rstrip("*") for word, _ in pairs], roles, frames)
+
+
+MELTS = sentence("0:heat | V:causes | 1:ice to melt*")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0:owls | MOD:can | NEG:not | V:chew",
+        "1:clay | V:is | 2:what bricks are* made* of",
+        "1:vitamin a | V:is | 2:a kind of nutrient",
+        "0:goats eating* shrubs | V:causes | 1:erosion",
+        "1:tall ferns | V:means | 2:old ferns",
+        "V:close | 1:the door",
+        "O:does | 0:a fern | V:need | 1:shade | O:?",
+    ],
+)
+def test_a_sound_sentence_passes(text):
+    assert faults(sentence(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("O:a tall tree", "it has no verb"),
+        ("0:owls | V:eats | 1:mice", "'eats' should be 'eat'"),
+        ("0:an owl | MOD:can | V:eats | 1:mice", "'can eats' should be 'can eat'"),
+        ("1:a pin | V:be | 2:a tool", "'be' has no tense"),
+        ("0:an owl | V:eating | 1:mice", "'eating' has no tense"),
+        ("V:eats | 1:mice", "'eats' has no subject"),
+        ("0:a owl | V:eats", "'a' should be 'an'"),
+        ("0:a dogs | V:eat", "'a' does not go with 'dogs'"),
+        ("0:an owl | V:eats | PRP:for to live", "'to' cannot follow 'for'"),
+        ("0:an owl | V:eats | 1:mice and", "it ends at 'and'"),
+        ("0:an owl | V:eats | 1:grey grey mice", "'grey' is doubled"),
+        ("O:if | 0:an owl | V:eats | 1:mice", "'if' opens a clause, and no other follows"),
+        ("0:a jar | V:contains", "'contain' needs something after it"),
+        ("0:an owl | V:sleeps | 1:the mouse", "'sleep' takes no object"),
+        ("1:an owl | O:is | V:arrived", "'arrive' has no passive"),
+    ],
+)
+def test_a_fault_is_named(text, fault):
+    assert faults(sentence(text)) == [fault]
+
+
+def test_the_sentence_it_came_from_shows_what_a_new_verb_is_left_with():
+    reached = sentence("0:heat | V:contains | 1:ice | PRP:to melt*")
+    assert (faults(reached), faults(reached, MELTS)) == ([], ["'contain' does not take 'ice to melt'"])
+    assert faults(sentence("0:heat | V:allows | 1:ice to melt*"), MELTS) == []
+
+
+def test_its_own_slips_are_not_held_against_what_is_made_of_it():
+    assert faults(sentence("0:a owl | V:sees | 1:mice"), sentence("0:a owl | V:eats | 1:mice")) == []
+
+
+def test_a_replaced_role_is_found_and_mended_as_an_edit():
+    assert filler(MELTS, "ARG0", "warm winds cause ice to melt") == ["warm", "winds"]
+    assert filler(MELTS, "ARG0", "warm winds cause snow to melt") == []
+    assert keeps(MELTS, ["ARG0"], "winds cause ice to melt") and not keeps(MELTS, ["ARG0"], "winds melt ice")
+    assert mending(MELTS, "V", "heat make ice to melt").right.words == ["heat", "makes", "ice", "melt"]
+    assert not mending(MELTS, "V", "heat allows ice to melt").needed
