@@ -10,7 +10,7 @@ from explicans.models.concluder import Concluder
 from explicans.models.model import Pipeline
 from explicans.models.prover.network import Candidates, Merges, Pools, ProverNetwork
 from explicans.models.prover.recipe import ProverRecipe
-from explicans.models.prover.vectors import Vectors
+from explicans.models.prover.vectors import Report, Vectors
 from explicans.reasoning.trees.facts import FactIndex
 from explicans.reasoning.trees.merges import Parts
 from explicans.reasoning.trees.pool import Floats, Pool, embedded_texts
@@ -50,10 +50,19 @@ class ProverPipeline(Pipeline[ProverRecipe, ProverNetwork]):
         return [self.manifest, concluder.manifest, concluder.verifier.manifest]
 
     def prove(
-        self, problems: Sequence[Problem], corpus: tuple[str, ...] = (), use_all: bool = False
+        self,
+        problems: Sequence[Problem],
+        corpus: tuple[str, ...] = (),
+        use_all: bool = False,
+        report: Report = lambda *_: None,
     ) -> list[Proof]:
         _check(problems, corpus, use_all)
-        return [proof for some in chunks(problems, _CHUNK) for proof in self._proofs(some, corpus, use_all)]
+        self.vectors.report = report
+        try:
+            found = (self._proofs(some, corpus, use_all, report) for some in chunks(problems, _CHUNK))
+            return [proof for some in found for proof in some]
+        finally:
+            self.vectors.report = lambda *_: None
 
     def searches(
         self, problems: Sequence[Problem], corpus: tuple[str, ...], use_all: bool, withhold: bool = False
@@ -74,7 +83,16 @@ class ProverPipeline(Pipeline[ProverRecipe, ProverNetwork]):
         self.vectors(embedded_texts(texts))
         return [Search(*one, self.scorers, use_all) for one in found]
 
-    def _proofs(self, problems: Sequence[Problem], corpus: tuple[str, ...], use_all: bool) -> list[Proof]:
+    def _proofs(
+        self, problems: Sequence[Problem], corpus: tuple[str, ...], use_all: bool, report: Report
+    ) -> list[Proof]:
+        def verify(steps: Sequence[Step]) -> list[float]:
+            report("verifying steps", len(verified), None)  # how many will be needed is not known
+            verified.extend(steps)
+            return unwrap(self.concluder).verify(steps)
+
+        report("choosing facts", 0, None)
+        verified: list[Step] = []
         stated: list[Proof | None] = []
         for problem in problems:
             facts = problem.facts or corpus
@@ -82,8 +100,7 @@ class ProverPipeline(Pipeline[ProverRecipe, ProverNetwork]):
             arranged = use_all and len(facts) > 1
             stated.append(None if place is None or arranged else restated(problem, place, facts[place]))
         rest = [problem for problem, proof in zip(problems, stated, strict=True) if not proof]
-        reasoner = Reasoner(self._write, lambda steps: unwrap(self.concluder).verify(steps))
-        found = iter(prove(rest, self.searches(rest, corpus, use_all), reasoner))
+        found = iter(prove(rest, self.searches(rest, corpus, use_all), Reasoner(self._write, verify)))
         return [proof or next(found) for proof in stated]
 
     def _write(self, steps: Sequence[Step]) -> list[str]:

@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import cached_property
 
@@ -21,6 +21,7 @@ _IN_MEMORY = 50_000
 _CHUNK = 2_048  # what a kill can lose
 _SELECT = "SELECT vector FROM vectors WHERE text = ?"
 
+Report = Callable[[str, int, int | None], None]  # what is being done, how much is done, and out of how much
 _Vectors = dict[str, NDArray[np.float16]]
 
 
@@ -34,6 +35,7 @@ class Vectors:
         self._name, self._device, self._revisions = name, device, revisions
         self._recent: _Vectors = {}
         self._usable = True
+        self.report: Report = lambda *_: None
         with pinned(revisions):
             folder = backbone_folder(name, [MODULES]).resolve()
         files = sorted((file.name, file.stat().st_mtime_ns) for file in folder.iterdir() if file.is_file())
@@ -48,7 +50,9 @@ class Vectors:
         new = [text for text in distinct if text not in found]
         if keep and len(new) > _CHUNK:
             print(f"Embedding {len(new):,} texts, for this first use only.", file=sys.stderr)
-        for chunk in chunks(sorted(new, key=len), _CHUNK):
+        for number, chunk in enumerate(chunks(sorted(new, key=len), _CHUNK)):
+            if len(new) > _CHUNK:
+                self.report("reading the facts", number * _CHUNK, len(new))
             encoded = self._embedder.encode(chunk)
             unit = encoded / np.linalg.norm(encoded, axis=1, keepdims=True).clip(1e-9)
             found |= (vectors := dict(zip(chunk, unit.astype(np.float16), strict=True)))
