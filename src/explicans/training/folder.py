@@ -1,4 +1,7 @@
-"""The one model folder format: a JSON manifest, safetensors weights and a model card."""
+"""The one model folder format: a JSON manifest, safetensors weights and a model card.
+
+Finding a folder and reading its manifest import no torch, which takes seconds.
+"""
 
 import hashlib
 import json
@@ -8,19 +11,18 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import safetensors.torch
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
-from torch import Tensor, nn
 
 from explicans.backbones.hub import is_hub_id, revision_of, snapshot
-from explicans.backbones.pretrained import backbone_fingerprints
-from explicans.backbones.subwords import Subwords
 from explicans.corpora.writing import replacing
 from explicans.text.errors import ModelError, quoted
 from explicans.training.recipe import Recipe, flatten
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
 
 FORMAT = 1
 MANIFEST, CARD, CHECKPOINT, LOG = "manifest.json", "README.md", "checkpoint.safetensors", "log.jsonl"
@@ -72,16 +74,15 @@ class Manifest(BaseModel):
     def weights_file(self) -> str:
         return f"weights-{self.weights_sha256[:12]}.safetensors"
 
-    def record_backbones(self, network: nn.Module) -> None:
-        self.backbone_fingerprints = backbone_fingerprints(network)
-        self.tokenizer_fingerprints = {name: Subwords(name).fingerprint for name in self.backbones}
+    def record_backbones(self, network: "nn.Module") -> None:
+        self.backbone_fingerprints, self.tokenizer_fingerprints = _fingerprints(network, self.backbones)
         self.backbone_revisions = {name: commit for name in self.backbones if (commit := revision_of(name))}
 
-    def check_backbones(self, network: nn.Module, names: Sequence[str], origin: object) -> None:
+    def check_backbones(self, network: "nn.Module", names: Sequence[str], origin: object) -> None:
         """That those of the backbones `names` which this model was trained on are as they were then."""
-        tokenizers = {name: Subwords(name).fingerprint for name in names}
+        weights, tokenizers = _fingerprints(network, names)
         for part, stored, found in (
-            ("weights", self.backbone_fingerprints, backbone_fingerprints(network)),
+            ("weights", self.backbone_fingerprints, weights),
             ("tokenizer's files", self.tokenizer_fingerprints, tokenizers),
         ):
             if changed := [name for name in found if stored.get(name, found[name]) != found[name]]:
@@ -94,13 +95,17 @@ class Manifest(BaseModel):
 @dataclass(frozen=True)
 class Contents:
     manifest: Manifest
-    weights: dict[str, Tensor]
+    weights: dict[str, "Tensor"]
     card: str
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
 
 
 def find_folder(name: str | Path) -> Path:
     """A bundled model's name, a folder, or a Hugging Face id, in that order."""
-    bundled = sorted(path.parent.name for path in BUNDLED.glob(f"*/{MANIFEST}"))
+    bundled = bundled_names()
     if isinstance(name, str) and name in bundled:
         return BUNDLED / name
     path = Path(name).expanduser()
@@ -128,6 +133,8 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def read_folder(folder: Path) -> Contents:
+    import safetensors.torch
+
     manifest = read_manifest(folder)
     path, card = folder / manifest.weights_file, folder / CARD
     stored = path.read_bytes() if path.is_file() else b""
@@ -174,6 +181,8 @@ def write_folder(folder: Path, contents: Contents) -> None:
     They are named after their checksum and the manifest is replaced last, so that at every moment the folder
     holds one whole model, the old or the new.
     """
+    import safetensors.torch
+
     claim_folder(folder)
     halved = {}
     for name, value in contents.weights.items():
@@ -190,6 +199,14 @@ def write_folder(folder: Path, contents: Contents) -> None:
     for path in folder.glob(_WEIGHTS):
         if path.name != manifest.weights_file:
             path.unlink()
+
+
+def _fingerprints(network: "nn.Module", names: Sequence[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """Of the backbones' weights, and of their tokenizers."""
+    from explicans.backbones.pretrained import backbone_fingerprints
+    from explicans.backbones.subwords import Subwords
+
+    return backbone_fingerprints(network), {name: Subwords(name).fingerprint for name in names}
 
 
 def _version(package: str) -> str:
