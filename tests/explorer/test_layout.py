@@ -18,6 +18,19 @@ def test_codes_that_point_one_way_lie_together(each):
     assert np.abs(points).max() == pytest.approx(1)
 
 
+def test_the_layout_reports_its_steps_and_can_be_stopped_at_one():
+    steps = []
+
+    def report(step, total):
+        steps.append((step, total))
+        if step == 2:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        lay_out(np.random.default_rng(0).normal(size=(40, 4)).astype(np.float32), report)
+    assert steps == [(0, 500), (1, 500), (2, 500)]
+
+
 def test_codes_with_no_spread_share_the_centre():
     assert not lay_out(np.ones((40, 3), np.float32)).any()
     assert lay_out(np.float32([[1], [-1]])).shape == (2, 2)

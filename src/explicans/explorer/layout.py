@@ -1,6 +1,10 @@
 """Codes to points in the square from -1 to 1, by their cosines."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import count
+from types import FrameType
 
 import numpy as np
 
@@ -9,6 +13,7 @@ from explicans.metrics.score import Floats
 
 _COMPONENTS = 100
 _LEAST_FOR_TSNE = 30
+_STEPS = 500
 _ANCHORS = 5
 _ISLAND = 0.15  # anchors further than this from the closest are ignored, or a point would land in a gap
 _CROWD = 0.08
@@ -24,8 +29,11 @@ def block_scales(codes: Codes, blocks: Mapping[str, slice]) -> Codes:
     return scales
 
 
-def lay_out(codes: Codes) -> Floats:
-    """[N, 2]: t-SNE of the leading principal components, or the first two of them for a few codes."""
+def lay_out(codes: Codes, report: Callable[[int, int], None] = lambda *_: None) -> Floats:
+    """[N, 2]: t-SNE of the leading principal components, or the first two of them for a few codes.
+
+    `report` is told of each step and the number of them, and may raise to stop the work.
+    """
     from sklearn.manifold import TSNE
     from sklearn.utils.extmath import randomized_svd
 
@@ -36,10 +44,28 @@ def lay_out(codes: Codes) -> Floats:
     left, sizes, _ = randomized_svd(centred, min(_COMPONENTS, *centred.shape), random_state=0)
     points = np.pad(left * sizes, ((0, 0), (0, 1)))
     if len(codes) >= _LEAST_FOR_TSNE:
-        points = TSNE(perplexity=min(30, len(codes) // 4), max_iter=500, random_state=0).fit_transform(points)
+        tsne = TSNE(perplexity=min(30, len(codes) // 4), max_iter=_STEPS, random_state=0)
+        with _each_step(lambda step: report(step, _STEPS)):
+            points = tsne.fit_transform(points)
     points = points[:, :2].astype(np.float64)
     points -= (points.max(0) + points.min(0)) / 2
     return np.asarray(points / np.abs(points).max())
+
+
+@contextmanager
+def _each_step(act: Callable[[int], None]) -> Iterator[None]:
+    """scikit-learn's t-SNE takes no callback, so this thread's calls of its objective are watched."""
+    steps, before = count(), sys.getprofile()
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        if event == "call" and frame.f_code.co_name.startswith("_kl_divergence"):
+            act(next(steps))
+
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        sys.setprofile(before)
 
 
 def place(cosines: Codes, points: Floats) -> Floats:
