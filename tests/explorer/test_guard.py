@@ -98,6 +98,15 @@ def test_a_large_body_is_refused_before_it_is_sent_or_as_it_comes(held, monkeypa
     assert held.send("POST", "/api/explain", iter([b" " * 600] * 2)).status == 413
 
 
+def test_a_refusal_names_its_field_in_a_header(held):
+    reply = held.post("/api/conclude", premises=["a dog runs", " "])
+    assert (reply.data, reply.headers["Explicans-Field"]) == (
+        {"error": "'premises.1' is empty"},
+        '"premises.1"',
+    )
+    assert held.post("/api/explain", **PAIR, **{"\u72ac\r\n" * 9_000: 1}).status == 422
+
+
 def test_a_form_cannot_be_posted(held):
     reply = held.send("POST", "/api/explain", json.dumps(PAIR), {"Content-Type": "text/plain"})
     assert reply.status == 415 and "application/json" in reply.data["error"]

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from explicans.text.errors import quoted
-from explicans.text.limits import MAX_BODY
+from explicans.text.limits import MAX_BODY, MAX_UPLOAD
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -65,7 +65,8 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        if refused := self._refusal(scope["method"], Headers(scope=scope)):
+        limit = MAX_BODY + (scope["path"] == "/page/read") * (MAX_UPLOAD * 4 // 3)  # a file, in base 64
+        if refused := self._refusal(scope["method"], Headers(scope=scope), limit):
             return await refused(scope, receive, secured)
 
         # A chunked body declares no length, so it is counted as it comes.
@@ -76,8 +77,8 @@ class Guard:
                 return None
             body += message.get("body", b"")
             more = message.get("more_body", False)
-            if len(body) > MAX_BODY:
-                return await _too_large()(scope, receive, secured)
+            if len(body) > limit:
+                return await _too_large(limit)(scope, receive, secured)
         unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
 
         async def replayed() -> Message:
@@ -85,19 +86,19 @@ class Guard:
 
         return await self._app(scope, replayed, secured)
 
-    def _refusal(self, method: str, headers: Headers) -> JSONResponse | None:
+    def _refusal(self, method: str, headers: Headers, limit: int) -> JSONResponse | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._hosts.admit(host):
             return refusal(403, f"the Host {quoted(host)} is not this server's; --allow-host adds a name")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return refusal(403, f"the Origin {quoted(origin)} is foreign; only the explorer's page may call")
-        if int(headers.get("content-length", 0)) > MAX_BODY:
-            return _too_large()
+        if int(headers.get("content-length", 0)) > limit:
+            return _too_large(limit)
         kind = headers.get("content-type", "").partition(";")[0].strip().lower()
         if method == "POST" and kind != "application/json":
             return refusal(415, "the body must be JSON, sent with Content-Type: application/json")
         return None
 
 
-def _too_large() -> JSONResponse:
-    return refusal(413, f"the body is too large; the limit is {MAX_BODY:,} bytes")
+def _too_large(limit: int) -> JSONResponse:
+    return refusal(413, f"the body is too large; the limit is {limit:,} bytes")

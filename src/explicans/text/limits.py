@@ -21,6 +21,7 @@ MAX_POINTS = 1_000  # along one line of a probe, and any other count that a prob
 MAX_RUNS = 1_000  # in one sweep
 
 MAX_BODY = 4_000_000  # bytes in one request to the explorer
+MAX_UPLOAD = 20_000_000  # bytes in a file that its page reads
 MAX_BATCH = 100  # rows, sentences or points in one of its answers
 MAX_WAITING = 200  # requests in its queue
 MAX_MAPPED = 50_000  # sentences in its corpus
