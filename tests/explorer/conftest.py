@@ -1,4 +1,5 @@
 import json
+import shutil
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from itertools import product
@@ -7,6 +8,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from explicans import probes
 from explicans.corpora.sentences import read_sentences
@@ -49,15 +51,15 @@ class Client(NamedTuple):
 
 
 @pytest.fixture(scope="session")
-def serving():
+def serving(tmp_path_factory):
     """`with serving(names, sentences) as client` runs the real server on a free port, on a thread."""
     from explicans.explorer.guard import Hosts
     from explicans.explorer.models import ServedModels
     from explicans.explorer.server import build_server, listen
 
     @contextmanager
-    def run(names, sentences):
-        models = ServedModels(names, sentences, "toy", "cpu")
+    def run(names, sentences, corpus="toy"):
+        models = ServedModels(names, sentences, corpus, "cpu")
         server = build_server(models, Hosts.of("127.0.0.1", ["Lab.example"]))
         with listen("127.0.0.1", 0) as listener:
             thread = Thread(target=server.run, args=[[listener]])
@@ -67,8 +69,54 @@ def serving():
             finally:
                 server.should_exit = True
                 thread.join()
+                models._models.clear()  # gigabytes, if they are the bundled ones
 
-    return run
+    with pytest.MonkeyPatch.context() as patch:
+        maps = tmp_path_factory.mktemp("cache")
+        patch.setattr("explicans.explorer.store.cache_folder", lambda: maps)
+        yield run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Headless Chromium, which `make browser` installs."""
+    expect.set_options(timeout=120_000)  # which only ends a failing test
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+
+
+@pytest.fixture
+def new_page(browser, client):
+    """Fails on a script's error, a breach of the content policy, or a request to anywhere else."""
+    contexts, faults = [], []
+
+    def logged(said):
+        if said.type == "error" and "Failed to load resource" not in said.text:
+            faults.append(said)
+
+    def opened(**settings):
+        contexts.append(browser.new_context(base_url=client.address, reduced_motion="reduce", **settings))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(120_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", logged)
+        page.on("request", lambda request: client.address in request.url or faults.append(request))
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def phone(new_page):
+    return new_page(viewport={"width": 375, "height": 667}, has_touch=True, is_mobile=True)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,5 @@
 import json
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from itertools import product
@@ -135,8 +136,8 @@ def test_twenty_clients_at_once_each_get_their_own_answer_and_warnings(client, p
 def test_a_fault_that_only_the_model_can_see_is_one_message(client):
     reply = client.post("/api/decode", z=[[0.0, 1.0]])
     assert reply.status == 422 and "width" in reply.data["error"]
-    reply = client.post("/page/change", sentence=SENTENCE, changes={}, offsets={"dimension 99999": 1})
-    assert reply.status == 422 and "the dimensions are 0 to" in reply.data["error"]
+    reply = client.post("/page/change", sentence=SENTENCE, notches={"dimension 99999": 1})
+    assert reply.status == 422 and "there is no notch" in reply.data["error"]
 
 
 def test_the_map_has_each_sentence_once_and_as_it_was_written(client):
@@ -154,19 +155,19 @@ def test_the_map_has_each_sentence_once_and_as_it_was_written(client):
     assert placed["point"] not in [one["point"] for one in placed["neighbours"]]
 
 
-def test_the_sliders_follow_the_lines_of_traverse(client, python):
-    first = client.ask("/page/controls", sentence=OTHER)["sliders"][0]
-    lines = [
-        probes.traverse(python.vae, python.corpus, OTHER, block=first["block"], points=2, reach=30)[0],
-        probes.traverse(python.vae, python.corpus, OTHER, dimensions=7, points=2, reach=30)[0],
-    ]
-    assert any(point.text != line.text for line in lines for point in line.points)
-    for line in lines:
-        for point in line.points:
-            moved = client.ask(
-                "/page/change", sentence=OTHER, changes={}, offsets={line.name: point.position}
-            )
-            assert moved["text"] == point.text
+@pytest.mark.parametrize("name", ["../../facts.txt", "/", "a\0b.txt", "\u72ac" * 200])
+def test_an_uploaded_files_name_gives_only_its_format(client, name):
+    content = b64encode(b"the dog runs\nthe cat sings\n").decode()
+    assert (
+        client.ask("/page/read", name=name, content=content, field="facts") == "the dog runs\nthe cat sings"
+    )
+
+
+def test_the_page_chooses_among_the_servers_vaes_and_the_api_cannot(client, folders):
+    own, *bundled = (one["name"] for one in client.send("GET", "/page/spaces").data)
+    assert folders["vae"].endswith(own) and {"semantic", "slots"} <= set(bundled) and "tagger" not in bundled
+    assert "has no model" in client.post("/page/map", model=folders["vae"]).data["error"]
+    assert "not a field" in client.post("/api/edit", sentence=OTHER, model="slots").data["error"]
 
 
 @pytest.mark.parametrize("corpus", [["the dog runs"], ["the dog runs", "the cat sings"]])

@@ -1,62 +1,48 @@
-"""Each view in headless Chromium, against the real server. `make browser` installs Chromium."""
+"""Each view in headless Chromium, against the real server with tiny models."""
 
 import re
-import shutil
+from concurrent.futures import CancelledError
+from threading import Event
 from urllib.parse import urlencode
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from explicans import probes
+from explicans.models.checker.pipeline import CheckerPipeline
 
 pytestmark = pytest.mark.filterwarnings("ignore::explicans.ExplicansWarning")  # tiny models run on
 
 PAIR = {"premise": "the dog runs", "hypothesis": "an animal runs"}
 DEFINITION = "a cat is a kind of animal"
 PREMISES = ["a dog is a kind of animal", "an animal runs"]
+CASE = {"source": "The sun melts ice. The dog runs outside.", "text": "The dog runs."}
 VIEWS = {
     "explain": (PAIR, "#samples .body > *"),
+    "check": (CASE, "#claim .reason"),
+    "prove": ({"hypothesis": "ice is cold", "facts": "ice is cold"}, "#proof .fact"),
     "map": ({"s": DEFINITION, "a": DEFINITION, "b": "the dog runs"}, "#between .large"),
     "edit": ({"s": DEFINITION}, "#sliders [type=range]"),
     "steer": ({"from": "V=run", "to": "V=be"}, "#tree li"),
-    "conclude": ({"p1": PREMISES[0], "p2": PREMISES[1]}, "#trace .parts .span"),
+    "conclude": ({"p1": PREMISES[0], "p2": PREMISES[1]}, "#trace h3"),
 }
-
-
-@pytest.fixture(scope="module")
-def context(client):
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
-        yield browser.new_context(base_url=client.address, reduced_motion="reduce")
-
-
-@pytest.fixture
-def page(context, client):
-    """Fails on a script's error, a breach of the content policy, or a request to anywhere else."""
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on(
-        "console",
-        lambda said: "Failed to load resource" in said.text or said.type != "error" or faults.append(said),
-    )
-    page.on("request", lambda request: request.url.startswith(client.address) or faults.append(request))
-    yield page
-    page.close()
-    assert not faults
 
 
 def visit(page, view, state=None):
     page.goto(f"/#{view}?{urlencode(VIEWS[view][0] if state is None else state)}")
 
 
-def expect_sentence(place, text):
+def shown_in(place):
     """What is shown there, less the words that are struck out."""
     expect(place.page.locator("main:visible [aria-busy=true]")).to_have_count(0)
     shown = place.evaluate(
         "e => [...e.childNodes].filter(n => n.nodeName != 'DEL').map(n => n.textContent).join('')"
     )
-    assert shown.split() == (text or "(empty)").split()
+    return " ".join(shown.split())
+
+
+def expect_sentence(place, text):
+    assert shown_in(place) == (text or "(empty)")
 
 
 def reload_with(page, part):
@@ -67,12 +53,12 @@ def reload_with(page, part):
 def test_explain_from_the_first_screen_to_the_slider(page, python):
     page.goto("/")
     page.get_by_role("button", name="A brown dog leaps").click()
-    expect(page.get_by_label("Hypothesis")).to_have_value("An animal is jumping.")
+    expect(page.get_by_role("textbox", name="Hypothesis")).to_have_value("An animal is jumping.")
     expect(page.locator("#verdict .large")).to_be_visible()
 
     page.keyboard.press("/")
     page.get_by_label("Premise", exact=True).first.fill(PAIR["premise"])
-    page.get_by_label("Hypothesis").fill(PAIR["hypothesis"])
+    page.get_by_role("textbox", name="Hypothesis").fill(PAIR["hypothesis"])
     page.keyboard.press("Enter")
     pair = tuple(PAIR.values())
     (expected,) = python.explainer.explain(pair)
@@ -86,7 +72,7 @@ def test_explain_from_the_first_screen_to_the_slider(page, python):
     cases = {
         label: python.explainer.explain(pair, label, highlights=True)[0] for label in expected.probabilities
     }
-    expect(page.locator(".case .text")).to_have_text([one.text for one in cases.values()])
+    expect(page.locator(".case :is(.text, i)")).to_have_text([one.text for one in cases.values()])
 
     page.locator(".case.neutral").click()
     drawn = list(dict.fromkeys(one.text for one in python.explainer.sample(pair, 4, "neutral")[0]))
@@ -123,7 +109,10 @@ def test_a_click_on_a_word_pins_the_result_for_comparing_and_back_undoes_it(page
 
 def test_failures_are_shown_and_can_be_retried(page):
     visit(page, "explain", {**PAIR, "premise": "x" * 2_001})
-    expect(page.locator("#verdict .error")).to_contain_text("the limit is 2,000")
+    expect(page.locator("#pair .fault")).to_have_text(
+        "The premise has 2,001 characters; the limit is 2,000; to test a claim against a document, "
+        "use the Check view."
+    )
     page.route("**/api/explain", lambda route: route.abort(), times=1)
     visit(page, "explain")
     expect(page.locator("#verdict .error")).to_contain_text("The server does not answer")
@@ -155,7 +144,7 @@ def test_the_map_is_searched_hovered_picked_and_slid_along(page, python):
     expect(page.locator("#picked li .text")).to_have_text(near)
 
     page.get_by_role("button", name="Slide from here").click()
-    search.fill("the boy is a kind of bird")
+    search.fill("the boy is a kind of bird")  # which no sentence matches
     search.press("Enter")
     expect(page.locator("#picked h2").first).to_have_text("Your sentence")
     page.get_by_label("Twentieths").fill("15")
@@ -213,7 +202,7 @@ def test_no_point_is_drawn_as_low_as_the_zoom_buttons(page):
 
 def test_edit_replaces_a_role_and_moves_a_slider(page, python):
     visit(page, "edit")
-    expect(page.locator("#spans small")).to_have_text(["ARG1", "V", "ARG2"])
+    expect(page.locator("#spans small")).to_have_text(["thing concerned ARG1", "verb V", "attribute ARG2"])
     decoded = page.locator("#decoded .large")
     page.locator("#spans [name=ARG1]").fill("")
     page.keyboard.type("a bird")
@@ -227,18 +216,18 @@ def test_edit_replaces_a_role_and_moves_a_slider(page, python):
 
     page.locator("#roles [name=ARGM-NEG]").fill("not")
     expect_sentence(decoded, python.vae.edit(DEFINITION, {"ARGM-NEG": "not"}))
-    page.get_by_label("Remove ARG2").check()
-    expect(page.locator("#decoded .error")).to_contain_text("ARG2 cannot be removed")
+    page.get_by_label("Remove the attribute").check()
+    expect(page.locator("#decoded .error")).to_contain_text("attribute (ARG2) cannot be removed")
     page.get_by_role("button", name="Undo all").click()
 
-    page.get_by_role("spinbutton").fill("7")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("slider", name="dimension 7")).to_be_visible()
-    page.get_by_role("slider", name="V direction 1").press("End")
+    slider = page.get_by_role("slider", name="Slide the verb")
+    slider.press("Home" if slider.get_attribute("max") == "0" else "End")
     reload_with(page, "z.V+direction+1=")
-    reach = float(page.get_by_role("slider", name="V direction 1").input_value())
-    line, *_ = probes.traverse(python.vae, python.corpus, DEFINITION, block="V", points=2, reach=reach)
-    expect_sentence(decoded, line.points[1].text)
+    (line,) = probes.traverse(
+        python.vae, python.corpus, DEFINITION, along="fillers", block="V", count=1, points=13
+    )
+    expect(page.locator("#decoded .read")).to_have_text("Decoded from the moved vector.")
+    assert shown_in(decoded) in {point.text for point in line.points}
 
 
 def test_steer_shows_the_path_its_steps_and_the_tree(page, python):
@@ -248,7 +237,7 @@ def test_steer_shows_the_path_its_steps_and_the_tree(page, python):
     page.get_by_role("button", name="Another sentence").click()
     expect(page.locator("#outcome")).to_contain_text("from the cat runs")
     (path,) = probes.steer(python.vae, python.corpus, "the cat runs", ("V", "run"), ("V", "be"))
-    expect(page.locator("#outcome h2")).to_contain_text("arrived" if path.arrived else "did not reach")
+    expect(page.locator("#outcome h2")).to_contain_text("Arrived" if path.arrived else "Did not reach")
     expect_sentence(page.locator("#steps .text").first, path.start)
     expect_sentence(page.locator("#steps .text").last, path.text)
     expect(page.locator("#tree li.walked")).to_have_count(len(path.nodes))
@@ -267,17 +256,19 @@ def test_conclude_traces_each_part_and_fixes_a_role(page, python):
     premises = [*PREMISES, "the bird sings"]
     expect(page.locator("#trace dt")).to_have_count(4)
     (written,), (traced,) = python.concluder.derive(premises), python.tracer.derive(premises)
-    expect_sentence(page.locator("#conclusion .large"), written.text)
+    expect_sentence(page.locator("#conclusion .text"), written.text)
     expect(page.locator("#conclusion .label")).to_have_text(
-        "follows" if written.follows else "nothing follows"
+        "It follows that" if written.follows else "Nothing follows"
     )
-    reasons = [f"This is only the best draft: {written.reason}."] * (not written.follows)
+    reasons = [re.compile(re.escape(written.reason), re.IGNORECASE)] * (not written.follows)
     expect(page.locator("#conclusion .reason")).to_have_text(reasons)
     expect(page.locator(".parts .span > span")).to_have_text([part.text for part in traced.parts])
+    if not traced.follows:
+        page.locator("#trace summary").click()
     at, part = next((at, part) for at, part in enumerate(traced.parts) if part.premise is not None)
-    expect(page.locator(".parts em").nth(at)).to_contain_text(f"from {part.premise + 1}")
+    expect(page.locator(".parts em").nth(at)).to_contain_text(f"from premise {part.premise + 1}")
     page.locator(".parts .span").nth(at).focus()
-    expect(page.locator("#trace dd").nth(part.premise).locator(".lit small").first).to_have_text(
+    expect(page.locator("#trace dd").nth(part.premise).locator(".lit small").first).to_contain_text(
         part.source_role
     )
 
@@ -291,7 +282,14 @@ def test_markup_stays_text_in_every_view(page, python):
     for view, state, place in [
         ("explain", {**PAIR, "premise": markup}, "#cases dd"),
         ("map", {"q": "onerror", "a": markup, "b": DEFINITION}, "#matches li, #between .ends"),
-        ("steer", {"s": markup, "from": markup}, "#clusters .error, #outcome"),
+        ("steer", {"s": f"the dog runs {markup}", "from": markup}, "#clusters .error, #outcome"),
+        ("check", {"source": markup, "text": f"The dog runs {markup}."}, "#claims, #source"),
+        (
+            "prove",
+            {"hypothesis": markup, "facts": markup, "without": f"{markup} too"},
+            "#proof .fact, #struck",
+        ),
+        ("edit", {"model": markup}, "#edit option:checked, #spans .error"),
     ]:
         visit(page, view, state)
         for one in place.split(", "):
@@ -309,9 +307,68 @@ def test_every_view_fits_a_phone_and_the_keyboard_reaches_it(page):
         expect(page.locator(last).first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, view
     page.keyboard.press("1")
-    expect(page.get_by_label("Hypothesis")).to_have_value(PAIR["hypothesis"])
+    expect(page.get_by_role("textbox", name="Hypothesis")).to_have_value(PAIR["hypothesis"])
     expect(page.locator("#verdict")).to_be_visible()
     expect(page.locator("body")).to_have_css("background-color", "rgb(18, 21, 26)")
     page.get_by_role("button", name="Light").click()
     page.reload()
     expect(page.locator("body")).to_have_css("background-color", "rgb(245, 245, 242)")
+
+
+def test_an_unsure_answer_says_so_and_names_the_rival(page):
+    row = PAIR | {"label": "neutral", "explanation": "it may not", "unsure": True, "grounds": []}
+    row["probabilities"] = {"entailment": 0.1, "neutral": 0.5, "contradiction": 0.4}
+    page.route("**/api/explain", lambda route: route.fulfill(json=row))
+    visit(page, "explain")
+    expect(page.locator("#verdict .unsure")).to_be_visible()
+    expect(page.locator("#verdict")).to_contain_text("it may be contradiction instead")
+
+
+def test_long_work_shows_its_progress_and_cancel_stops_the_server(page, client, monkeypatch):
+    stopped, check = Event(), CheckerPipeline.check
+
+    def endless(pipeline, cases, report):
+        report("checking claims", 3, 8)
+        assert client.models.worker.current.abandoned.wait(180)
+        try:
+            return check(pipeline, cases, report)
+        except CancelledError:
+            stopped.set()
+            raise
+
+    with monkeypatch.context() as patch:
+        patch.setattr(CheckerPipeline, "check", endless)
+        visit(page, "check")
+        expect(page.locator("#checked .progress")).to_contain_text("Checking claims: 3 of 8.")
+        expect(page.locator("#checked progress")).to_have_js_property("position", 3 / 8)
+        page.get_by_role("link", name="Edit").click()
+        expect(page.locator("#spans .progress")).to_contain_text(
+            "Waiting while the server is checking claims"
+        )
+        page.get_by_role("link", name="Check").click()
+        page.get_by_role("button", name="Cancel").press("Enter")
+        expect(page.get_by_role("button", name="Start again")).to_be_focused()
+        assert stopped.wait(180)
+    page.keyboard.press("Enter")
+    expect(page.locator("#claim .reason")).to_be_visible()
+
+
+def test_a_file_fills_its_field_and_a_long_one_stays_out_of_the_address(page, new_page):
+    def upload(name, content):
+        file = {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
+        page.locator("#case [type=file]").first.set_input_files(file)
+
+    visit(page, "check", {})
+    upload("notes.docx", "x")
+    expect(page.locator("#case .fault")).to_contain_text("notes.docx: .docx files are not read")
+    upload("notes.md", "The **dog** runs outside. " + "The sun melts ice. " * 250)
+    expect(page.get_by_label("Source", exact=True)).to_have_value(re.compile("^The dog runs outside"))
+    expect(page.locator("#case .fault")).to_have_count(0)
+    page.get_by_label("Text to check").fill("The dog runs.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#claim .reason")).to_be_visible()
+    assert len(page.url) < 200
+    page.reload()
+    expect(page.locator("#source")).to_contain_text("The dog runs outside.")
+    (other := new_page()).goto(page.url)
+    expect(other.locator("#case .fault")).to_contain_text("too long for the address")

@@ -4,6 +4,7 @@ import json
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 
@@ -25,9 +26,10 @@ def visit(served, monkeypatch):
     """A client whose request is queued inside the block. After it, the server has seen the client go."""
     queued, ended, result = Event(), Event(), RequestQueue._result
 
-    async def watched(self, submit):
+    async def watched(self, lane, job):
+        signalling = SimpleNamespace(begin=lambda *given: (lane.begin(*given), queued.set())[0])
         try:
-            return await result(self, lambda: (submit(), queued.set())[0])
+            return await result(self, signalling, job)
         finally:
             ended.set()
 

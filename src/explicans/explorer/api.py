@@ -4,9 +4,8 @@ from fastapi import APIRouter
 
 from explicans import probes
 from explicans.explorer import answers, questions
-from explicans.explorer.models import ServedModels
-from explicans.explorer.projection import Projection
 from explicans.explorer.queue import Queue
+from explicans.explorer.spaces import Space
 from explicans.text.checks import Check
 from explicans.text.conclusions import Conclusion
 from explicans.text.proofs import proof_row
@@ -94,25 +93,23 @@ async def interpolate(asked: questions.Interpolate, queue: Queue) -> answers.Int
 @router.post("/traverse")
 async def traverse(asked: questions.Traverse, queue: Queue) -> list[answers.Traversal]:
     """`probes.traverse`, with the server's corpus."""
-    projection = await queue.projection()
-    found = await queue.run(
-        lambda models: probes.traverse(models.vae, projection.corpus, **asked.model_dump())
-    )
+    corpus = await queue.corpus(queue.spaces.public)
+    found = await queue.run(lambda models: probes.traverse(models.vae, corpus, **asked.model_dump()))
     return list(map(answers.Traversal.model_validate, found))
 
 
 @router.post("/nearest")
 async def nearest(asked: questions.Nearest, queue: Queue) -> list[probes.Neighbour]:
     """`probes.nearest`, in the server's corpus."""
-    projection = await queue.projection()
-    return await queue.run(lambda models: probes.nearest(models.vae, projection.corpus, **asked.model_dump()))
+    corpus = await queue.corpus(queue.spaces.public)
+    return await queue.run(lambda models: probes.nearest(models.vae, corpus, **asked.model_dump()))
 
 
 @router.post("/steer")
 async def steer(asked: questions.Steer, queue: Queue) -> answers.Path:
     """`probes.steer` for one sentence, with the server's corpus."""
-    projection = await queue.projection()
-    return answers.Path.model_validate(await queue.run(lambda models: path_of(models, projection, asked)))
+    await queue.corpus(space := queue.spaces.public)
+    return answers.Path.model_validate(await queue.run(lambda _: path_of(space, asked)))
 
 
 @router.post("/conclude")
@@ -130,15 +127,15 @@ async def prove(asked: questions.Prove, queue: Queue) -> answers.ProveRow:
     return answers.ProveRow(hypothesis=found.hypothesis, notation=found.notation, **proof_row(found))
 
 
-def path_of(models: ServedModels, projection: Projection, asked: questions.Steer) -> probes.Path:
+def path_of(space: Space, asked: questions.Steer) -> probes.Path:
     (path,) = probes.steer(
-        models.vae,
-        projection.corpus,
+        space.vae,
+        space.corpus,
         asked.sentence,
         asked.source,
         asked.target,
         single_walk=asked.single_walk,
-        topics=projection.topics,
+        topics=space.topics_for(asked.source, asked.target),
         seed=asked.seed,
     )
     return path

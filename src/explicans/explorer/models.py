@@ -1,16 +1,14 @@
 """The models of one server. Each loads on first use, and all run on one thread, in the order of asking."""
 
 from collections.abc import Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING, Any, cast
 
-from explicans import probes
-from explicans.explorer.projection import Projection
+from explicans.explorer.work import Lane
 from explicans.models import unwrap
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import Given
+from explicans.training.folder import find_folder, read_manifest
 
 if TYPE_CHECKING:
     from explicans.models.checker import Checker
@@ -29,15 +27,13 @@ _BUNDLED = {
     "checker": "checker",
     "prover": "prover",
 }
-_CHUNK = 256  # of the corpus in one job, so that other requests are served in between
+_VIEWED = "semantic"  # by the page. The API gives vectors, and stored ones are those of `slots`
 
 
 def names_by_kind(models: Iterable[str]) -> dict[str, str]:
     """Each model's name under its kind, which its manifest gives."""
     names: dict[str, str] = {}
     for name in models:
-        from explicans.training.folder import find_folder, read_manifest  # imports torch
-
         manifest = read_manifest(find_folder(name))
         kind = "tracer" if manifest.kind == "concluder" and manifest.recipe.get("pointer") else manifest.kind
         if kind not in (*_BUNDLED, "tagger"):
@@ -52,15 +48,13 @@ class ServedModels:
     """The models may be touched only by jobs of `worker`. The rest belongs to the server's event loop."""
 
     def __init__(self, names: Mapping[str, str], sentences: list[Given], corpus: str, device: str) -> None:
-        self.worker = ThreadPoolExecutor(1, "models")
+        self.worker = Lane("models")
         self.waiting = 0
-        self.activity = ""  # what a slow answer is waiting for
-        self.encoded: int | None = None  # sentences, while the map is being made
         self.sentences, self.corpus = sentences, Path(corpus).name or corpus
         self.names = {**_BUNDLED, **names}
+        self.viewed = names.get("vae", _VIEWED)
         self._device = device
         self._models: dict[str, Any] = {}
-        self._projection: Future[Projection] | None = None
 
     @property
     def explainer(self) -> "Explainer":
@@ -72,8 +66,11 @@ class ServedModels:
 
     @property
     def vae(self) -> "SentenceVAE":
-        vae = cast("SentenceVAE", self._model("vae", self.names["vae"]))
-        vae.tagger = self._tagger_of(vae)
+        return self.vae_named(self.names["vae"])
+
+    def vae_named(self, name: str) -> "SentenceVAE":
+        vae = cast("SentenceVAE", self._model("vae", name))
+        vae.tagger = self._model("tagger", self.names.get("tagger", unwrap(vae).recipe.tagger))
         return vae
 
     @property
@@ -92,45 +89,13 @@ class ServedModels:
         pipeline = unwrap(concluder)
         pipeline.explainer = self._model("explainer", pipeline.recipe.explainer)
         if pipeline.recipe.vae:
-            vae = self._model("vae", pipeline.recipe.vae)
-            vae.tagger, pipeline.method.vae = self._tagger_of(vae), unwrap(vae)
+            pipeline.method.vae = unwrap(self.vae_named(pipeline.recipe.vae))
         return concluder
-
-    def projection(self) -> Future[Projection]:
-        """Begun at the first call, and again after a failure."""
-        if self._projection is None or (self._projection.done() and self._projection.exception()):
-            self._projection = Future()
-            self._projection.set_running_or_notify_cancel()  # a client that gives up must not cancel it
-            Thread(target=self._project, args=[self._projection], daemon=True).start()
-        return self._projection
-
-    def _project(self, result: Future[Projection]) -> None:
-        def encoded(start: int) -> probes.EncodedCorpus:
-            return probes.encode_corpus(self.vae, self.sentences[start : start + _CHUNK])
-
-        try:
-            parts = []
-            for start in range(0, len(self.sentences), _CHUNK):
-                self.encoded = start
-                parts.append(self.worker.submit(encoded, start).result())
-            self.encoded = len(self.sentences)
-            result.set_result(Projection.of(parts, self.worker.submit(lambda: self.vae.blocks).result()))
-        except BaseException as error:
-            result.set_exception(error)
-        finally:
-            self.encoded = None
-
-    def _tagger_of(self, vae: "SentenceVAE") -> "RoleTagger":
-        return cast("RoleTagger", self._model("tagger", self.names.get("tagger", unwrap(vae).recipe.tagger)))
 
     def _model(self, kind: str, name: str) -> Any:
         if (key := f"{kind} {name}") not in self._models:
-            shown = Path(name).name
-            self.activity = f"Loading the model {shown}. The first time ever, its backbone is downloaded."
-            try:
+            with self.worker.doing(f"loading the model {Path(name).name}"):
                 from explicans.models.kinds import kind_named  # imports torch
 
                 self._models[key] = kind_named(kind).model.load(name, device=self._device)
-            finally:
-                self.activity = ""
         return self._models[key]

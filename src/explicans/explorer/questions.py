@@ -1,5 +1,7 @@
 """The bodies of requests. All that needs no model is checked here, so that a refusal waits in no queue."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
@@ -25,6 +27,22 @@ from explicans.text.roles import ROLES, parse_role
 MAX_REACH = 100  # standard deviations
 
 
+class FieldError(InputError):
+    """A fault that only a model could find, in one field of the request."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise FieldError(field, str(error)) from None
+
+
 def _sentence(text: str) -> str:
     checked_sentence(text, "the sentence")
     return checked_text(text, "the sentence")
@@ -42,6 +60,12 @@ Spans = Annotated[dict[Role, SentenceText], Field(max_length=len(ROLES))]
 
 class Question(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class InSpace(Question):
+    """The page may choose among the server's VAEs. No route under /api/ may."""
+
+    model: Name | None = None
 
 
 class Pair(Question):

@@ -1,5 +1,6 @@
 """The application, and the socket that it listens on."""
 
+import json
 import re
 import socket
 from collections.abc import AsyncIterator
@@ -19,9 +20,13 @@ from starlette.staticfiles import StaticFiles
 from explicans.explorer import api, views
 from explicans.explorer.guard import Guard, Hosts, refusal
 from explicans.explorer.models import ServedModels
+from explicans.explorer.questions import FieldError
+from explicans.explorer.spaces import Spaces
+from explicans.explorer.work import Work
 from explicans.text.errors import InputError, ModelError, quoted
 
 _STATIC = Path(__file__).with_name("static")
+_LONGEST_FIELD = 60  # an unknown one is the client's own text, and clients refuse a long header
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -47,11 +52,15 @@ def build_server(models: ServedModels, hosts: Hosts) -> uvicorn.Server:
 
 
 def _app(models: ServedModels) -> FastAPI:
+    spaces = Spaces(models)
+
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        models.worker.submit(lambda: models.explainer)  # while the first screen is read; a request retries it
+        # While the first screen is read. If it fails, a request tries again.
+        models.worker.begin(Work(), lambda: models.explainer)
         yield
-        models.worker.shutdown(wait=False, cancel_futures=True)
+        for lane in (models.worker, spaces.mapper):
+            lane.shutdown(wait=False, cancel_futures=True)
 
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(
@@ -63,7 +72,7 @@ def _app(models: ServedModels) -> FastAPI:
         lifespan=lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.models = models
+    app.state.models, app.state.spaces, app.state.works = models, spaces, {}
     app.include_router(api.router)
     app.include_router(views.router)
     add_type("text/javascript", ".js")  # Windows's registry may say otherwise, and modules would not load
@@ -80,7 +89,11 @@ def _app(models: ServedModels) -> FastAPI:
 
 async def _refused(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        return refusal(422, _described(error.errors()[0]))
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"][1:]))
+        return _blaming(place, _described(fault, place))
+    if isinstance(error, FieldError):
+        return _blaming(error.field, str(error))
     if isinstance(error, HTTPException):
         return refusal(error.status_code, error.detail)
     if isinstance(error, InputError | ModelError):
@@ -88,9 +101,16 @@ async def _refused(_: Request, error: Exception) -> Response:
     return refusal(500, "the server failed; its terminal shows why")
 
 
-def _described(fault: dict[str, Any]) -> str:
+def _blaming(field: str, message: str) -> Response:
+    """The header lets the page show the message at its field."""
+    response = refusal(422, message)
+    response.headers["Explicans-Field"] = json.dumps(field[:_LONGEST_FIELD])
+    return response
+
+
+def _described(fault: dict[str, Any], place: str) -> str:
     """One of pydantic's faults, in the manner of the package's own messages."""
-    place, details = ".".join(map(str, fault["loc"][1:])), fault.get("ctx", {})
+    details = fault.get("ctx", {})
     if fault["type"] == "json_invalid":
         return f"the body is not valid JSON: {details['error']}, at character {place}"
     name = quoted(place) if place else "the body"

@@ -1,18 +1,30 @@
 // All state lives after the # of the address: `#explain?premise=...`. A view is drawn from it alone.
 
+import { shortened, restored } from "./stash.js";
+
 let listener, writing;
+const left = new Map(); // each view's state when it was last shown
+const visits = new Map();
 export let view, params;
 
-export const link = (name, values) => `#${name}?${new URLSearchParams(values)}`.replace(/\?$/, "");
+/** The names of values that were too long for the address, and that this tab never held. */
+export let lost = [];
+
+export function link(name, values = left.get(name) ?? {}) {
+  return `#${name}?${new URLSearchParams(shortened(kept(values)))}`.replace(/\?$/, "");
+}
+
+/** Changes whenever this view's fields must be set from the address again, whatever was typed in them. */
+export const visit = () => visits.get(view);
 
 export function follow(draw) {
   listener = draw;
   const read = () => {
     clearTimeout(writing);
     const [name, ...query] = location.hash.slice(1).split("?");
-    view = name;
-    params = Object.fromEntries(new URLSearchParams(query.join("?")));
-    draw();
+    const found = restored(new URLSearchParams(query.join("?")));
+    visits.set(name, Symbol());
+    show(name, found.values, found.lost);
   };
   addEventListener("hashchange", read);
   read();
@@ -20,23 +32,29 @@ export function follow(draw) {
 
 /** A new entry in the history, with `values` for the whole state. */
 export function go(values) {
-  history.replaceState(null, "", link(view, params));
-  clearTimeout(writing);
-  const before = link(view, params);
-  params = kept(values);
-  if (link(view, params) !== before) history.pushState(null, "", link(view, params));
-  listener();
+  visits.set(view, Symbol());
+  push(view, kept(values));
 }
 
-/** Changes part of the state, in place. Browsers ration writes to the history, and a slider makes many. */
+/** Returns to a view as it was left, with anything typed there and not sent. */
+export function open(name) {
+  if (!visits.has(name)) visits.set(name, Symbol());
+  push(name, { ...left.get(name) });
+}
+
+/** Changes part of the state, in place. */
 export function adjust(changes) {
-  params = kept({ ...params, ...changes });
-  clearTimeout(writing);
-  writing = setTimeout(() => history.replaceState(null, "", link(view, params)), 150);
-  listener();
+  write();
+  show(view, kept({ ...params, ...changes }));
 }
 
-export const redraw = () => listener();
+/** As `adjust`, for a change that is already on screen. */
+export function note(changes) {
+  write();
+  Object.assign(params, changes);
+}
+
+export const redraw = () => show(view, { ...params }, lost);
 
 /** The state under one prefix: `set.ARG1=water` is `{ARG1: "water"}`. */
 export const under = (prefix) =>
@@ -46,9 +64,32 @@ export const under = (prefix) =>
       .map(([key, value]) => [key.slice(prefix.length), value]),
   );
 
+/** Changes that remove all the state under a prefix. */
+export const cleared = (prefix) => Object.fromEntries(Object.keys(under(prefix)).map((key) => [prefix + key, undefined]));
+
 export function whole(text, most, otherwise = 0) {
   const number = Number.parseInt(text, 10);
   return number >= 0 ? Math.min(number, most) : otherwise;
+}
+
+function show(name, values, missing = []) {
+  [view, params, lost] = [name, values, missing];
+  left.set(name, values);
+  listener();
+}
+
+function push(name, values) {
+  clearTimeout(writing);
+  const [before, after] = [link(view), link(name, values)];
+  history.replaceState(null, "", before);
+  if (after !== before) history.pushState(null, "", after);
+  show(name, values);
+}
+
+/** Soon, since browsers ration writes to the history, and a slider makes many. */
+function write() {
+  clearTimeout(writing);
+  writing = setTimeout(() => history.replaceState(null, "", link(view)), 150);
 }
 
 const kept = (values) =>

@@ -2,7 +2,9 @@
 
 const PANS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOMS = { "+": 1.5, "=": 1.5, "-": 1 / 1.5 };
-const SLIP = 5; // pixels that a click may move
+// In pixels: how far a click may move, and how far from a point it still hits it.
+const MOUSE = { slip: 5, reach: 14 };
+const FINGER = { slip: 12, reach: 26 };
 
 export function attach(plot, canvas) {
   const pointers = new Map();
@@ -15,7 +17,7 @@ export function attach(plot, canvas) {
     pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
   });
   on("pointermove", ({ pointerId, offsetX: x, offsetY: y }) => {
-    if (!pointers.has(pointerId)) return plot.hover(plot.closest(x, y));
+    if (!pointers.has(pointerId)) return plot.hover(plot.closest(x, y, MOUSE.reach));
     const [oldX, oldY] = pointers.get(pointerId);
     const other = [...pointers].find(([id]) => id !== pointerId)?.[1];
     pointers.set(pointerId, [x, y]);
@@ -25,12 +27,13 @@ export function attach(plot, canvas) {
     return plot.zoom(gap(x, y) / gap(oldX, oldY), ...other);
   });
   on("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && moved < SLIP && event.button === 0) {
-      plot.pick(plot.closest(event.offsetX, event.offsetY), event.shiftKey);
+    const { slip, reach } = event.pointerType === "touch" ? FINGER : MOUSE;
+    if (pointers.delete(event.pointerId) && moved < slip && event.button === 0) {
+      plot.pick(plot.closest(event.offsetX, event.offsetY, reach), event.shiftKey);
     }
   });
   on("pointercancel", (event) => pointers.delete(event.pointerId));
-  on("pointerleave", () => plot.hover());
+  on("pointerleave", (event) => event.pointerType === "touch" || plot.hover());
   on("blur", () => plot.hover());
   on("wheel", (event) => {
     event.preventDefault();

@@ -1,68 +1,52 @@
 import * as address from "./address.js";
 import { byId } from "./dom.js";
-import { status } from "./panel.js";
+import { constant } from "./server.js";
+import "./theme.js";
+import check from "./views/check.js";
 import conclude from "./views/conclude.js";
 import edit from "./views/edit.js";
 import explain from "./views/explain.js";
 import map from "./views/map.js";
+import prove from "./views/prove.js";
 import steer from "./views/steer.js";
 import { counted } from "./words.js";
 
-const VIEWS = { explain, map, edit, steer, conclude };
+const VIEWS = { explain, check, conclude, prove, map, edit, steer };
 const tabs = [...document.querySelectorAll("nav a")];
-const storage = openStorage();
-const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 
 function draw() {
   if (!Object.hasOwn(VIEWS, address.view)) return location.replace("#explain");
   for (const tab of tabs) {
     const current = tab.dataset.view === address.view;
+    if (current && byId(address.view).hidden) scrollTo(0, 0);
     byId(tab.dataset.view).hidden = !current;
     tab.setAttribute("aria-current", current && "page");
-    if (!current) continue;
-    tab.href = address.link(address.view, address.params); // so that coming back finds it as it was left
-    document.title = `${tab.textContent} · Explicans`;
+    tab.href = address.link(tab.dataset.view);
+    if (current) document.title = `${tab.textContent} · Explicans`;
   }
   const { params } = address;
   return VIEWS[address.view](params, () => params !== address.params);
 }
 
-function openStorage() {
-  try {
-    return localStorage;
-  } catch {
-    return {}; // blocked with the site's cookies, so the choice of colours lasts until a reload
-  }
+for (const tab of tabs) {
+  tab.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    address.open(tab.dataset.view);
+  });
 }
-
-function showTheme() {
-  const theme = storage.theme ?? (darkSystem.matches ? "dark" : "light");
-  document.documentElement.dataset.theme = theme;
-  byId("theme").textContent = theme === "dark" ? "Light" : "Dark";
-  byId("theme").title = "Change the colours";
-  dispatchEvent(new Event("theme"));
-}
-
-byId("theme").addEventListener("click", () => {
-  const dark = document.documentElement.dataset.theme !== "dark";
-  if (dark === darkSystem.matches) delete storage.theme;
-  else storage.theme = dark ? "dark" : "light";
-  showTheme();
-});
-darkSystem.addEventListener("change", showTheme);
 
 addEventListener("keydown", (event) => {
-  if (event.key === "Escape") event.target.blur?.();
-  const typing = event.target.matches("textarea, select, input:not([type=range])");
+  const typing = event.target.matches("textarea, select, input:not([type=range], [type=checkbox], [type=radio])");
+  if (typing && event.key === "Escape") event.target.blur();
   if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "/") {
     event.preventDefault();
-    byId(address.view).querySelector("aside :is(textarea, input)").focus();
-  } else if (/^[1-5]$/.test(event.key)) tabs[event.key - 1].click();
+    byId(address.view).querySelector(".side [data-field]").focus();
+  } else if (/^[1-9]$/.test(event.key)) tabs[event.key - 1]?.click();
 });
 
-showTheme();
 address.follow(draw);
-status().then(({ models, corpus, sentences }) => {
-  byId("models").textContent = `${models.explainer} · ${models.vae} · ${corpus}, ${counted(sentences, "sentence")}`;
+constant("page/status").then((status) => {
+  if (status) byId("corpus").textContent = `Corpus: ${status.corpus}, ${counted(status.sentences, "sentence")}`;
 });

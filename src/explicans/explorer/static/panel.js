@@ -1,102 +1,109 @@
 // A part of the page that shows one answer of the server, with its waiting, its warnings and its failure.
 
-import { redraw } from "./address.js";
+import { redraw, visit } from "./address.js";
 import { button, byId, el, fill } from "./dom.js";
-
-const REMEMBERED = 300;
-const answers = new Map();
-
-async function request(path, options) {
-  const response = await fetch(path, options).catch(() => {
-    throw new Error("The server does not answer. Is explicans serve still running?");
-  });
-  const data = await response.json();
-  if (!response.ok) throw Object.assign(new Error(data.error), { final: response.status === 422 });
-  return { data, warnings: JSON.parse(response.headers.get("Explicans-Warnings") ?? "[]") };
-}
-
-export const status = async () => (await request("page/status")).data;
-
-function ask(key, path, body) {
-  if (!answers.has(key)) {
-    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body };
-    answers.set(key, request(path, options));
-    answers.get(key).catch(() => answers.delete(key));
-  }
-  const answer = answers.get(key);
-  answers.delete(key); // and set again, so that the least recently used is first
-  answers.set(key, answer);
-  if (answers.size > REMEMBERED) answers.delete(answers.keys().next().value);
-  return answer;
-}
-
-function doing({ activity, encoded, sentences }) {
-  if (activity || encoded === null) return activity;
-  const count = sentences.toLocaleString("en");
-  if (encoded === sentences) return `Laying out ${count} sentences.`;
-  return `Encoding the corpus: ${encoded.toLocaleString("en")} of ${count} sentences.`;
-}
+import { blame, reworded } from "./faults.js";
+import { watch } from "./progress.js";
+import { Call } from "./server.js";
 
 export class Panel {
   #latest = 0;
   #shown = 0;
-  #pending;
-  #timer;
+  #call;
+  #watched;
+  #unwatch;
+  #asked;
+  #cancelled;
   #data;
   #drawn = [];
 
-  /** A `live` panel shows each answer as it comes, even if a newer question waits. A `quiet` one no warnings. */
-  constructor(id, { live = false, quiet = false } = {}) {
-    Object.assign(this, { live, quiet, element: byId(id) });
+  /**
+   * `doing` names its work, until the server says more. A `live` panel shows each answer as it comes, even if a newer
+   * question waits; any other drops the older question. A `quiet` one shows no warnings.
+   */
+  constructor(id, doing, { live = false, quiet = false } = {}) {
+    Object.assign(this, { doing, live, quiet, element: byId(id) });
     this.note = el("div.note", { role: "status" });
     this.body = el("div.body", { "aria-live": live ? "polite" : undefined });
-    this.element.append(this.body, this.note);
+    this.waiting = el("div.waiting");
+    this.element.append(this.waiting, this.body, this.note);
   }
 
-  /** The answer, or nothing if it failed or was overtaken. One request is in flight; the newest goes next. */
+  /** The answer, or nothing if it failed, was cancelled or was overtaken. */
   async load(path, question = {}) {
     const body = JSON.stringify(question);
-    const key = path + body;
+    const asked = { key: path + body, visit: visit() };
+    if (this.#cancelled?.key === asked.key && this.#cancelled.visit === asked.visit) return undefined;
     const serial = ++this.#latest;
+    [this.#asked, this.#cancelled] = [asked, undefined];
     this.#busy(true);
-    if (!answers.has(key)) await this.#pending;
+    if (this.live) await this.#call?.answer.catch(() => {});
     if (serial !== this.#latest) return undefined;
-    const pending = ask(key, path, body);
-    this.#pending = pending.catch(() => {});
+    const call = Call.of(path, body);
+    this.#follow(call);
     try {
-      const { data, warnings } = await pending;
+      const { data, warnings } = await call.answer;
       if (serial === this.#latest) this.#busy(false);
       else if (!this.live || serial < this.#shown) return undefined;
       this.#shown = serial;
-      fill(this.note, !this.quiet && warnings.map((text) => el("p.warning", text)));
+      fill(this.note, !this.quiet && warnings.map((message) => el("p.warning", reworded({ message }))));
       return (this.#data = data);
     } catch (error) {
-      if (serial === this.#latest) this.fail(error.message, !error.final);
+      if (serial === this.#latest || (this.live && error.name === "AbortError" && serial > this.#shown)) this.#failed(error);
       return undefined;
     }
   }
 
-  /** Rebuilds the body, unless it already shows this answer under the same `settings`. */
+  /** Rebuilds the body, unless it already shows this answer under the same `settings`. Gives whether it did. */
   draw(build, ...settings) {
     const key = JSON.stringify(settings);
-    if (this.#drawn[0] !== this.#data || this.#drawn[1] !== key) fill(this.body, build());
+    const stale = this.#drawn[0] !== this.#data || this.#drawn[1] !== key;
+    if (stale) fill(this.body, build());
     this.#drawn = [this.#data, key];
+    return stale;
   }
 
-  fail(message, retry = false) {
+  fail(message, action, kind = "error") {
     this.hide();
     this.element.hidden = false;
     this.element.classList.add("failed");
-    fill(this.note, el("p.error", el("span", message), retry && button("", redraw, {}, "Try again")));
+    const again = () => {
+      this.#cancelled = undefined;
+      redraw();
+    };
+    fill(this.note, el(`p.${kind}`, el("span", message), action && button("", again, { "data-key": "again" }, action)));
   }
 
   hide() {
     this.#shown = ++this.#latest;
+    this.#follow(undefined);
     this.#busy(false);
-    this.#drawn = [];
+    [this.#drawn, this.#cancelled] = [[], undefined];
     this.element.hidden = true;
     fill(this.body);
     fill(this.note);
+  }
+
+  #failed(error) {
+    if (error.name === "AbortError") {
+      this.fail("Cancelled.", "Start again", "stopped");
+      this.#cancelled = this.#asked;
+      if (document.activeElement === document.body) this.note.querySelector("button").focus({ preventScroll: true });
+    } else if (blame(this.element.closest("main"), error)) this.hide();
+    else this.fail(reworded(error), !error.final && "Try again");
+  }
+
+  #follow(call) {
+    call?.join(this);
+    if (this.#call !== call) this.#call?.leave(this);
+    this.#call = call;
+    this.#watch(call?.settled ? undefined : call);
+  }
+
+  #watch(call) {
+    if (call === this.#watched) return;
+    this.#unwatch?.();
+    [this.#watched, this.#unwatch] = [call, call && watch(this.waiting, call, this.doing)];
   }
 
   #busy(waiting) {
@@ -104,14 +111,8 @@ export class Panel {
     this.element.hidden = false;
     this.element.classList.remove("failed");
     this.element.setAttribute("aria-busy", waiting);
-    clearTimeout(this.#timer);
-    const serial = this.#latest;
-    const report = async () => {
-      const text = await status().then(doing, () => "");
-      if (serial !== this.#latest || this.element.getAttribute("aria-busy") !== "true") return;
-      if (this.note.textContent !== text) fill(this.note, text && el("p.quiet", text));
-      this.#timer = setTimeout(report, 600);
-    };
-    if (waiting) this.#timer = setTimeout(report, 600);
+    if (!waiting) this.#watch(undefined);
   }
 }
+
+export const hide = (...panels) => panels.forEach((panel) => panel.hide());

@@ -2,23 +2,24 @@
 
 import { button, el } from "./dom.js";
 import { attach } from "./gestures.js";
-import { COLOURS, rasterize } from "./raster.js";
+import { COLOURS, FAINT, rasterize } from "./raster.js";
 
-const MARGIN = 44; // clears the zoom buttons
+const MARGINS = [24, 50]; // the second clears the zoom buttons
 const STRETCH = 1.7; // t-SNE's axes mean nothing, so the map may widen this much to fill its box
-const REACH = 14; // pixels from a point that still hit it
-const READABLE = 70; // with no more points than this in sight, their sentences are written out
+const READABLE = 70; // with no more points than this in sight, faint ones aside, their sentences are written out
+const WHOLE = { x: 0, y: 0, scale: 1 };
+const [LEAST, MOST] = [0.7, 400]; // of the zoom
 const NUDGES = [-14, 22, -26, 34]; // places tried for a label, in pixels below its own
 const HELP = "Map of the corpus. Arrow keys pan, plus and minus zoom, Enter picks the point at the centre.";
 
 export class Plot {
-  #view = { x: 0, y: 0, scale: 1 };
-  #scene;
+  #view = { ...WHOLE };
   #stale = true; // the points must be drawn again, and not only the marks
   #frame;
   #hovered;
 
-  constructor(box, onPick) {
+  /** `onMove` is given the view as text, which `look` takes back. */
+  constructor(box, { onPick, onMove } = {}) {
     this.canvas = el("canvas", { tabindex: 0, role: "application", "aria-label": HELP });
     this.tip = el("div.tip", { role: "status", hidden: "" });
     const tools = [
@@ -27,7 +28,7 @@ export class Plot {
       ["Fit", "Show the whole map", () => this.reset()],
     ].map(([text, title, act]) => button("", act, { title, "aria-label": title }, text));
     box.append(this.canvas, this.tip, el("div.tools", tools));
-    Object.assign(this, { box, onPick, pen: this.canvas.getContext("2d") });
+    Object.assign(this, { box, onPick, onMove, pen: this.canvas.getContext("2d") });
     attach(this, this.canvas);
     new ResizeObserver(() => this.#request(true)).observe(box);
     addEventListener("theme", () => {
@@ -40,7 +41,9 @@ export class Plot {
   show(chart, series, { labels = [], marks = [], links = [], track = [], cursor } = {}) {
     if (chart !== this.chart) {
       this.chart = chart;
-      this.reset();
+      this.look();
+      this.#hovered = undefined;
+      this.#stale = true;
       this.xs = new Float32Array(chart.points.length);
       this.ys = new Float32Array(chart.points.length);
       this.extent = [0, 1].map((axis) => chart.points.reduce((most, at) => Math.max(most, Math.abs(at[axis])), 0.1));
@@ -53,7 +56,7 @@ export class Plot {
       this.layers = [...layers].sort(([first], [second]) => first - second);
     }
     this.series = series;
-    this.#scene = { labels, marks, links, track, cursor };
+    this.scene = { labels, marks, links, track, cursor };
     this.#request(recoloured);
   }
 
@@ -63,18 +66,26 @@ export class Plot {
     this.#view.x = within(this.#view.x - right / (this.units[0] * this.#view.scale));
     this.#view.y = within(this.#view.y - down / (this.units[1] * this.#view.scale));
     this.#hovered = undefined;
-    this.#request(true);
+    this.#moved();
   }
 
   zoom(factor, x = this.width / 2, y = this.height / 2) {
     const before = this.#view.scale;
-    this.#view.scale = Math.max(0.7, Math.min(400, before * factor));
+    this.#view.scale = Math.max(LEAST, Math.min(MOST, before * factor));
     const slip = 1 - this.#view.scale / before; // keeps the place under (x, y) where it is
     this.pan((x - this.width / 2) * slip, (y - this.height / 2) * slip);
   }
 
   reset() {
-    this.#view = { x: 0, y: 0, scale: 1 };
+    this.#view = { ...WHOLE };
+    this.#moved();
+  }
+
+  look(view = "") {
+    if (view === this.#written()) return;
+    const [x, y, scale] = view.split(",").map(Number);
+    const sound = Math.abs(x) <= 1 && Math.abs(y) <= 1 && scale >= LEAST && scale <= MOST;
+    this.#view = sound ? { x, y, scale } : { ...WHOLE };
     this.#request(true);
   }
 
@@ -82,10 +93,10 @@ export class Plot {
   reveal(at) {
     if (!this.units || this.#inSight(...this.#pixel(at))) return;
     [this.#view.x, this.#view.y] = at;
-    this.#request(true);
+    this.#moved();
   }
 
-  closest(x, y, reach = REACH) {
+  closest(x, y, reach) {
     let found;
     let least = reach * reach;
     for (let point = 0; point < (this.xs?.length ?? 0); point++) {
@@ -106,7 +117,20 @@ export class Plot {
   }
 
   pick(point, second) {
+    this.hover(point); // a finger has no other way to
     if (point !== undefined) this.onPick?.(point, second);
+  }
+
+  #written() {
+    const view = Object.values(this.#view).join();
+    return view === Object.values(WHOLE).join() ? "" : view;
+  }
+
+  /** Rounded as it is written, so that the address gives the very same picture. */
+  #moved() {
+    for (const [name, value] of Object.entries(this.#view)) this.#view[name] = Number(value.toFixed(6));
+    this.onMove?.(this.#written());
+    this.#request(true);
   }
 
   #request(stale) {
@@ -127,12 +151,12 @@ export class Plot {
   }
 
   #draw() {
-    if (!this.#scene || !this.box.clientWidth || !this.box.clientHeight) return;
+    if (!this.scene || !this.box.clientWidth || !this.box.clientHeight) return;
     this.palette ??= paletteOf(this.box);
     if (this.#stale) this.#drawPoints();
     this.#stale = false;
     const { pen, ratio } = this;
-    const { labels, marks, links, track, cursor } = this.#scene;
+    const { labels, marks, links, track, cursor } = this.scene;
     pen.putImageData(this.image, 0, 0);
     pen.setTransform(ratio, 0, 0, ratio, 0, 0);
     Object.assign(pen, { lineJoin: "round", textAlign: "center", textBaseline: "middle" });
@@ -145,7 +169,7 @@ export class Plot {
       const [x, y] = this.#pixel(at);
       NUDGES.some((down) => this.#label(text, [x, y + down], "600 13px", taken));
     }
-    for (const point of this.readable) {
+    for (const point of this.onPick ? this.readable : []) {
       const text = this.chart.texts[point];
       const short = text.length > 48 ? `${text.slice(0, 46)}…` : text;
       this.#label(short, [this.xs[point], this.ys[point] - this.radius - 9], "11.5px", taken);
@@ -163,7 +187,7 @@ export class Plot {
       [canvas.width, canvas.height] = [wide, high];
       this.image = new ImageData(wide, high);
     }
-    const fit = [this.width, this.height].map((side, axis) => Math.max(side / 2 - MARGIN, 1) / this.extent[axis]);
+    const fit = [this.width, this.height].map((side, axis) => Math.max(side / 2 - MARGINS[axis], 1) / this.extent[axis]);
     this.units = fit.map((unit) => Math.min(unit, STRETCH * Math.min(...fit)));
     const [left, top] = this.#pixel([0, 0]);
     const [across, down] = this.units.map((unit) => unit * this.#view.scale);
@@ -171,7 +195,7 @@ export class Plot {
     for (let point = 0; point < xs.length; point++) {
       xs[point] = left + chart.points[point][0] * across;
       ys[point] = top + chart.points[point][1] * down;
-      if (seen.length <= READABLE && this.#inSight(xs[point], ys[point])) seen.push(point);
+      if (seen.length <= READABLE && this.series[point] !== FAINT && this.#inSight(xs[point], ys[point])) seen.push(point);
     }
     this.readable = seen.length <= READABLE ? seen : [];
     const spacing = Math.sqrt((this.width * this.height * this.#view.scale) / xs.length);

@@ -6,10 +6,11 @@ from typing import Any
 from fastapi import APIRouter
 
 from explicans.explorer.queue import Queue
-from explicans.explorer.views import conclude, edit, explain, map, steer
+from explicans.explorer.views import check, conclude, edit, explain, files, map, prove, steer
+from explicans.text.limits import MAX_UPLOAD
 
 router = APIRouter(prefix="/page", include_in_schema=False)
-for view in (explain, map, edit, steer, conclude):
+for view in (explain, check, conclude, prove, map, edit, steer, files):
     router.include_router(view.router)
 
 
@@ -22,6 +23,15 @@ async def status(queue: Queue) -> dict[str, Any]:
         "one_concluder": models.names["concluder"] == models.names["tracer"],
         "corpus": models.corpus,
         "sentences": len(models.sentences),
-        "encoded": models.encoded,
-        "activity": models.activity,
+        "largest_file": MAX_UPLOAD,
     }
+
+
+@router.get("/spaces")
+async def spaces(queue: Queue) -> list[dict[str, Any]]:
+    return queue.spaces.choices
+
+
+@router.get("/progress/{name}")
+async def progress(name: str, queue: Queue) -> dict[str, Any] | None:
+    return queue.works[name].progress() if name in queue.works else None

@@ -1,15 +1,13 @@
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-import numpy as np
 from fastapi import APIRouter
 from pydantic import Field
 
 from explicans import probes
 from explicans.explorer import questions
-from explicans.explorer.models import ServedModels
-from explicans.explorer.projection import Projection
 from explicans.explorer.queue import Queue
+from explicans.explorer.spaces import Space
 from explicans.metrics.latent.screening import Codes
 from explicans.models import unwrap
 from explicans.probes.tagging import tagged
@@ -17,7 +15,7 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_BATCH
 from explicans.text.records import Sentence
 from explicans.text.roles import runs_of
-from explicans.text.words import join_words
+from explicans.text.words import fingerprint, join_words
 
 if TYPE_CHECKING:
     from explicans.models.vae.editing import Edit
@@ -27,17 +25,31 @@ router = APIRouter()
 _SUGGESTIONS = 4
 _SEARCHED = 200  # neighbours, for that many different spans
 _FLAT_SLIDERS = 8
+_POINTS, _REACH = 13, 3.0  # tried along each line, and how far they go in standard deviations
 
-Offset = Annotated[float, Field(ge=-questions.MAX_REACH, le=questions.MAX_REACH)]
+
+class InSentence(questions.OneSentence, questions.InSpace):
+    pass
 
 
-class Change(questions.Edit):
-    offsets: dict[questions.Name, Offset] = Field(max_length=MAX_BATCH)  # by slider, in standard deviations
+class Edited(questions.Edit, questions.InSpace):
+    def intent(self) -> "_Intent":
+        return _Intent(self.sentence, tuple(self.changes.items()), tuple(self.remove))
+
+
+class Moved(Edited):
+    notches: dict[questions.Name, int] = Field({}, max_length=MAX_BATCH)  # by slider, from its centre
+
+
+class _Intent(NamedTuple):
+    sentence: str
+    changes: tuple[tuple[str, str], ...] = ()
+    remove: tuple[str, ...] = ()
 
 
 class _Slider(NamedTuple):
-    block: str | None
-    step: Codes  # one standard deviation
+    line: probes.Traversal
+    notches: dict[int, probes.Point]  # 0 is the sentence's own
 
 
 def spans_of(sentence: Sentence) -> list[dict[str, str]]:
@@ -46,44 +58,78 @@ def spans_of(sentence: Sentence) -> list[dict[str, str]]:
 
 
 @router.post("/spans")
-async def spans(asked: questions.OneSentence, queue: Queue) -> list[dict[str, str]]:
-    return await queue.run(lambda models: spans_of(tagged(models.tagger, [asked.sentence])[0]))
+async def spans(asked: InSentence, queue: Queue) -> list[dict[str, str]]:
+    space = queue.spaces.chosen(asked.model)
 
-
-@router.post("/controls")
-async def controls(asked: questions.OneSentence, queue: Queue) -> dict[str, Any]:
-    """The sliders, and for each role what the closest corpus sentences have in it."""
-    projection = await queue.projection()
-
-    def job(models: ServedModels) -> dict[str, Any]:
-        vae, (sentence,) = models.vae, tagged(models.tagger, [asked.sentence])
-        code, suggestions = _edit(models, asked.sentence, (), ()).code, {}
-        for role, own in _fillers(sentence).items():
-            block = role if role in vae.blocks else None
-            near = probes.nearest(vae, projection.corpus, code, _SEARCHED, block=block)
-            others = (cast(Sentence, projection.corpus.sentences[one.index]) for one in near)
-            found = dict.fromkeys(_fillers(other).get(role) for other in others)
-            suggestions[role] = [text for text in found if text and text != own][:_SUGGESTIONS]
-        sliders = [{"name": name, "block": one.block} for name, one in _sliders(models, projection).items()]
-        return {"suggestions": suggestions, "sliders": sliders, "width": vae.width}
+    def job(_: object) -> list[dict[str, str]]:
+        with questions.blaming("sentence"):
+            _edit(space, _Intent(asked.sentence))  # so that one too long for the model is refused here
+        return spans_of(tagged(space.vae.tagger, [asked.sentence])[0])
 
     return await queue.run(job)
 
 
-@router.post("/change")
-async def change(asked: Change, queue: Queue) -> dict[str, Any]:
-    """The sentence decoded after its roles are edited and its code is moved along the sliders."""
-    moves = {name: offset for name, offset in asked.offsets.items() if offset}
-    projection = await queue.projection() if moves else None
+@router.post("/suggestions")
+async def suggestions(asked: InSentence, queue: Queue) -> dict[str, list[str]]:
+    """For each role, what the closest corpus sentences have in it."""
+    corpus = await queue.corpus(space := queue.spaces.chosen(asked.model))
 
-    def job(models: ServedModels) -> dict[str, Any]:
-        edit = _edit(models, asked.sentence, tuple(asked.changes.items()), tuple(asked.remove))
-        if projection or not (asked.changes or asked.remove):
-            steps = [offset * _step(models, projection, name) for name, offset in moves.items() if projection]
-            (text,) = models.vae.decode(edit.code + sum(steps))
+    def job(_: object) -> dict[str, list[str]]:
+        vae, code, offered = space.vae, _edit(space, _Intent(asked.sentence)).code, {}
+        (sentence,) = tagged(vae.tagger, [asked.sentence])
+        for role, own in _fillers(sentence).items():
+            near = probes.nearest(vae, corpus, code, _SEARCHED, block=role if role in vae.blocks else None)
+            found = {_alike(sentence, role, own): own}
+            for other in (cast(Sentence, corpus.sentences[one.index]) for one in near):
+                if text := _fillers(other).get(role):
+                    found.setdefault(_alike(other, role, text), text)
+            offered[role] = list(found.values())[1 : 1 + _SUGGESTIONS]
+        return offered
+
+    return await queue.run(job)
+
+
+@router.post("/sliders")
+async def sliders(asked: Edited, queue: Queue) -> list[dict[str, Any]]:
+    await queue.corpus(space := queue.spaces.chosen(asked.model))
+    return [
+        {
+            "name": name,
+            "block": line.block,
+            "notches": [
+                {
+                    "notch": notch,
+                    "position": point.position,
+                    "runs": probes.changed_words(line.text, point.text),
+                }
+                for notch, point in sorted(notches.items())
+            ],
+        }
+        for name, (line, notches) in (await queue.run(lambda _: _sliders(space, asked.intent()))).items()
+    ]
+
+
+@router.post("/change")
+async def change(asked: Moved, queue: Queue) -> dict[str, Any]:
+    """Role edits keep every other word, which a decoder may not. So `decoded` stands beside their `text`."""
+    space, intent = queue.spaces.chosen(asked.model), asked.intent()
+    if notches := {name: notch for name, notch in asked.notches.items() if notch}:
+        await queue.corpus(space)
+
+    def job(_: object) -> dict[str, Any]:
+        edit = _edit(space, intent)
+        if notches:
+            text = decoded = _slid(space, edit.code, _sliders(space, intent), notches)
         else:
-            text = edit.written(unwrap(models.vae))
-        return {"text": text, "runs": probes.changed_words(asked.sentence, text)}
+            text, (decoded,) = edit.intended, space.vae.decode(edit.code)
+        differs = fingerprint(decoded) != fingerprint(text)
+        return {
+            "text": text,
+            "runs": probes.changed_words(asked.sentence, text),
+            "decoded": probes.changed_words(text, decoded) if differs else None,
+            "slid": bool(notches),
+            "doubts": edit.doubts,
+        }
 
     return await queue.run(job)
 
@@ -93,29 +139,44 @@ def _fillers(sentence: Sentence) -> dict[str, str]:
     return {span["role"]: span["text"] for span in reversed(spans_of(sentence)) if span["role"] != "O"}
 
 
-@lru_cache(maxsize=64)
-def _edit(
-    models: ServedModels, text: str, changes: tuple[tuple[str, str], ...], remove: tuple[str, ...]
-) -> "Edit":
-    """Kept, so that a slider's move costs one decoding and no tagging."""
+def _alike(sentence: Sentence, role: str, text: str) -> str:
+    """The forms of one verb are one suggestion, since an edit mends the form."""
+    return sentence.heads.get(role, text) if role == "V" else text
+
+
+def _edit(space: Space, intent: _Intent) -> "Edit":
     from explicans.models.vae.editing import edit_of  # imports torch
 
-    return edit_of(unwrap(models.vae), text, dict(changes), remove)
+    return edit_of(unwrap(space.vae), intent.sentence, dict(intent.changes), intent.remove)
 
 
-@lru_cache(maxsize=1)
-def _sliders(models: ServedModels, projection: Projection) -> dict[str, _Slider]:
-    """The lines of `probes.traverse`, which are the same through every code."""
-    centre, count = projection.corpus.codes[0], 2 if models.vae.blocks else _FLAT_SLIDERS
-    lines = probes.traverse(models.vae, projection.corpus, centre, count=count, points=2, reach=1)
-    return {line.name: _Slider(line.block, line.points[1].code - centre) for line in lines}
+@lru_cache(maxsize=64)
+def _sliders(space: Space, intent: _Intent) -> dict[str, _Slider]:
+    """Lines of `probes.traverse`, with a notch for each sentence that they pass, and none that pass none."""
+    along, count = ("fillers", 1) if space.vae.blocks else ("dimensions", _FLAT_SLIDERS)
+    code = _edit(space, intent).code
+    lines = probes.traverse(
+        space.vae, space.corpus, code, along=along, count=count, points=_POINTS, reach=_REACH
+    )
+    found = {line.name: _Slider(line, notches_of(line, code)) for line in lines}
+    return {name: slider for name, slider in found.items() if len(slider.notches) > 1}
 
 
-def _step(models: ServedModels, projection: Projection, name: str) -> Codes:
-    if name in (sliders := _sliders(models, projection)):
-        return sliders[name].step
-    step, number = np.zeros(models.vae.width, np.float32), name.removeprefix("dimension ")
-    if not number.isdecimal() or int(number) >= len(step):
-        raise InputError(f"there is no {quoted(name)}; the dimensions are 0 to {len(step) - 1:,}")
-    step[int(number)] = projection.corpus.codes[:, int(number)].std()
-    return step
+def notches_of(line: probes.Traversal, code: Codes) -> dict[int, probes.Point]:
+    notches, seen = {0: probes.Point(0.0, line.text, code)}, {fingerprint(line.text), ""}
+    for point in sorted(line.points, key=lambda point: abs(point.position)):
+        if point.position and fingerprint(point.text) not in seen:
+            seen.add(fingerprint(point.text))
+            notches[max(notches) + 1 if point.position > 0 else min(notches) - 1] = point
+    return notches
+
+
+def _slid(space: Space, code: Codes, sliders: dict[str, _Slider], notches: dict[str, int]) -> str:
+    points = []
+    for name, notch in notches.items():
+        if name not in sliders or notch not in sliders[name].notches:
+            raise InputError(f"there is no notch {notch} on a slider {quoted(name)}; undo the changes")
+        points.append(sliders[name].notches[notch])
+    if len(points) == 1:
+        return points[0].text
+    return space.vae.decode(code + sum(point.code - code for point in points))[0]

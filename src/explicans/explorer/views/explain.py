@@ -32,7 +32,11 @@ async def cases(asked: questions.Pair, queue: Queue) -> dict[str, Any]:
     def job(models: ServedModels) -> dict[str, Any]:
         explainer, pairs = unwrap(models.explainer), as_pairs(asked.texts())
         labels = LABELS if explainer.takes_label else [None]
-        found = [explainer.checking.explain(pairs, label, 1, 0)[0][0] for label in labels]
+        found = []
+        for done, label in enumerate(labels):
+            queue.work.report("making each label's case", done, len(labels))
+            found.append(explainer.checking.explain(pairs, label, 1, 0)[0][0])
+        queue.work.report("weighing each word")
         return {
             "cases": {one.label: {"explanation": one.text, "basis": one.basis} for one in found},
             "highlights": explainer.checking.highlights(pairs, 0)[0],

@@ -1,4 +1,6 @@
+import warnings
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -8,53 +10,89 @@ from explicans import probes
 from explicans.explorer import questions
 from explicans.explorer.api import path_of
 from explicans.explorer.layout import plane
-from explicans.explorer.models import ServedModels
-from explicans.explorer.projection import Projection
 from explicans.explorer.queue import Queue
+from explicans.explorer.spaces import Space
 from explicans.metrics.latent.screening import Codes
-from explicans.probes.clusters import ClusterLike, members, parse_clusters
+from explicans.probes.clusters import TOPIC, ClusterLike, members, parse_clusters
 from explicans.probes.steering import stops_of
+from explicans.probes.tagging import tagged
+from explicans.text.records import Sentence
+from explicans.text.words import join_words, plain_words, split_words
 
 router = APIRouter()
 
 
-@router.post("/steer")
-async def steer(asked: questions.Steer, queue: Queue) -> dict[str, Any]:
-    projection = await queue.projection()
+class Steer(questions.Steer, questions.InSpace):
+    pass
 
-    def job(models: ServedModels) -> dict[str, Any]:
-        path = path_of(models, projection, asked)
-        found = _separation(projection, asked.source, asked.target, asked.seed)
-        stops, codes = _stops(path, models.vae.encode(asked.sentence)[0])
-        score = found.scores["separability"]
+
+@router.post("/steer")
+async def steer(asked: Steer, queue: Queue) -> dict[str, Any]:
+    space = await queue.mapped(asked.model)
+
+    def job(_: object) -> dict[str, Any]:
+        queue.work.report("growing the tree")
+        found = _separation(space, asked.source, asked.target, asked.seed)
+        queue.work.report("steering")
+        warnings.filterwarnings("ignore", "sentences that do not have")  # the page has its own words for it
+        with questions.blaming("sentence"):  # the clusters have passed
+            path = path_of(space, asked)
+        (sentence,) = tagged(space.vae.tagger, [asked.sentence])
+        stops, codes = _stops(path, space.vae.encode(asked.sentence)[0])
+        score, places = found.scores["separability"], space.projection.place(codes)
         return {
             "arrived": path.arrived,
-            "kept": path.kept,
+            "began_there": path.began_there,
+            "from_source": _in_source(space, asked, sentence),
+            "faults": path.faults,
+            "changes": changes_of(sentence, path.text),
+            "runs": probes.changed_words(path.sentence, path.text),
             "moves": sum(len(step.moves) for step in path.steps),
-            "stops": [stop | {"at": at} for stop, at in zip(stops, projection.place(codes), strict=True)],
-            "plane": _plane(projection, models.vae.blocks, asked, codes),
+            "stops": [stop | {"at": at} for stop, at in zip(stops, places, strict=True)],
+            "plane": _plane(space, asked, codes),
             "tree": pruned(found.tree, path.nodes),
+            "blocks": {name: inside.stop for name, inside in space.vae.blocks.items()},
             "separability": {"value": score.value, "chance": score.chance},
         }
 
     return await queue.run(job)
 
 
+def changes_of(sentence: Sentence, text: str) -> list[dict[str, Any]]:
+    """Each stretch of words that changed, with its roles. A word that is only tagged anew has not changed."""
+    changes: list[dict[str, Any]] = []
+    roles = iter(sentence.roles)
+    runs = probes.changed_words(" ".join(sentence.words), " ".join(plain_words(split_words(text))))
+    for same, own in groupby(runs, lambda run: run[1] == "same"):
+        words = {change: joined.split() for joined, change in own}
+        old = [next(roles) for _ in words.get("same" if same else "removed", [])]
+        if not same:
+            before, after = (join_words(words.get(change, [])) for change in ("removed", "added"))
+            changes.append({"roles": list(dict.fromkeys(old)), "before": before, "after": after})
+    return changes
+
+
+def _in_source(space: Space, asked: Steer, sentence: Sentence) -> bool:
+    source, _ = parse_clusters(asked.source, asked.target)
+    if source.role == TOPIC and space.topics:
+        return bool(space.topics.assign(asked.sentence)[0] == source.content)
+    return sentence.heads.get(source.role) == source.content
+
+
 @lru_cache(maxsize=32)
-def _separation(known: Projection, source: ClusterLike, target: ClusterLike, seed: int) -> probes.Separation:
-    return probes.separability(None, known.corpus, source, target, topics=known.topics, seed=seed)
+def _separation(space: Space, source: ClusterLike, target: ClusterLike, seed: int) -> probes.Separation:
+    topics = space.topics_for(source, target)
+    return probes.separability(None, space.corpus, source, target, topics=topics, seed=seed)
 
 
-def _plane(
-    projection: Projection, blocks: dict[str, slice], asked: questions.Steer, track: Codes
-) -> dict[str, Any]:
+def _plane(space: Space, asked: Steer, track: Codes) -> dict[str, Any]:
     """A second map, of the steered roles' blocks. On t-SNE's, a change of one word may not show at all."""
-    corpus, clusters = projection.corpus, parse_clusters(asked.source, asked.target)
+    corpus, blocks, clusters = space.corpus, space.vae.blocks, parse_clusters(asked.source, asked.target)
     inside = np.arange(track.shape[1])
     if all(cluster.role in blocks for cluster in clusters):
         inside = np.unique(np.concatenate([inside[blocks[cluster.role]] for cluster in clusters]))
     codes = corpus.codes[:, inside]
-    source, target = (codes[rows].mean(0) for rows in members(corpus, *clusters, projection.topics))
+    source, target = (codes[rows].mean(0) for rows in members(corpus, *clusters, space.topics_for(*clusters)))
     points, stops = plane(codes[corpus.distinct], target - source, np.r_[[source, target], track[:, inside]])
     places = stops.round(4).tolist()
     return {"points": points.round(4).tolist(), "centres": places[:2], "track": places[2:]}

@@ -1,102 +1,122 @@
 import * as address from "../address.js";
-import { button, byId, el, fill, onSubmit, sync } from "../dom.js";
-import { Panel, status } from "../panel.js";
-import { bar, span, written } from "../words.js";
+import { attended, button, byId, el, fill, offer } from "../dom.js";
+import { STEPS } from "../examples.js";
+import { filled, markUnsent, onSubmit, showResults, sync } from "../form.js";
+import { Panel } from "../panel.js";
+import { constant } from "../server.js";
+import { bar, capital, quote, roleName, roleOption, roleWords, span, written } from "../words.js";
 
-const EXAMPLES = [
-  ["copper is a kind of metal", "metals conduct electricity"],
-  ["a heron is a kind of bird", "birds have hollow bones"],
-  ["friction produces heat", "rubbing two sticks together causes friction"],
-  ["a fern is a kind of plant", "plants require sunlight to grow", "a cave has no sunlight"],
-];
 const [FEWEST, MOST] = [2, 5];
+const FIXABLE = ["ARG0", "V", "ARG1", "ARG2"];
 
 const [form, fix] = [byId("step"), byId("fix")];
-const [conclusion, trace] = [new Panel("conclusion"), new Panel("trace")];
-let shown, oneConcluder;
+const [conclusion, trace] = [new Panel("conclusion", "writing and verifying"), new Panel("trace", "assembling and verifying")];
+let shown;
 
-const typed = () => [...form.querySelectorAll("textarea")].map((field) => field.value);
+const fields = () => [...form.querySelectorAll("textarea")];
+const typed = () => fields().map((field) => field.value);
 
-function open(premises) {
-  shown = undefined;
-  address.go(Object.fromEntries(premises.map((text, at) => [`p${at + 1}`, text])));
+function open(premises, fixed = address.under("fix.")) {
+  const fixes = Object.entries(fixed).map(([role, text]) => [`fix.${role}`, text]);
+  address.go(Object.fromEntries([...premises.map((text, at) => [`p${at + 1}`, text]), ...fixes]));
 }
 
+/** With the premises that are on screen, sent or not. */
+const setFix = (role, text) => filled(form) && open(typed(), { ...address.under("fix."), [role]: text });
+
 function showFields(premises) {
-  const field = (text, at) =>
-    el(
-      "div.premise",
-      el("label", `Premise ${at + 1}`, el("textarea", { rows: 2, required: "", "data-key": at }, text)),
-      premises.length > FEWEST &&
-        button(".plain.small", () => showFields(typed().toSpliced(at, 1)), { "aria-label": `Remove premise ${at + 1}` }, "Remove"),
+  const field = (text, at) => {
+    const advice = premises.length > FEWEST ? `write premise ${at + 1}, or remove it` : `write premise ${at + 1}; a conclusion needs two`;
+    const about = { "data-field": `premises.${at}`, "data-subject": `premise ${at + 1}`, "data-empty": advice };
+    const remove = () => reshape(typed().toSpliced(at, 1), Math.max(at - 1, 0));
+    return el(
+      "div.field",
+      el("label", `Premise ${at + 1}`, el("textarea", { rows: 2, required: "", "data-key": at, ...about })),
+      premises.length > FEWEST && button(".plain.small.corner", remove, { "aria-label": `Remove premise ${at + 1}` }, "Remove"),
     );
+  };
   fill(byId("premises"), premises.map(field));
+  fields().forEach((one, at) => sync(one, premises[at]));
   byId("add-premise").disabled = premises.length >= MOST;
 }
 
+function reshape(premises, focused) {
+  showFields(premises);
+  form.toggleAttribute("data-reshaped", true);
+  markUnsent(form);
+  fields().at(focused).focus();
+}
+
 onSubmit(form, () => open(typed()));
-onSubmit(fix, ({ role, text }) => address.adjust({ role: text.trim() && role, text: text.trim() }));
-byId("add-premise").addEventListener("click", () => {
-  showFields([...typed(), ""]);
-  [...form.querySelectorAll("textarea")].at(-1).focus();
-});
+onSubmit(fix, ({ role, text }) => setFix(role, text.trim()));
+offer(fix.elements.role, FIXABLE.map(roleOption), FIXABLE[0]);
+byId("add-premise").addEventListener("click", () => reshape([...typed(), ""], -1));
 fill(
   byId("step-examples"),
-  EXAMPLES.map((premises) => el("li", button("", () => open(premises), {}, el("span.text", premises.join("\n"))))),
+  STEPS.map((premises) => el("li", button("", () => (open(premises, {}), showResults(form)), {}, el("span.text", premises.join("\n"))))),
 );
 
 export default async function draw(params, overtaken) {
   const given = Array.from({ length: MOST }, (_, at) => params[`p${at + 1}`]).filter(Boolean);
-  const premises = given.length ? given : EXAMPLES[0];
-  if (shown !== JSON.stringify(premises)) showFields(premises.length < FEWEST ? [...premises, ""] : premises);
-  shown = JSON.stringify(premises);
-  sync(fix.elements.role, params.role ?? "ARG0");
-  sync(fix.elements.text, params.text ?? "");
+  const premises = given.length ? [...given, ""].slice(0, Math.max(given.length, FEWEST)) : STEPS[0];
+  const fixed = address.under("fix.");
+  if (shown !== address.visit()) {
+    form.removeAttribute("data-reshaped");
+    showFields(premises);
+  }
+  shown = address.visit();
+  sync(fix.elements.text);
+  fill(byId("fixes"), Object.entries(fixed).map(fixedRole));
 
-  oneConcluder ??= await status().then((found) => found.one_concluder, () => undefined);
+  const status = await constant("page/status");
   if (overtaken()) return;
-  const found = !oneConcluder && (await conclusion.load("api/conclude", { premises }));
-  if (found) conclusion.draw(() => summary(found));
-  if (overtaken()) return;
-  const fixed = params.role && params.text ? { [params.role]: params.text } : {};
+  for (const kind of ["concluder", "tracer"]) byId(`${kind}-name`).textContent = status?.models[kind] ?? "";
+  let found;
+  if (!status?.one_concluder) {
+    found = await conclusion.load("api/conclude", { premises });
+    if (overtaken()) return;
+    if (!found) return trace.hide();
+    conclusion.draw(() => summary(found));
+  }
   const traced = await trace.load("page/trace", { premises, fixed });
-  if (traced) trace.draw(() => [summary(traced.conclusion), origins(traced)]);
+  if (!traced) return;
+  const failed = found?.follows ? "This way gives no conclusion" : undefined;
+  trace.draw(() => summary(traced.conclusion, failed, origins(traced)));
 }
 
-function summary({ text, follows, confidence, reason }) {
-  const tone = follows ? "entailment" : "contradiction";
-  return el(
-    "div.summary",
-    el("div", el("p.text.large", written(text)), !follows && el("p.quiet.reason", `This is only the best draft: ${reason}.`)),
-    el(
-      "div",
-      el(`b.label.${tone}`, follows ? "follows" : "nothing follows"),
-      el("div.bars", { title: "The verifier’s probability that the premises give it" }, bar("confidence", confidence, tone)),
-    ),
-  );
+function fixedRole([role, text]) {
+  const clear = button(".small", () => setFix(role, undefined), { "aria-label": `Clear the fixed ${roleName(role)}` }, "Clear");
+  return el("li.row", el("span", roleWords(role), ` is fixed as ${quote(text)}`), clear);
+}
+
+/** A draft that does not follow is put away, so that it is not taken for the answer. */
+function summary({ text, follows, confidence, reason }, failed = "Nothing follows", parts) {
+  if (follows) {
+    const said = el("div.stack", el("h3.label.supported", "It follows that"), el("p.text.large", written(text)));
+    return [el("div.summary", said, bar("confidence", confidence, "supported")), parts];
+  }
+  return [
+    el("div.stack", el("h3.label.unverified", failed), el("p.reason", `${capital(reason)}.`)),
+    el("details", el("summary", "The draft that was refused"), el("div.stack", el("p.text.quiet", written(text)), parts)),
+  ];
 }
 
 /** The premises above the conclusion. Pointing at a part, or focusing it, lights the span that it came from. */
-function origins({ conclusion: { parts }, premises }) {
+function origins({ conclusion: { parts, follows }, premises }) {
   const sources = premises.map((spans) => spans.map((one) => ({ role: one.role, element: span(one) })));
   const sourcesOf = (part) => sources[part.premise]?.filter((one) => one.role === part.source_role) ?? [];
   const used = new Set(parts.flatMap(sourcesOf));
   for (const one of sources.flat()) one.element.classList.toggle("unused", !used.has(one));
 
   const traced = (part) => {
-    const role = part.source_role === "O" ? "" : `, ${part.source_role}`;
-    const origin = part.fixed ? "fixed by you" : part.premise === null ? "added" : `from ${part.premise + 1}${role}`;
-    const element = span(part, el("em", origin));
-    const light = (on) => () => sourcesOf(part).forEach((one) => one.element.classList.toggle("lit", on));
-    element.tabIndex = 0;
-    for (const type of ["pointerenter", "focus"]) element.addEventListener(type, light(true));
-    for (const type of ["pointerleave", "blur"]) element.addEventListener(type, light(false));
-    return element;
+    const origin = part.fixed ? "fixed by you" : part.premise === null ? "added" : `from premise ${part.premise + 1}`;
+    const light = (on) => sourcesOf(part).forEach((one) => one.element.classList.toggle("lit", on));
+    return span(part, attended(light), el("em", origin));
   };
   return el(
     "dl.origins",
     sources.map((spans, at) => [el("dt", `premise ${at + 1}`), el("dd.spans.text", spans.map((one) => one.element))]),
-    el("dt", "therefore"),
+    el("dt", follows ? "therefore" : "draft"),
     el("dd.spans.text.parts", parts.map(traced)),
   );
 }

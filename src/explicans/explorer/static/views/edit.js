@@ -1,15 +1,11 @@
 import * as address from "../address.js";
-import { button, byId, el, fill, onSubmit, sync } from "../dom.js";
-import { Panel } from "../panel.js";
-import { changed, roleClass, roleTag, signed, span } from "../words.js";
+import { button, byId, el, fill } from "../dom.js";
+import { SENTENCES } from "../examples.js";
+import { filled, isChanged, onSubmit, showResults, sync } from "../form.js";
+import { hide, Panel } from "../panel.js";
+import { modelSwitch } from "../spaces.js";
+import { capital, changed, roleClass, roleName, roleTag, roleWords, signed, span } from "../words.js";
 
-const EXAMPLES = [
-  "animals require food for survival",
-  "heavy rain causes rivers to overflow",
-  "a heron is a kind of bird",
-  "the sun heats the surface of the ocean",
-  "plants do not grow in the dark",
-];
 const ADDABLE = {
   "ARGM-NEG": "not",
   "ARGM-MOD": "can",
@@ -18,107 +14,145 @@ const ADDABLE = {
   "ARGM-MNR": "slowly",
   "ARGM-CAU": "because of the heat",
 };
-const REACH = { narrow: 4, wide: 12 }; // standard deviations: one direction of many must go further to tell
 
 const form = byId("original");
-const decoded = new Panel("decoded", { live: true });
-const [spans, others, sliders] = ["spans", "roles", "sliders"].map((id) => new Panel(id, { quiet: true }));
+const result = new Panel("decoded", "decoding", { live: true });
+const [spans, offers, sliders] = [
+  ["spans", "finding the roles"],
+  ["offers", "finding words to suggest"],
+  ["sliders", "trying each direction"],
+].map(([id, doing]) => new Panel(id, doing, { quiet: true }));
 
-function open(s) {
-  form.elements.s.synced = undefined;
-  address.go({ s });
-}
+const open = (s) => address.go({ s, model: address.params.model });
+
+/** The sliders start from the edited sentence, so an edit puts them back. */
+const setRole = (key, value) => address.adjust({ ...address.cleared("z."), [key]: value });
+
+const showModel = modelSwitch(byId("edit-model"), (model) => {
+  const values = filled(form);
+  const edits = isChanged(form.elements.s) ? {} : { ...address.params, ...address.cleared("z.") };
+  address.go(values ? { ...edits, s: values.s, model } : { ...address.params, model });
+});
 
 onSubmit(form, ({ s }) => open(s));
-onSubmit(byId("add-dimension"), ({ dimension }) => address.adjust({ [`z.dimension ${Number(dimension)}`]: 0 }));
 byId("undo").addEventListener("click", () => open(address.params.s));
-fill(byId("sentences"), EXAMPLES.map((s) => el("li", button("", () => open(s), {}, el("span.text", s)))));
+fill(byId("sentences"), SENTENCES.map((s) => el("li", button("", () => (open(s), showResults(form)), {}, el("span.text", s)))));
 
 export default async function draw(params, overtaken) {
-  const sentence = params.s ?? EXAMPLES[0];
+  const asked = { sentence: params.s ?? SENTENCES[0], model: params.model };
   const remove = Object.keys(address.under("remove."));
   const changes = Object.fromEntries(
     Object.entries(address.under("set.")).filter(([role, text]) => text.trim() && !remove.includes(role)),
   );
-  const offsets = Object.fromEntries(Object.entries(address.under("z.")).map(([name, by]) => [name, Number(by) || 0]));
-  sync(form.elements.s, sentence);
-  byId("undo").disabled = Object.keys({ ...changes, ...offsets }).length + remove.length === 0;
+  const notches = Object.fromEntries(Object.entries(address.under("z.")).map(([name, by]) => [name, Number.parseInt(by, 10) || 0]));
+  sync(form.elements.s, asked.sentence);
+  showModel();
+  byId("undo").disabled = Object.keys({ ...changes, ...notches }).length + remove.length === 0;
 
-  const roles = (await Promise.all([spans, others].map((panel) => panel.load("page/spans", { sentence }))))[0];
+  const roles = await spans.load("page/spans", asked);
   if (overtaken()) return;
-  if (!roles) return [decoded, others, sliders].forEach((panel) => panel.hide());
-  spans.draw(() => el("div.spans.editable", roles.map((one, at) => field(one, roles.slice(0, at)))));
+  byId("roles").hidden = !roles;
+  if (!roles) return hide(result, offers, sliders);
+  showRoles(roles, params, remove);
+
+  const edited = { ...asked, changes, remove };
+  const found = await result.load("page/change", { ...edited, notches });
+  if (found) result.draw(() => outcome(found));
+  if (overtaken()) return;
+  if (!found) return sliders.hide();
+
+  const offered = await offers.load("page/suggestions", asked);
+  if (overtaken()) return;
+  if (!offered) return sliders.hide();
+  offers.element.hidden = true;
+  for (const list of spans.body.querySelectorAll("ul")) {
+    if (!list.firstChild) fill(list, offered[list.dataset.role]?.map((text) => suggestion(list.dataset.role, text)));
+  }
+  const lines = await sliders.load("page/sliders", edited);
+  if (lines) showSliders(lines, notches);
+}
+
+function outcome({ runs, decoded, slid, doubts }) {
+  const read = () => {
+    if (slid) return "Decoded from the moved vector.";
+    if (!decoded) return "Its vector decodes to exactly these words.";
+    return ["The model is less exact. Its vector decodes to: ", el("span.text", changed(decoded))];
+  };
+  return [
+    el("p.text.large", changed(runs)),
+    el("p.quiet.read", read()),
+    doubts.map((doubt) => el("p.warning", `This may not be grammatical: ${doubt}.`)),
+  ];
+}
+
+function showRoles(roles, params, remove) {
+  if (spans.draw(() => el("div.spans.editable", roles.map((one, at) => field(one, roles.slice(0, at)))))) {
+    fill(byId("more-roles"), addAndRemove(roles));
+  }
   for (const input of spans.body.querySelectorAll("input")) {
     const text = params[`set.${input.name}`] ?? input.placeholder;
     if (input.value.trim() || input !== document.activeElement) input.value = text;
     input.size = Math.max(text.length, 3);
+    input.disabled = remove.includes(input.name);
   }
-  others.draw(() => addAndRemove(roles));
-  for (const input of others.body.querySelectorAll("input")) {
+  for (const input of byId("more-roles").querySelectorAll("input")) {
     if (input.type === "checkbox") input.checked = remove.includes(input.name);
     else input.value = params[`set.${input.name}`] ?? "";
-  }
-  decoded.load("page/change", { sentence, changes, remove, offsets }).then((found) => {
-    if (found) decoded.draw(() => el("p.text.large", changed(found.runs)));
-  });
-
-  const controls = await sliders.load("page/controls", { sentence });
-  if (!controls || overtaken()) return;
-  for (const list of spans.body.querySelectorAll("ul")) {
-    if (!list.firstChild) fill(list, controls.suggestions[list.dataset.role]?.map((text) => suggestion(list, text)));
-  }
-  byId("add-dimension").elements.dimension.max = controls.width - 1;
-  const added = Object.keys(offsets).filter((name) => !controls.sliders.some((one) => one.name === name));
-  const reach = controls.width > 64 ? REACH.wide : REACH.narrow;
-  sliders.draw(
-    () => [
-      el("div.sliders", [...controls.sliders, ...added.map((name) => ({ name }))].map((one) => slider(one, reach))),
-      el("p.hint", "In standard deviations of the corpus, along the directions in which it varies most. A double click resets one."),
-    ],
-    added,
-  );
-  for (const input of sliders.body.querySelectorAll("input")) {
-    const offset = offsets[input.name] ?? 0;
-    input.value = offset;
-    input.nextSibling.textContent = offset ? `${signed(offset)}σ` : "0";
   }
 }
 
 /** An edit replaces a role's first span, so a later one, like words with no role, is only shown. */
 function field({ role, text }, earlier) {
   if (role === "O" || earlier.some((one) => one.role === role)) return el("div", span({ role, text }));
-  const oninput = ({ target }) => address.adjust({ [`set.${role}`]: target.value === text ? undefined : target.value });
+  const oninput = ({ target }) => setRole(`set.${role}`, target.value === text ? undefined : target.value);
   const input = el("input.text", { name: role, placeholder: text, autocomplete: "off", spellcheck: false, oninput });
-  return el("div", el(`label.span.${roleClass(role)}`, roleTag(role), input), el("ul.picks", { "data-role": role }));
+  const list = el("ul.picks", { "data-role": role, "aria-label": `Suggestions for the ${roleName(role)}` });
+  return el("div", el(`label.span.${roleClass(role)}`, roleTag(role), input), list);
 }
 
-function addAndRemove(spansShown) {
-  const own = new Set(spansShown.map((one) => one.role));
-  const adding = ([name, placeholder]) => {
-    const oninput = ({ target }) => address.adjust({ [`set.${name}`]: target.value });
-    return el("label.inline", name, el("input", { name, placeholder, size: placeholder.length + 2, autocomplete: "off", oninput }));
+function addAndRemove(roles) {
+  const own = new Set(roles.map((one) => one.role));
+  const adding = ([name, example]) => {
+    const oninput = ({ target }) => setRole(`set.${name}`, target.value);
+    return el("label", el("span", roleWords(name)), el("input", { name, placeholder: `such as “${example}”`, autocomplete: "off", oninput }));
   };
   const removing = (name) => {
-    const onchange = ({ target }) => address.adjust({ [`remove.${name}`]: target.checked ? 1 : undefined });
-    return el("label.inline", el("input", { type: "checkbox", name, onchange }), `Remove ${name}`);
+    const onchange = ({ target }) => setRole(`remove.${name}`, target.checked ? 1 : undefined);
+    return el("label.inline", el("input", { type: "checkbox", name, onchange }), el("span", "Remove the ", roleWords(name)));
   };
-  if (!own.has("V")) return el("p.hint", "The sentence has no verb.");
+  if (!own.has("V")) return el("p.hint", "No verb was found in the sentence, so no role can be added or removed.");
   return [
-    el("div.row", Object.entries(ADDABLE).filter(([role]) => !own.has(role)).map(adding)),
-    el("div.row", [...own].filter((role) => role.startsWith("ARG")).map(removing)),
+    el("div.additions", Object.entries(ADDABLE).filter(([role]) => !own.has(role)).map(adding)),
+    el("div.row.removals", [...own].filter((role) => role.startsWith("ARG")).map(removing)),
   ];
 }
 
-const suggestion = (list, text) =>
-  el("li", button("", () => address.adjust({ [`set.${list.dataset.role}`]: text }), {}, el("span.text", text)));
+const suggestion = (role, text) => el("li", button("", () => setRole(`set.${role}`, text), {}, el("span.text", text)));
 
-function slider({ name, block }, reach) {
-  const set = (offset) => address.adjust({ [`z.${name}`]: offset });
-  const listeners = { oninput: (event) => set(event.target.value), ondblclick: () => set(0) };
+function showSliders(lines, notches) {
+  sliders.draw(() =>
+    lines.length
+      ? [el("div.sliders", lines.map(slider)), el("p.hint", "Each notch is another sentence, along a direction in which the corpus varies most.")]
+      : el("p.quiet", "In this model, no direction within the corpus’s range changes this sentence."),
+  );
+  sliders.body.querySelectorAll("input").forEach((input, at) => {
+    const { notch, position, runs } = lines[at].notches.find((one) => one.notch === (notches[input.name] ?? 0)) ?? {};
+    const words = runs?.filter(([, change]) => change === "added").map(([added]) => added).join(" … ");
+    const said = notch ? `${words || "words dropped"} (${signed(position)} deviations)` : "as it is";
+    input.value = notch ?? 0;
+    input.setAttribute("aria-valuetext", said);
+    input.nextSibling.textContent = notch ? words || "words dropped" : "as it is";
+    input.nextSibling.title = said;
+  });
+}
+
+function slider({ name, block, notches }) {
+  const oninput = ({ target }) => address.adjust({ [`z.${name}`]: Number(target.value) || undefined });
+  const [min, max] = [notches[0].notch, notches.at(-1).notch];
   return el(
     `label.${roleClass(block ?? "O")}`,
-    el("span", name),
-    el("input", { type: "range", name, min: -reach, max: reach, step: reach / 40, "aria-label": name, ...listeners }),
-    el("span.quiet"),
+    el("span", block ? roleWords(block) : capital(name)),
+    el("input", { type: "range", name, min, max, oninput, "data-key": name, "aria-label": block ? `Slide the ${roleName(block)}` : name }),
+    el("span.quiet", { "aria-hidden": true }),
   );
 }

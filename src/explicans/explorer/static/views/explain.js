@@ -1,18 +1,18 @@
 import * as address from "../address.js";
-import { button, byId, el, fill, offer, onSubmit, sync } from "../dom.js";
-import { Panel } from "../panel.js";
-import { bars, changed, percent, signed, written } from "../words.js";
+import { button, byId, el, fill, offer, pressable, roving } from "../dom.js";
+import { PAIRS } from "../examples.js";
+import { onSubmit, showResults, sync } from "../form.js";
+import { grounds } from "../grounds.js";
+import { hide, Panel } from "../panel.js";
+import { bars, changed, marked, percent, signed, written } from "../words.js";
 
 const LABELS = ["entailment", "neutral", "contradiction"];
 const PARTS = ["premise", "hypothesis"];
-const EXAMPLES = [
-  ["A woman is slicing tomatoes in a small kitchen.", "A person is preparing food."],
-  ["Two boys are racing their bicycles down a hill.", "The boys are asleep in their beds."],
-  ["An old man is reading a newspaper on a park bench.", "The man is waiting for his daughter."],
-  ["A brown dog leaps over a fallen tree.", "An animal is jumping."],
-  ["A girl in a yellow raincoat is splashing in a puddle.", "The girl is wearing a blue swimsuit."],
-  ["A band is playing on a stage at night.", "The band is playing its most famous song."],
-].map(([premise, hypothesis]) => ({ premise, hypothesis }));
+const MEANINGS = {
+  entailment: "The hypothesis follows",
+  neutral: "The premise does not settle it",
+  contradiction: "The two cannot both be true",
+};
 const BASES = {
   grounds: "Stated from the grounds.",
   unchecked: "Unchecked.",
@@ -21,23 +21,28 @@ const BASES = {
 const FULL_WEIGHT = 1; // in log odds; where no word reaches it, none is shown at full strength
 
 const form = byId("pair");
-const verdict = new Panel("verdict");
-const [comparison, cases, walk, samples] = ["comparison", "cases", "walk", "samples"].map(
-  (id) => new Panel(id, { quiet: true }),
-);
+const verdict = new Panel("verdict", "reading the pair and checking a reason");
+const [comparison, cases, walk, samples] = [
+  ["comparison", "comparing"],
+  ["cases", "making each label’s case"],
+  ["walk", "writing a draft at each stop"],
+  ["samples", "writing and checking more reasons"],
+].map(([id, doing]) => new Panel(id, doing, { quiet: true }));
 
-function open({ premise, hypothesis }) {
-  const { pinnedPremise, pinnedHypothesis } = address.params;
-  for (const part of PARTS) form.elements[part].synced = undefined;
-  address.go({ premise, hypothesis, pinnedPremise, pinnedHypothesis });
+function openExample(pair) {
+  address.go(pair);
+  showResults(form);
 }
 
 const pin = (pair) => address.adjust({ pinnedPremise: pair.premise, pinnedHypothesis: pair.hypothesis });
 
-onSubmit(form, open);
+onSubmit(form, (pair) => {
+  const { pinnedPremise, pinnedHypothesis } = address.params;
+  address.go({ ...pair, pinnedPremise, pinnedHypothesis });
+});
 byId("next-pair").addEventListener("click", () => {
-  const shown = EXAMPLES.findIndex(({ premise }) => premise === address.params.premise);
-  open(EXAMPLES[(shown + 1) % EXAMPLES.length]);
+  const shown = PAIRS.findIndex(({ premise }) => premise === address.params.premise);
+  openExample(PAIRS[(shown + 1) % PAIRS.length]);
 });
 byId("unpin").addEventListener("click", () => pin({}));
 byId("resample").addEventListener("click", () =>
@@ -48,8 +53,8 @@ for (const name of ["start", "end", "at"]) {
 }
 fill(
   byId("pairs"),
-  EXAMPLES.map((pair) =>
-    button(".tile", () => open(pair), {}, PARTS.map((part) => [el("small", part), el("span.text", pair[part])])),
+  PAIRS.map((pair) =>
+    button(".tile", () => openExample(pair), {}, PARTS.map((part) => [el("small", part), el("span.text", pair[part])])),
   ),
 );
 
@@ -57,10 +62,9 @@ export default async function draw(params, overtaken) {
   const pair = { premise: params.premise ?? "", hypothesis: params.hypothesis ?? "" };
   for (const part of PARTS) sync(form.elements[part], pair[part]);
   const asked = Boolean(pair.premise || pair.hypothesis);
-  byId("welcome").hidden = asked;
   const row = asked ? await verdict.load("api/explain", pair) : verdict.hide();
   if (overtaken()) return;
-  if (!row) return [comparison, cases, walk, samples].forEach((panel) => panel.hide());
+  if (!row) return hide(comparison, cases, walk, samples);
 
   const pinned = params.pinnedPremise && { premise: params.pinnedPremise, hypothesis: params.pinnedHypothesis };
   const isPinned = Boolean(pinned) && PARTS.every((part) => pinned[part] === pair[part]);
@@ -71,9 +75,12 @@ export default async function draw(params, overtaken) {
 
   const argued = await cases.load("page/cases", pair);
   if (overtaken()) return;
-  if (!argued) return [walk, samples].forEach((panel) => panel.hide());
+  if (!argued) return hide(walk, samples);
   const label = argued.argues && LABELS.includes(params.as) ? params.as : row.label;
-  const edit = (word) => editWord(word, pair, pinned);
+  const edit = (word) => {
+    if (!address.params.pinnedPremise) pin(pair);
+    select(word, row[word.part]);
+  };
   cases.draw(() => [choices(argued.cases, row, label), weights(row, argued.highlights[label], label, edit)], label);
 
   if (argued.walks) await slide(params, pair, row);
@@ -87,7 +94,7 @@ export default async function draw(params, overtaken) {
   samples.draw(() =>
     others.length
       ? el("ul.samples", others.map((one) => el(`li.${one.label}`, el("span.text", written(one.explanation)), basis(one))))
-      : el("p.quiet", "Every sample of z gave the same explanation."),
+      : el("p.quiet", "Every sample gave the same explanation."),
   );
 }
 
@@ -95,22 +102,25 @@ const basis = (row) => row.basis in BASES && el("small.quiet", ` ${BASES[row.bas
 
 function summary(row, pair, isPinned) {
   const toggle = () => pin(isPinned ? {} : pair);
-  return el(
-    `div.summary.${row.label}`,
+  const [, [rival]] = Object.entries(row.probabilities).sort(([, one], [, other]) => other - one);
+  return [
     el(
-      "div",
+      `div.summary.${row.label}`,
       el(
-        "div.row",
-        el("h2.label", row.label),
-        row.unsure && el("b", "but unsure"),
-        button(".small", toggle, { "aria-pressed": isPinned, "data-key": "pin" }, isPinned ? "Pinned" : "Pin to compare"),
-        isPinned && el("span.quiet", "Now change a word and press Enter."),
+        "div.stack",
+        el("div.row", el("h2.label", row.label), el("span.quiet", MEANINGS[row.label]), row.unsure && el("span.chip.unsure", "unsure")),
+        el("p.text.large", written(row.explanation)),
+        row.unsure && el("p.quiet", `The model is unsure: it may be ${rival} instead.`),
+        basis(row),
       ),
-      el("p.text.large", written(row.explanation)),
-      basis(row),
+      el(
+        "div.stack",
+        bars(row.probabilities),
+        el("div.row.end", button(".small", toggle, { "aria-pressed": isPinned, "data-key": "pin" }, isPinned ? "Pinned: now change a word" : "Pin to compare")),
+      ),
     ),
-    bars(row.probabilities),
-  );
+    row.grounds?.length > 0 && grounds(row),
+  ];
 }
 
 function choices(argued, row, chosen) {
@@ -120,50 +130,45 @@ function choices(argued, row, chosen) {
       () => address.adjust({ as: label, seed: undefined }),
       { "aria-pressed": label === chosen, "data-key": label },
       el("span.row", el("b.label", label), el("span.quiet", percent(row.probabilities[label]))),
-      el("span.text", written(one.explanation)),
-      basis(one),
+      one.basis === "none"
+        ? [el("span", BASES.none), el("small", "Its best try: ", el("i", written(one.explanation)))]
+        : [el("span.text", written(one.explanation)), basis(one)],
     );
   return el("div.tiles", Object.entries(argued).map(choice));
 }
 
 function weights(row, words, label, edit) {
   const most = Math.max(FULL_WEIGHT, ...words.map((word) => Math.abs(word.weight)));
-  const line = (part) => {
-    const letters = Array.from(row[part]); // offsets count code points
-    let done = 0;
-    const marked = words
-      .filter((word) => word.part === part)
-      .map((word) => {
-        const gap = letters.slice(done, word.start).join("");
-        done = word.end;
-        const before = letters.slice(0, word.start).join("");
-        const attributes = {
-          vars: { strength: (Math.abs(word.weight) / most).toFixed(3) },
-          title: `${signed(word.weight, 2)} to the log odds of ${label}. Click to change this word.`,
-          onclick: () => edit({ ...word, whole: row[part], start: before.length }),
-        };
-        return [gap, el(word.weight < 0 ? "mark.against" : "mark", attributes, word.text)];
-      });
-    return [el("dt", part), el("dd.text", marked, letters.slice(done).join(""))];
+  const wrap = (text, word) => {
+    const effect = `${signed(word.weight, 2)} to the log odds of ${label}`;
+    const attributes = { vars: { strength: (Math.abs(word.weight) / most).toFixed(3) }, title: effect, ...pressable(() => edit(word)) };
+    return el(word.weight < 0 ? "mark.against" : "mark", attributes, text);
   };
+  const line = (part) => [el("dt", part), el("dd.text", marked(row[part], words.filter((word) => word.part === part), wrap))];
   return el(
     `div.weights.${label}`,
     el(
       "div.head",
       el("h2", `The words that mattered to ${label}`),
-      el("span.quiet.key", el("mark", "for"), " ", el("mark.against", "against")),
+      el("span.quiet.key", el("mark", "for"), " ", el("mark.against", "against"), " Choose a word to change it."),
     ),
-    el("dl", PARTS.map(line)),
+    roving(el("dl", PARTS.map(line))),
   );
 }
 
-/** Pins the result, if none is pinned, and selects the word in its field, ready to be typed over. */
-function editWord({ part, whole, start, text }, pair, pinned) {
-  if (!pinned) pin(pair);
+/** Selects a word of `sent` in its field, ready to be typed over. Other words there may have changed since. */
+function select({ part, start, text }, sent) {
   const field = form.elements[part];
-  field.value = whole;
+  const placesIn = (whole) => {
+    const apart = (at) => !/[\p{L}\p{N}]/u.test(whole.charAt(at));
+    return [...Array(whole.length).keys()].filter((at) => whole.startsWith(text, at) && apart(at - 1) && apart(at + text.length));
+  };
+  const own = Array.from(sent).slice(0, start).join("").length;
+  const [before, now] = [placesIn(sent), placesIn(field.value)];
+  const nearest = now.toSorted((one, other) => Math.abs(one - own) - Math.abs(other - own))[0];
+  const at = field.value === sent ? own : before.length === now.length ? now[before.indexOf(own)] : nearest;
   field.focus();
-  field.setSelectionRange(start, start + text.length);
+  if (at !== undefined) field.setSelectionRange(at, at + text.length);
 }
 
 async function compare(before, after) {
@@ -201,7 +206,7 @@ async function slide(params, pair, row) {
   walk.draw(
     () => [
       el("p.text", changed(runs.filter(([, change]) => change !== "removed"))),
-      el("p.quiet", `${10 * at}% of the way, z reads as `, el(`b.label.${label}`, label), ` (${percent(probabilities[label])})`),
+      el("p.quiet", `${10 * at}% of the way, an unchecked draft for `, el(`b.label.${label}`, label), ` (${percent(probabilities[label])})`),
     ],
     at,
   );

@@ -1,140 +1,153 @@
 import * as address from "../address.js";
-import { button, byId, el, fill, offer, onSubmit, sync } from "../dom.js";
-import { Panel } from "../panel.js";
+import { attended, bring, button, byId, el, fill, offer, roving } from "../dom.js";
+import { onSubmit, sync } from "../form.js";
+import { hide, Panel } from "../panel.js";
 import { Plot } from "../plot.js";
 import { FAINT, FOUND, PLAIN, seriesClass } from "../raster.js";
-import { changed, counted, span, written } from "../words.js";
+import { highlighted, search } from "../search.js";
+import { modelSwitch } from "../spaces.js";
+import { changed, counted, listed, number, roleName, roleOption, span, term, written } from "../words.js";
 
-const LISTED = 30;
+const LISTED = 30; // until all are asked for
 const STOPS = 20;
-const NAMES = { V: "verb (V)", ARG0: "agent (ARG0)", ARG1: "patient (ARG1)", ARG2: "attribute (ARG2)" };
 
-export const colouringsOf = (chart) => Object.keys(chart.colourings).map((key) => [key, NAMES[key] ?? key]);
+const query = byId("find").elements.q;
+const whole = new Panel("chart", "fetching the map");
+const [picked, between] = [new Panel("picked", "finding its neighbours"), new Panel("between", "decoding the way")];
+const plot = new Plot(byId("map-plot"), {
+  onPick: (point, second) => choose(plot.chart.texts[point], second),
+  onMove: (view) => address.note({ view }),
+});
+let chosen; // the panel that the user has just asked for, which is brought into view
+let shown = [];
 
-const search = byId("find").elements.q;
-const [whole, picked, between] = ["chart", "picked", "between"].map((id) => new Panel(id));
-const plot = new Plot(byId("map-plot"), (point, second) => choose(plot.chart.texts[point], second));
-let revealed, lowered;
+const showModel = modelSwitch(byId("map-model"), (model) => address.go({ ...address.params, model, view: undefined, route: undefined }));
 
 /** Opens a sentence. It ends a path if one was begun, or with `second` if another sentence is open. */
-function choose(s, second = false, q = address.params.q) {
+function choose(s, second = false) {
   const { a, b, s: open, ...rest } = address.params;
   const start = a && !b ? a : second && open;
-  const path = start && start !== s ? { a: start, b: s, at: STOPS / 2 } : { a, b };
-  address.go({ ...rest, ...path, s, q });
+  const ends = start && start !== s;
+  chosen = ends ? between : picked;
+  address.go({ ...rest, a, b, ...(ends && { a: start, b: s, at: STOPS / 2 }), s });
 }
 
-const place = (text) => text.trim() && choose(text, false, "");
-
-onSubmit(byId("find"), ({ q }) => place(q));
-search.addEventListener("input", () => address.adjust({ q: (search.synced = search.value) }));
+onSubmit(byId("find"), ({ q }) => {
+  const first = byId("matches").querySelector("li button");
+  if (first) first.focus();
+  else if (q.trim()) choose(q);
+});
+query.addEventListener("input", () => address.adjust({ q: query.value, all: undefined }));
 byId("colour").addEventListener("input", (event) => address.adjust({ colour: event.target.value, only: undefined }));
 byId("route").addEventListener("input", (event) => address.adjust({ route: event.target.value }));
 byId("between-at").addEventListener("input", (event) => address.adjust({ at: event.target.value }));
 byId("close-between").addEventListener("click", () => address.adjust({ a: undefined, b: undefined, at: undefined }));
+byId("close-picked").addEventListener("click", () => address.adjust({ s: undefined }));
 
 export default async function draw(params, overtaken) {
-  sync(search, params.q ?? "");
-  const chart = await whole.load("page/map");
-  if (!chart || overtaken()) return;
+  sync(query, params.q);
+  showModel();
+  const chart = await whole.load("page/map", { model: params.model });
+  if (overtaken()) return;
+  if (!chart) return hide(picked, between);
   const colour = Object.hasOwn(chart.colourings, params.colour) ? params.colour : Object.keys(chart.colourings)[0];
   const groups = (chart.colourings[colour] ?? []).slice(0, colour === "topic" ? 20 : 14);
   const only = groups.find((group) => group.content === params.only);
-  offer(byId("colour"), colouringsOf(chart), colour);
-  fill(byId("legend"), groups.map((group, number) => key(group, number, only)));
+  offer(byId("colour"), Object.keys(chart.colourings).map(roleOption), colour);
+  byId("colour").parentElement.hidden = !colour;
+  fill(byId("legend"), groups.map((group, at) => key(group, at, only)));
 
-  const matches = find(chart, params.q, only);
-  list(chart, matches, params.q);
-  const series = seriesOf(chart, groups, matches);
-  const labels = groups.filter((one) => one.label && !matches).map((one) => ({ at: one.label, text: one.name }));
+  const matches = search(chart.texts, params.q ?? "", only?.members) ?? only?.members;
+  const settings = [chart, only, params.q, params.all];
+  if (settings.some((one, at) => one !== shown[at])) list(chart, matches, params);
+  shown = settings;
+  const series = seriesOf(chart, groups, matches?.length ? matches : undefined);
+  const labels = groups.filter((one) => one.label && !matches?.length).map((one) => ({ at: one.label, text: one.name }));
   byId("map-hint").hidden = Boolean(params.s || matches);
-  if (!plot.chart) plot.show(chart, series, { labels });
+  plot.show(chart, series, { ...(chart === plot.chart && plot.scene), labels });
+  plot.look(params.view);
 
-  const [found, path] = await Promise.all([describe(chart, params), slide(params)]);
+  const answers = Promise.all([describe(chart, params), slide(params)]);
+  if (chosen) bring(chosen.element);
+  const [found, path] = await answers;
   if (overtaken()) return;
   const ends = path ? [path.track[0], path.track.at(-1)] : found && params.a === params.s ? [found.at] : [];
   const marks = ends.map((at, end) => ({ at, text: "AB"[end] }));
   if (found && ![params.a, params.b].includes(params.s)) marks.push({ at: found.at });
   const links = found && !path ? found.neighbours.map(({ point }) => [found.at, chart.points[point]]) : [];
   plot.show(chart, series, { labels, marks, links, ...path });
-  if (found && found !== revealed) plot.reveal(found.at);
-  revealed = found;
+  if (chosen && found) plot.reveal(found.at);
+  if (chosen) bring(chosen.element);
+  chosen = undefined;
 }
 
-function key(group, number, only) {
-  const toggle = () => address.adjust({ only: group === only ? undefined : group.content });
+function key(group, at, only) {
+  const toggle = () => address.adjust({ only: group === only ? undefined : group.content, all: undefined });
   const title = counted(group.members.length, "sentence");
   const attributes = { title, "aria-pressed": group === only, "data-key": group.content };
-  return button(".plain", toggle, attributes, el(`i.dot.${seriesClass(number)}`), group.name);
-}
-
-/** The points with every word of the query, within the group that is shown alone. */
-function find(chart, query, only) {
-  const words = (query ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-  if (!words.length) return only?.members;
-  lowered ??= chart.texts.map((text) => text.toLowerCase());
-  return (only?.members ?? [...lowered.keys()]).filter((point) => words.every((word) => lowered[point].includes(word)));
+  return button(".plain", toggle, attributes, el(`i.dot.${seriesClass(at)}`), group.name);
 }
 
 function seriesOf(chart, groups, matches) {
   const series = new Int8Array(chart.texts.length).fill(PLAIN);
-  groups.forEach((group, number) => group.members.forEach((point) => (series[point] = number)));
+  groups.forEach((group, at) => group.members.forEach((point) => (series[point] = at)));
   if (!matches) return series;
   const lit = new Int8Array(series.length).fill(FAINT);
   for (const point of matches) lit[point] = Math.max(series[point], FOUND);
   return lit;
 }
 
-function entry(chart, point, ...more) {
-  const [hover, leave] = [() => plot.hover(point), () => plot.hover()];
-  const attributes = { onpointerenter: hover, onfocus: hover, onpointerleave: leave, onblur: leave, "data-key": point };
+function entry(chart, point, text, ...more) {
   const open = (event) => choose(chart.texts[point], event.shiftKey);
-  return el("li", button("", open, attributes, el("span.text", chart.texts[point]), more));
+  const attributes = { ...attended((on) => plot.hover(on ? point : undefined)), "data-key": point };
+  return el("li", button("", open, attributes, el("span.text", text), more));
 }
 
-function list(chart, matches, query) {
-  const more = matches?.length > LISTED ? `, the first ${LISTED}` : "";
+function list(chart, matches, { q = "", all }) {
+  const some = all ? matches : matches?.slice(0, LISTED);
+  const match = (point) => entry(chart, point, highlighted(chart.texts[point], q, (word) => el("b", word)));
+  const showAll = () => address.adjust({ all: 1 });
   fill(
     byId("matches"),
-    query?.trim() && button(".wide", () => place(query), {}, "Place this text on the map ", el("kbd", "Enter")),
-    matches && [
-      el("h2", `${counted(matches.length, "sentence")}${more}`),
-      el("ul.picks.short", matches.slice(0, LISTED).map((point) => entry(chart, point))),
-    ],
+    q.trim() && button("", () => choose(q), {}, "Place this text on the map"),
+    matches && el("h2", { role: "status" }, matches.length ? counted(matches.length, "sentence") : "No sentence has these words"),
+    some?.length > 0 && roving(el("ul.picks.short", some.map(match))),
+    some?.length < matches?.length && button("", showAll, { "data-key": matches[LISTED] }, `Show all ${number(matches.length)}`),
   );
 }
 
-async function describe(chart, { s, a, b }) {
-  const found = s ? await picked.load("page/place", { sentence: s }) : picked.hide();
+async function describe(chart, { s, a, b, model }) {
+  const found = s ? await picked.load("page/place", { sentence: s, model }) : picked.hide();
   if (!found) return undefined;
   const begun = a === s && !b;
   const begin = () => address.adjust({ a: begun ? undefined : s, b: undefined });
+  const neighbour = ({ point, similarity }) => entry(chart, point, chart.texts[point], el("small", similarity.toFixed(2)));
+  picked.element.querySelector("h2").textContent = found.point === null ? "Your sentence" : "From the corpus";
   picked.draw(
     () => [
-      el("h2", found.point === null ? "Your sentence" : "From the corpus"),
       el("p.spans.text", found.spans.map((one) => span(one))),
       el(
         "div.row",
         button("", begin, { "aria-pressed": begun, "data-key": "begin" }, begun ? "Now pick the other end" : "Slide from here"),
-        el("a.button", { href: address.link("edit", { s }) }, "Edit"),
+        el("a.button", { href: address.link("edit", { s, model }) }, "Edit"),
       ),
-      el("h2", "Nearest, by cosine"),
-      el("ol.picks", found.neighbours.map((one) => entry(chart, one.point, el("small", one.similarity.toFixed(2))))),
+      el("h3", "Most alike, by their vectors’", term("cosine")),
+      el("ol.picks", found.neighbours.map(neighbour)),
     ],
     begun,
   );
   return found;
 }
 
-async function slide({ a, b, route, at: position }) {
+async function slide({ a, b, route, model, at: position }) {
   if (!a || !b) return between.hide();
   const at = address.whole(position, STOPS);
   byId("between-at").value = at;
-  const found = await between.load("page/between", { start: a, end: b, route, points: STOPS - 1 });
+  const found = await between.load("page/between", { start: a, end: b, route, model, points: STOPS - 1 });
   if (!found) return undefined;
   Object.assign(byId("route"), { hidden: !found.routes, value: found.route });
   const stop = found.stops[at];
-  const moving = stop.moving.length ? `, moving ${stop.moving.join(" and ")}` : "";
+  const moving = stop.moving.length ? `, moving the ${listed(stop.moving.map(roleName))}` : "";
   between.draw(
     () => [
       el("p.text.large", changed(stop.runs)),

@@ -1,0 +1,119 @@
+import * as address from "../address.js";
+import { button, byId, el, fill, save } from "../dom.js";
+import { PROOFS } from "../examples.js";
+import { blame } from "../faults.js";
+import { filled, onSubmit, showResults, sync } from "../form.js";
+import { Panel } from "../panel.js";
+import { highlighted } from "../search.js";
+import { constant } from "../server.js";
+import { acceptFiles } from "../upload.js";
+import { bar, counted, listed, quote, term } from "../words.js";
+
+const STATES = { sound: "✓ verified", weak: "! weak step", failed: "✗ not verified" };
+const SIDE_BY_SIDE = 4; // facts; a tree with more is drawn as an outline
+
+const form = byId("problem");
+const [proof, struck] = [new Panel("proof", "choosing facts"), byId("struck")];
+
+const linesOf = (text = "") => text.split("\n").map((line) => line.trim().replace(/\s+/g, " ")).filter(Boolean);
+
+/** A fact stays struck out for as long as it is among the facts. */
+function open({ hypothesis, from, facts }, without = linesOf(address.params.without)) {
+  const own = new Set(linesOf(facts));
+  const kept = from === "corpus" ? without : without.filter((fact) => own.has(fact));
+  address.go({ hypothesis, from, facts, without: kept.join("\n") });
+}
+
+function strike(change) {
+  const values = filled(form);
+  if (values) open(values, change(linesOf(address.params.without)));
+}
+
+onSubmit(form, open);
+acceptFiles(form.elements.facts, ".txt,.csv,.tsv,.jsonl,.json,.xlsx,.parquet");
+form.elements.from.addEventListener("input", showSource);
+constant("page/status").then((status) => {
+  if (status) form.querySelector("[value=corpus]").textContent = `the corpus, ${status.corpus}`;
+  fill(byId("prove-examples"), PROOFS.filter(({ corpus }) => !corpus || corpus === status?.corpus).map(example));
+});
+
+function example(problem) {
+  const run = () => (open(problem, []), showResults(form));
+  const from = problem.corpus ? "the corpus" : counted(linesOf(problem.facts).length, "fact");
+  return button(".tile", run, {}, el("span.text", problem.hypothesis), el("small", `from ${from}`));
+}
+
+function showSource() {
+  form.elements.facts.closest(".field").hidden = form.elements.from.value === "corpus";
+}
+
+export default async function draw(params) {
+  const fromCorpus = params.from === "corpus";
+  for (const name of ["hypothesis", "facts"]) sync(form.elements[name], params[name]);
+  sync(form.elements.from, fromCorpus ? "corpus" : "");
+  showSource();
+  const lost = address.lost.some((field) => blame(byId("prove"), { field, message: "these were too long for the address; paste them again" }));
+  const asked = Boolean(params.hypothesis) && !lost;
+  const without = linesOf(params.without);
+  struck.hidden = !asked || !without.length;
+  fill(struck.querySelector("ul"), without.map(struckOut));
+
+  const question = { hypothesis: params.hypothesis, facts: fromCorpus ? null : linesOf(params.facts), without };
+  const found = asked ? await proof.load("page/prove", question) : proof.hide();
+  if (found) proof.draw(() => [summary(found), tree(found)]);
+}
+
+function struckOut(fact) {
+  const restore = () => strike((facts) => facts.filter((one) => one !== fact));
+  return el("li.row", el("del.text", fact), button(".small", restore, { "aria-label": `Put back: ${fact}` }, "Put back"));
+}
+
+const nodesOf = (node) => [node, ...node.premises.flatMap(nodesOf)];
+
+function summary({ proved, confidence, missing, tree: root, svg }) {
+  const count = (state) => nodesOf(root).filter((node) => node.state === state).length;
+  const why = () => {
+    if (missing.length) return `No fact in the best tree covers ${listed(missing.map(quote))}.`;
+    if (!proved) return `${counted(count("failed"), "step")} of the best tree could not be verified.`;
+    return count("weak") ? `Every step is verified, ${count("weak")} of them weakly. Read it before you trust it.` : "Every step is verified.";
+  };
+  const tone = proved ? "supported" : "unverified";
+  return el(
+    `div.summary.${tone}`,
+    el("div.stack", el("h2.label", proved ? "Proved" : "Not proved"), el("p", why(), !proved && " That does not make it false.")),
+    el(
+      "div.stack",
+      proved && bar("weakest step", confidence, tone),
+      el("div.row.end", button(".small", () => save("proof.svg", "image/svg+xml", svg), {}, "Save the picture")),
+    ),
+  );
+}
+
+function tree({ tree: root, missing }) {
+  const branch = (node) => el("li", node.state ? step(node, node === root ? missing : []) : fact(node), node.state && el("ul", node.premises.map(branch)));
+  const few = nodesOf(root).filter((node) => !node.state).length <= SIDE_BY_SIDE;
+  return el(few ? "ul.proof.spread" : "ul.proof", { "aria-label": "Each statement, above those that it rests on" }, branch(root));
+}
+
+function step({ name, text, confidence, state, unmet }, missing) {
+  const last = name === "hypothesis";
+  return el(
+    `div.node.${state}`,
+    el(
+      "div.row",
+      el("small.quiet", last ? name : [`step ${name.slice(3)}`, term(name)]),
+      el("small.label", missing.length ? "✗ words not covered" : `${STATES[state]} · ${Math.round(100 * confidence)}%`),
+    ),
+    el("p.text", highlighted(text, missing.join(" "), (word) => el("mark.doubted", word))),
+    unmet && el("small", `No premise meets the condition ${quote(unmet)}.`),
+  );
+}
+
+function fact({ name, text }) {
+  const remove = () => strike((facts) => [...facts, text]);
+  return el(
+    "div.node.fact",
+    el("div.row", el("small.quiet", `fact ${name.slice(4)}`, term(name)), button(".small", remove, { "aria-label": `Strike out: ${text}` }, "Strike out")),
+    el("p.text", text),
+  );
+}
