@@ -1,0 +1,292 @@
+"""The page as a new user meets it: in Chromium, on the bundled models and corpus, all on one server."""
+
+import re
+from urllib.parse import urlencode
+
+import pytest
+from playwright.sync_api import expect
+
+from explicans.corpora.problems import DEFAULT_CORPUS, read_facts
+
+PAIR = {"premise": "A dog runs.", "hypothesis": "An animal moves."}
+COPPER = {"p1": "copper is a kind of metal", "p2": "metals conduct electricity"}
+RAIN = "heavy rain causes floods"
+# The text that has been written on a canvas since its points were last drawn.
+SPY = """const pen = CanvasRenderingContext2D.prototype, {fillText, putImageData} = pen;
+pen.putImageData = function (...given) { window.labels = []; putImageData.apply(this, given); };
+pen.fillText = function (...given) { window.labels.push(given[0]); fillText.apply(this, given); };"""
+DRAWN = "async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame); }"
+
+
+@pytest.fixture(scope="module")
+def client(serving):
+    with serving({}, list(read_facts(DEFAULT_CORPUS)), DEFAULT_CORPUS) as running:
+        yield running
+
+
+def visit(page, view, /, **state):
+    page.goto(f"/#{view}?{urlencode(state)}")
+    settle(page)
+
+
+def settle(page):
+    expect(page.locator("main:visible")).to_have_count(1)
+    expect(page.locator("main:visible [aria-busy=true]")).to_have_count(0)
+
+
+def explain(page, unasked="page/cases"):
+    """The cards from `unasked` on cost seconds each."""
+    page.route(re.compile(f"{unasked}|explain/batch"), lambda route: route.abort())
+    visit(page, "explain", **PAIR)
+
+
+def picture(page):
+    page.evaluate(DRAWN)
+    return page.locator("#map canvas").evaluate("canvas => canvas.toDataURL()")
+
+
+def test_nothing_follows_from_unrelated_premises(page):
+    visit(page, "conclude", p1="Tea is hot.", p2="Owls hunt mice.")
+    expect(page.locator("#conclude h3")).to_have_text(["Nothing follows"] * 2)
+    expect(page.locator("#conclude .results :is(.bar, .text):visible")).to_have_count(0)
+
+
+def test_every_example_of_conclude_gets_a_right_answer(page):
+    answers = [
+        "copper conducts electricity",
+        "rubbing two sticks together (produces|causes) heat",
+        "(a fern requires|ferns require) sunlight to grow",
+        "(a trout (needs|is a kind of animal that needs)|trouts? need) oxygen",
+    ]
+    visit(page, "conclude")
+    for example, answer in zip(page.locator("#step-examples button").all(), answers, strict=True):
+        example.click()
+        expect(page.locator("#conclude .large")).to_have_text([re.compile(f"^{answer}$")] * 2)
+
+
+def test_every_example_of_explain_check_and_prove_gets_a_right_answer(page, client):
+    visit(page, "explain")
+    examples = page.evaluate("async () => ({...await import('/static/examples.js')})")
+    rows = client.ask("/api/explain/batch", pairs=examples["PAIRS"])
+    assert [row["label"] for row in rows] == ["entailment", "contradiction", "neutral"] * 2
+    verdicts = [["supported", "supported", "contradicted", "unverified"], ["contradicted"]]
+    for at, labels in zip(range(len(examples["CHECKS"])), verdicts, strict=True):
+        visit(page, "check")
+        page.locator("#check-examples button").nth(at).click()
+        expect(page.locator("#claims .claim:visible")).to_have_class([f"claim {one}" for one in labels])
+    for at in range(len(examples["PROOFS"])):
+        visit(page, "prove")
+        page.locator("#prove-examples button").nth(at).click()
+        expect(page.locator("#proof h2")).to_have_text("Proved")
+
+
+def test_technical_names_stand_beside_plain_ones(page):
+    def expect_plain_words(view):
+        outside_code = """main => {
+            const copy = main.cloneNode(true);
+            for (const one of copy.querySelectorAll("code")) one.replaceWith(" ");
+            return copy.textContent;
+        }"""
+        text = page.locator(f"#{view}").evaluate(outside_code)
+        assert not re.findall(r"(?<!\()(?:ARG[\dM]|\bV\b)|\bz\b|topic=|\blatent\b", text)
+
+    visit(page, "conclude", **COPPER)
+    expect(page.locator("#conclude .card h2")).to_have_text(
+        ["Written freely text", "Assembled from the premises\u2019 parts latent"]
+    )
+    expect(page.locator(".parts small")).to_have_text(["doer ARG0", "verb V", "thing concerned ARG1"])
+    visit(page, "edit", s=RAIN)
+    visit(page, "steer", s=RAIN, **{"from": "topic=1", "to": "topic=0"})
+    expect(page.locator("#outcome h2")).to_have_text(re.compile("the topic \u201c\\w+, \\w+\u201d topic=0$"))
+    for view in ("explain", "conclude", "edit", "steer"):
+        expect_plain_words(view)
+
+
+def test_a_role_is_fixed_for_the_premises_on_screen_and_can_be_cleared(page):
+    visit(page, "conclude", **COPPER)
+    page.get_by_label("Premise 1").fill("iron is a kind of metal")
+    page.get_by_label("Make its").select_option("V")
+    page.get_by_label("Its words").fill("carries")
+    page.keyboard.press("Enter")
+    expect(page.locator(".parts .span > span")).to_have_text(["iron", "carries", "electricity"])
+    page.get_by_role("button", name="Clear the fixed verb").click()
+    expect(page.locator(".parts .span > span")).to_have_text(["iron", "conducts", "electricity"])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("", "Write premise 2; a conclusion needs two."), ("?!", "Premise 2 has no words.")],
+)
+def test_a_bad_premise_gets_a_message_at_its_field(page, text, message):
+    visit(page, "conclude", **COPPER)
+    (field := page.get_by_label("Premise 2")).fill(text)
+    page.get_by_role("button", name="Conclude").click()
+    expect(field).to_have_accessible_description(message)
+    expect(field).to_be_focused()
+    field.fill("metals")
+    expect(page.locator(".fault")).to_have_count(0)
+
+
+def test_explain_links_the_grounds_and_keeps_two_changed_words(page):
+    explain(page, "page/walk")
+    expect(page.locator(".grounds li").first).to_have_text(re.compile("animal.* follows from .*dog"))
+    expect(page.locator(".linked path").first).to_be_attached()
+    for old, new in (("dog", "rabbit"), ("runs", "jumps")):
+        page.locator(".weights").get_by_role("button", name=old).click()
+        page.keyboard.type(new)
+    expect(page.locator("#pair [name=premise]")).to_have_value("A rabbit jumps.")
+
+
+def test_another_example_clears_the_pin(page):
+    explain(page)
+    page.get_by_role("button", name="Pin to compare").click()
+    expect(page).to_have_url(re.compile("pinned"))
+    page.get_by_role("button", name="Another example").click()
+    expect(page.locator(".linked")).to_contain_text("tomatoes")
+    expect(page.get_by_role("button", name="Pin to compare")).to_be_visible()
+    expect(page.locator("#comparison")).to_be_hidden()
+    assert "pinned" not in page.url
+
+
+def test_back_puts_the_inputs_back_and_unsent_text_is_marked(page):
+    explain(page)
+    page.locator("#pair [name=hypothesis]").fill("A dog sleeps.")
+    page.keyboard.press("Enter")
+    expect(page.locator("#verdict h2")).to_have_text("contradiction")
+    page.locator("#pair [name=premise]").fill("Typed, and never sent.")
+    for view in ("Check", "Explain"):  # a look at another view loses nothing
+        page.locator("nav").get_by_role("link", name=view).click()
+    expect(page.locator("#pair .unsent-note")).to_be_visible()
+    for _ in range(3):
+        page.go_back()
+    expect(page.locator("#verdict h2")).to_have_text("entailment")
+    for part, text in PAIR.items():
+        expect(page.locator(f"#pair [name={part}]")).to_have_value(text)
+    expect(page.locator("#pair .unsent-note")).to_be_hidden()
+
+
+def test_the_maps_address_opens_the_same_view(page, new_page):
+    visit(page, "map")
+    whole, canvas = picture(page), page.locator("#map canvas")
+    for key in ("+", "+", "ArrowLeft", "ArrowUp"):
+        canvas.press(key)
+    canvas.blur()
+    moved = picture(page)
+    page.locator("nav").get_by_role("link", name="Map").click()  # which writes the address at once
+    (other := new_page()).goto(page.url)
+    expect(other.locator("#legend button").first).to_be_visible()
+    assert picture(other) == moved != whole
+
+
+def test_a_search_matches_whole_words_reaches_them_all_and_outlasts_enter(page):
+    matches = [text for text in read_facts(DEFAULT_CORPUS) if re.search(r"\bwater\b", text)]
+    assert len(matches) > 30 and any("freshwater" in text for text in read_facts(DEFAULT_CORPUS))
+    page.add_init_script(SPY)
+    visit(page, "map")
+    page.get_by_role("searchbox").fill("Water")
+    page.keyboard.press("Enter")
+    expect(page.locator("#matches li button").first).to_be_focused()
+    page.get_by_role("button", name=f"Show all {len(matches)}").click()
+    expect(page.locator("#matches li")).to_have_text(matches)
+    expect(page.get_by_role("searchbox")).to_have_value("Water")
+    for _ in range(5):  # until few dots are in sight, matching or not
+        page.get_by_role("button", name="Zoom in").first.click()
+        page.evaluate(DRAWN)
+        labels = [label.removesuffix("\u2026") for label in page.evaluate("labels")]
+        assert all(any(text.startswith(label) for text in matches) for label in labels)
+    page.get_by_role("button", name="Show the whole map").first.click()
+    page.evaluate(DRAWN)
+    assert page.evaluate("labels")
+
+
+def test_a_tapped_dots_details_come_into_view_on_a_phone(phone, client):
+    x, y = client.ask("/page/map")["points"][0]
+    visit(phone, "map", view=f"{x},{y},8")
+    phone.locator("#map canvas").tap()
+    expect(phone.locator("#picked .spans")).to_be_in_viewport(ratio=1)
+    expect(phone.locator("#map canvas")).to_be_in_viewport(ratio=0.9)
+
+
+@pytest.mark.parametrize("model", ["semantic", "slots", "supervised"])
+def test_both_ends_of_every_slider_change_the_sentence(page, model):
+    visit(page, "edit", s=RAIN)
+    expect(page.locator("#edit-model select")).to_have_value("semantic")
+    page.locator("#edit-model select").select_option(model)
+    expect(page.get_by_label("Sentence").locator("visible=true")).to_have_value(RAIN)
+    settle(page)
+    sliders, result = page.locator("#sliders input").all(), page.locator("#decoded .large")
+    assert len(sliders) >= 3
+    for slider in sliders:
+        least, most = (int(slider.get_attribute(end)) for end in ("min", "max"))
+        assert least < most
+        for notch in [*filter(None, (least, most)), 0]:
+            before = result.inner_text()
+            slider.fill(str(notch))
+            expect(result).not_to_have_text(before)
+
+
+def test_a_role_edit_keeps_the_words_that_the_model_lacks(page, client):
+    sentence = "the quokka eats the zorblat"
+    visit(page, "edit", s=sentence, **{"set.ARG0": "two goats"})
+    expect(page.locator("#decoded .large")).to_have_text("two goats eat the zorblat")
+    expect(page.locator("#decoded .read")).to_contain_text("The model is less exact")
+    (z,) = client.ask("/api/encode", sentences=[sentence])
+    assert client.ask("/api/decode", z=[z]) == [sentence]  # which is `slots`, as released
+
+
+def test_steer_keeps_a_typed_sentence_when_the_clusters_change(page):
+    visit(page, "steer")
+    page.locator("#course textarea").fill("plants require light")
+    page.get_by_label("Source cluster").select_option("V=require")
+    expect(page.locator("#outcome")).to_contain_text("from plants require light")
+    page.get_by_label("Target cluster").select_option("V=use")
+    expect(page.locator("#outcome h2")).to_contain_text("V=use")
+    expect(page.locator("#course textarea")).to_have_value("plants require light")
+
+
+def test_steer_refuses_a_text_with_no_verb_and_says_what_changed_in_another(page):
+    visit(page, "steer", s="the big red ball", to="V=produce")
+    expect(page.locator("#course textarea")).to_have_accessible_description(re.compile("has no verb"))
+    expect(page.locator("#outcome")).to_be_hidden()
+    page.locator("#course textarea").fill(RAIN)
+    page.keyboard.press("Enter")
+    expect(page.locator("#outcome .changes li")).to_have_text(
+        ["\u201ccauses\u201d became \u201cproduces\u201d in the verb", "Every other word is kept."]
+    )
+
+
+def test_check_shows_a_chosen_claims_evidence_and_checks_the_edited_text(page):
+    source = "\U0001f415 Fares did not change.\n" + "\n" * 60 + "The new boat cost \u00a32.4 million."
+    visit(
+        page,
+        "check",
+        source=source,
+        text="\U0001f415 Fares did not change. The new boat cost \u00a34.2 million.",
+    )
+    page.locator(".claim.supported").click()
+    expect(page.locator("#source .chosen")).to_contain_text("Fares did not change.")
+    page.locator(".claim.contradicted").press("Enter")
+    expect(page.locator("#source .chosen")).to_have_text("The new boat cost \u00a32.4 million.")
+    expect(page.locator("#source .chosen")).to_be_in_viewport()
+    expect(page.locator("#claim .doubted")).to_have_text("\u00a34.2 million")
+    expect(page.locator("#claim .reason")).to_contain_text("2.4 million")
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save the report").click()
+    assert "contradicted" in saved.value.path().read_text("utf-8")
+    page.get_by_role("button", name="Edit these words").click()
+    page.keyboard.type("\u00a32.4 million")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#checked h2")).to_have_text("The source supports the text")
+
+
+def test_a_fact_is_struck_out_and_put_back(page):
+    facts = "Rex is a beagle.\nThe vet is closed.\nA beagle is a kind of dog.\nDogs need walks."
+    visit(page, "prove", hypothesis="Rex needs walks.", facts=facts)
+    expect(page.locator("#proof h2")).to_have_text("Proved")
+    page.get_by_role("button", name="Strike out: A beagle is").click()
+    expect(page.locator("#proof h2")).to_have_text("Not proved")
+    expect(page.locator(".node.failed").first).to_be_visible()
+    expect(page.locator(".node", has_text="Dogs need walks")).to_contain_text("fact 4")
+    expect(page.locator("#proof")).not_to_contain_text("A beagle is")
+    page.get_by_role("button", name="Put back: A beagle is").click()
+    expect(page.locator("#proof h2")).to_have_text("Proved")
