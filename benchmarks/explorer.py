@@ -1,6 +1,6 @@
 """The explorer's speed and memory: python benchmarks/explorer.py [CORPUS ...] [--model M ...]
 
-It runs `explicans serve` on a free loopback port, with the corpora joined into one.
+It runs `explicans serve` on a free loopback port, with the corpora joined into one, and an empty cache.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from itertools import product
+from itertools import cycle, islice, product
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -85,10 +85,30 @@ def report(name, seconds):
     )
 
 
-def measure(address, server, launched):
-    def since(name, start):
-        print(f"{name:34}{time.perf_counter() - start:7.1f} s", flush=True)
+def since(name, start):
+    print(f"{name:34}{(seconds := time.perf_counter() - start):7.1f} s", flush=True)
+    return seconds
 
+
+def measure_starts(arguments):
+    """From launching the server until the browser has drawn the map. The second start finds it on disk."""
+    seconds = []
+    with opened(viewport={"width": 1440, "height": 900}) as page:
+        for start in ("first", "second"):
+            page.goto("about:blank")
+            launched = time.perf_counter()
+            with served(*arguments) as (address, server):
+                page.goto(f"{address}#map")
+                page.locator("#legend button, #chart .error").first.wait_for(timeout=0)
+                page.evaluate("() => new Promise(requestAnimationFrame)")
+                seconds.append(since(f"{start} launch to the map", launched))
+                print(f"{'  of the processor':34}{sum(server.cpu_times()[:2]):7.1f} s")
+                points = len(json.loads(ask(address, "/page/map", {}))["points"])
+        print(f"{'  second over first':34}{seconds[1] / seconds[0]:7.3f} for {points:,} points")
+        report("a frame of the map, zooming", np.diff(page.locator("#map canvas").evaluate(ZOOMING)))
+
+
+def measure(address, server, launched):
     examples = [pair for _, pair in read_pairs(Path(__file__).parents[1] / "examples" / "pairs.csv")]
     pairs = [
         {"premise": one.premise, "hypothesis": other.hypothesis, "checked": False}
@@ -101,17 +121,18 @@ def measure(address, server, launched):
     rows, seconds = zip(*(timed(address, "/api/explain", pair) for pair in pairs[:CLIENTS]), strict=True)
     report("a warm explanation", seconds)
 
-    start = time.perf_counter()
-    points = len(json.loads(ask(address, "/page/map", {}))["points"])
-    since(f"making the map of {points:,} points", start)
-    slider = json.loads(ask(address, "/page/controls", {"sentence": SENTENCE}))["sliders"][0]["name"]
+    # One slider's sentences are decoded beforehand, so two are moved at once.
+    first, second, *_ = json.loads(ask(address, "/page/sliders", {"sentence": SENTENCE}))
+    notches = [
+        [(one["name"], at["notch"]) for at in one["notches"] if at["notch"]] for one in (first, second)
+    ]
     moves = [
-        {"sentence": SENTENCE, "changes": {}, "offsets": {slider: by}} for by in np.linspace(-12, 12, CLIENTS)
+        {"sentence": SENTENCE, "notches": dict(both)} for both in islice(cycle(product(*notches)), CLIENTS)
     ]
     texts, seconds = zip(*(timed(address, "/page/change", move) for move in moves), strict=True)
     report("a slider's decode", seconds)
 
-    for path in ("/api/conclude", "/page/trace"):  # so that every model is in memory
+    for path in ("/api/conclude", "/page/trace"):  # so that their models are in memory too
         ask(address, path, {"premises": PREMISES})
 
     def visit(client):
@@ -128,11 +149,6 @@ def measure(address, server, launched):
     print(f"{'  answered as when alone':34}{sum(one.result() for one in visits):7} of {CLIENTS}")
     print(f"{'  most resident memory':34}{most / 1e9:7.2f} GB")
 
-    with opened(viewport={"width": 1440, "height": 900}) as page:
-        page.goto(f"{address}#map")
-        page.locator("#legend button").first.wait_for()
-        report("a frame of the map, zooming", np.diff(page.locator("#map canvas").evaluate(ZOOMING)))
-
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -144,8 +160,11 @@ def main():
         texts = dict.fromkeys(entry.text for name in options.corpus for entry in read_sentences(name))
         corpus = Path(folder) / "corpus.jsonl"
         corpus.write_text("".join(json.dumps({"sentence": text}) + "\n" for text in texts))
-        launched, models = time.perf_counter(), [f"--model={name}" for name in options.model]
-        with served("--device", "cpu", "--corpus", str(corpus), *models) as (address, server):
+        os.environ["EXPLICANS_CACHE"] = folder
+        arguments = ["--device=cpu", f"--corpus={corpus}", *(f"--model={name}" for name in options.model)]
+        measure_starts(arguments)
+        launched = time.perf_counter()
+        with served(*arguments) as (address, server):
             measure(address, server, launched)
 
 
