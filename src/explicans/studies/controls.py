@@ -9,7 +9,6 @@ import torch
 from explicans.metrics.score import Score
 from explicans.models import unwrap
 from explicans.models.model import Model
-from explicans.models.vae.semantic.lexicon import WordLexicon
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.errors import ExplicansWarning
 
@@ -25,7 +24,7 @@ def untrained(model: M) -> M:
         torch.manual_seed(0)
         fresh = type(trained)(trained.recipe, trained.device, trained.manifest)
     for own, given in zip(fresh.network.modules(), trained.network.modules(), strict=False):
-        if isinstance(own, WordLexicon):  # what it holds is its backbone's work
+        if getattr(own, "from_backbone", False):
             own.load_state_dict(given.state_dict())
     fresh.network.to(fresh.device).eval()
     return type(model)(fresh)

@@ -11,10 +11,10 @@ from explicans.text.adjuncts import leads_phrase
 from explicans.text.complements import fit_complements
 from explicans.text.errors import quoted
 from explicans.text.inflection import base_of, classes_of, is_plural
-from explicans.text.nominals import Person, is_quality, person_of, with_articles
+from explicans.text.nominals import SUBORDINATORS, Person, is_quality, person_of, with_articles
 from explicans.text.phrases import GRAMMAR, MINOR
 from explicans.text.records import Sentence
-from explicans.text.verb_group import MODALS, MainClause, pos_of, texts
+from explicans.text.verb_group import MODALS, MainClause, Token, pos_of, texts
 from explicans.text.words import join_words, word_set
 
 _END = ""
@@ -53,7 +53,8 @@ def _of_words(sentence: Sentence) -> Iterator[str]:
     words = sentence.words
     for at, (word, after) in enumerate(zip(words, [*words[1:], _END], strict=True)):
         letter = word == "a" and at > 0 and words[at - 1] in ("vitamin", "type", "point", "object")
-        stranded = word in _LINKS and (at > 0 and not _STRANDS.isdisjoint(words[:at]) and after != "to")
+        stranded = word in _LINKS and not _STRANDS.isdisjoint(words[:at]) and after != "to"
+        stranded &= _ARTICLES.isdisjoint(words[:at][-2:])
         barred = any(word in first and after in second for first, second in _NEVER)
         dangling = word in _LINKS - {"in", "by"} and after == _END
         if (barred or dangling) and not letter and not stranded:
@@ -143,10 +144,28 @@ def _misfit(clause: MainClause) -> str:
         "at",
     }:
         return f"{quoted(verb)} needs an object"
+    if verb == "be" and first == "into":
+        return "'into' cannot follow 'be'"
+    if second := _second_verb(phrase) if verb == "be" or verb not in valency.TAKES_CLAUSE else "":
+        return f"{quoted(second)} is a second verb, with nothing to join it"
     direct = bool(phrase) and phrase[0] is rest[0] and not leads_phrase(first) and rest[0].pos in ("DT", "NN")
     objectless = verb in valency.INTRANSITIVE - valency.LINKING or verb in valency.NEEDS_PREPOSITION
+    objectless |= (
+        verb in ("stay", "appear", "seem") and first not in ("a", "an") and "same" not in texts(rest)
+    )
     if direct and objectless and not is_quality(texts(phrase), [token.pos for token in phrase]):
         return f"{quoted(verb)} takes no object"
+    return ""
+
+
+def _second_verb(phrase: Sequence[Token]) -> str:
+    """As in "is a pond freezes", but not after a joining word, nor in "the hay a cow eats"."""
+    for at, token in enumerate(phrase):
+        joins = token.text in _STRANDS | _JOINS | SUBORDINATORS | _STOPS | {"as", "than", "(", "/"}
+        if joins or (at and token.pos in ("DT", "PRP", "PRP$") and phrase[at - 1].pos == "NN"):
+            break
+        if token.pos == "VBZ" and at:
+            return token.text
     return ""
 
 

@@ -52,10 +52,18 @@ class SentenceVAE(Model[VAEPipeline]):
         """The likeliest sentence for each row of `z` [N, width], or for one vector."""
         return self._pipeline.decode(torch.from_numpy(self._checked(z)))
 
+    def difference(self, first: ArrayLike, second: ArrayLike) -> NDArray[np.float32]:
+        """`first` less `second`, row by row. `semantic` subtracts meanings, and keeps the form of `first`."""
+        one, other = (torch.from_numpy(self._checked(z)).to(self._pipeline.device) for z in (first, second))
+        if len(one) != len(other):
+            raise InputError(f"the two must have as many rows, not {len(one):,} and {len(other):,}")
+        return self._pipeline.network.difference(one, other).cpu().numpy()
+
     def stand_ins(self, words: str | Iterable[str]) -> dict[str, str]:
         """For each of the words that the model lacks, the one that it reads and writes in its place."""
         given = [words] if isinstance(words, str) else listed(words, "the words")
-        return self._pipeline.stand_ins(part for word in given for part in split_words(str(word).lower()))
+        parts = (part for word in given for part in split_words(str(word).lower()))
+        return self._pipeline.network.vocabulary.stand_ins(parts)
 
     def sample(self, n: int, seed: int = 0) -> list[str]:
         """`n` sentences from the prior. All their randomness is in z."""

@@ -1,4 +1,4 @@
-"""What all four objectives offer, and what a flat one needs of its encoder and decoder."""
+"""What all the objectives offer, and what a flat one needs of its encoder and decoder."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from explicans.models.vae.vocabulary import Vocabulary
-from explicans.nn.decoding import Stepper
+from explicans.corpora.sentences import Entry
+from explicans.models.vae.vocabulary import END, Vocabulary
+from explicans.nn.decoding import Banning, Decoded, Search, Stepper, decode
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.tokens import Tokens, shifted, surprisal
 from explicans.text.records import Sentence
+from explicans.training.batches import Examples
 
 
 class Shortlist(NamedTuple):
@@ -36,9 +38,11 @@ class VAENetwork(nn.Module, ABC):
     sees_roles = False  # whether the encoder is given the roles as well as the words
     learns_roles = False  # whether training needs them
     models = "words"  # what its likelihood is of, for a score's signature
+    has_likelihood = True  # false where the posterior's variance is set, and not fitted
     width: int
     blocks: dict[str, slice]
     vocabulary: Vocabulary  # the decoder's
+    words: Sequence[str] = ()  # those that it took from its corpus, for the manifest
     greedy_rows = 128  # how many rows `greedy_stepper` is best given at a time
 
     @abstractmethod
@@ -63,6 +67,22 @@ class VAENetwork(nn.Module, ABC):
 
     def greedy_stepper(self, z: Tensor) -> Stepper:
         return self.stepper(z)
+
+    def decoded(self, z: Tensor, search: Search) -> list[Decoded]:
+        """Each row's best sentence."""
+        stepper = self.greedy_stepper(z) if search.greedy else self.stepper(z)
+        return [best for best, *_ in decode(Banning(stepper, self.vocabulary.reserved), END, search)]
+
+    def difference(self, first: Tensor, second: Tensor) -> Tensor:
+        return first - second
+
+    def for_corpus(self, entries: Sequence[Entry]) -> "VAENetwork":
+        """The network to train on them: another, where its shape depends on the data."""
+        return self
+
+    def lessons(self, sentences: Sequence[Sentence]) -> Examples[Any] | None:
+        """Examples of its own making, for which it initializes itself. None asks for noisy sentences."""
+        return None
 
     @abstractmethod
     def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:

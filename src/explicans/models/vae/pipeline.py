@@ -1,5 +1,5 @@
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -16,12 +16,10 @@ from explicans.models.tagger import RoleTagger
 from explicans.models.vae.flat import Conditional, Supervised, Unsupervised
 from explicans.models.vae.network import Batch, VAENetwork
 from explicans.models.vae.recipe import VAERecipe
-from explicans.models.vae.semantic.lexicon import WholeWords
 from explicans.models.vae.semantic.network import SemanticNetwork
 from explicans.models.vae.slots import SlotsNetwork
 from explicans.models.vae.spans import block_of
-from explicans.models.vae.vocabulary import END
-from explicans.nn.decoding import Banning, Decoded, decode
+from explicans.nn.decoding import Decoded
 from explicans.nn.tokens import in_batches
 from explicans.text.editing import with_spans
 from explicans.text.errors import quoted, warn
@@ -53,16 +51,8 @@ class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
         self._warn_of_stand_ins(prepared)
         return self.means(prepared)
 
-    def stand_ins(self, words: Iterable[str]) -> dict[str, str]:
-        vocabulary = self.network.vocabulary
-        if not isinstance(vocabulary, WholeWords):
-            return {}
-        return {
-            word: vocabulary.text(vocabulary.word(word)) for word in words if word not in vocabulary.known
-        }
-
     def _warn_of_stand_ins(self, sentences: Sequence[Sentence]) -> None:
-        if words := self.stand_ins(word for one in sentences for word in one.words):
+        if words := self.network.vocabulary.stand_ins(word for one in sentences for word in one.words):
             read = [f"{quoted(word)} as {quoted(other)}" for word, other in islice(words.items(), 3)]
             more = f", and {len(words) - len(read):,} more" * (len(words) > len(read))
             fault = "the model reads words that it lacks as the nearest that it has"
@@ -135,8 +125,6 @@ class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
     @torch.inference_mode()
     def search(self, z: Tensor) -> list[Decoded]:
         network, search = self.network, self.recipe.search
-        stepper = network.greedy_stepper if search.greedy else network.stepper
         size = network.greedy_rows if search.greedy else _BATCH_ROWS
         batches = (z[start : start + size].to(self.device) for start in range(0, len(z), size))
-        steppers = (Banning(stepper(batch), network.vocabulary.reserved) for batch in batches)
-        return [best for one in steppers for best, *_ in decode(one, END, search)]
+        return [best for batch in batches for best in network.decoded(batch, search)]

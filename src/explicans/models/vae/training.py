@@ -15,8 +15,6 @@ from explicans.models.model import DataOptions, TrainingData
 from explicans.models.vae.network import Batch, Shortlist, VAENetwork
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.recipe import Noise, VAERecipe
-from explicans.models.vae.semantic import training as semantic
-from explicans.models.vae.semantic.network import SemanticNetwork
 from explicans.models.vae.vocabulary import MARKS
 from explicans.text.errors import InputError
 from explicans.text.records import Sentence
@@ -33,10 +31,7 @@ def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
     if not splits["train"]:
         raise InputError("no sentence is left to train on once the dev and test sentences are held out")
     pipeline = VAEPipeline(recipe, torch.device("cpu"))
-    network, words = pipeline.network, list[str]()
-    if isinstance(network, SemanticNetwork):  # its words come from the data
-        network = pipeline.network = semantic.new_network(recipe, splits["train"])
-        words = list(network.lexicon.families)
+    network = pipeline.network = pipeline.network.for_corpus(splits["train"])
     prepare = partial(pipeline.prepare_entries, with_roles=network.learns_roles)
     train, dev = with_dev(prepare(splits["train"]), prepare(splits["dev"]))
 
@@ -44,10 +39,7 @@ def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
     for start in range(0, len(train), 1_024):
         ids, mask = network.batch(train[start : start + 1_024]).target
         counts += ids[mask].bincount(minlength=len(counts))
-    examples: Examples[Any]
-    if isinstance(network, SemanticNetwork):
-        examples = semantic.lessons(network, train, recipe)
-    else:
+    if (examples := network.lessons(train)) is None:
         network.initialize(Random(recipe.training.seed).sample(train, min(len(train), 1_024)), counts)
         augment = Augmenter(train, network.vocabulary.dictionary(), recipe.noise)
         examples = _examples(network, train, augment)
@@ -60,7 +52,7 @@ def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
 
     held, skipped = _examples(network, dev, lambda sentence, *_: sentence), {HELD_OUT: len(splits["test"])}
     listed = Examples[Any](examples.items, examples.length, collate)
-    return TrainingData(network, listed, held, options.paths, skipped, words)
+    return TrainingData(network, listed, held, options.paths, skipped, list(network.words))
 
 
 def _examples(

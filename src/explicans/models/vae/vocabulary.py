@@ -52,6 +52,10 @@ class Vocabulary:
     def text(self, ids: Iterable[int]) -> str:
         return join_words(self.words(ids))
 
+    def stand_ins(self, words: Iterable[str]) -> dict[str, str]:
+        """What is read in place of each word that it lacks. Pieces can spell any word."""
+        return {}
+
     def dictionary(self) -> Sequence[str]:
         """The pieces that are words of English letters."""
         return sorted(p for p in self.tokenizer.get_vocab() if p.isascii() and p.isalpha() and p.islower())

@@ -15,14 +15,16 @@ from explicans.models.vae.compact import DerivedEmbedding
 from explicans.models.vae.network import Shortlist
 from explicans.models.vae.semantic.encoder import FORM, HINT, Encoder
 from explicans.models.vae.semantic.lexicon import CLASSES
-from explicans.models.vae.spans import ORDER, latest_marks
-from explicans.models.vae.vocabulary import MARKS, START
+from explicans.models.vae.spans import BLOCKS, ORDER, latest_marks
+from explicans.models.vae.vocabulary import CLOSE, END, MARKS, START
 from explicans.nn.tokens import Tokens, shifted
 from explicans.nn.transformer import Cache, Shape, Stack, sinusoids
 
 _GAINS = 12.0, 4.0, 8.0, 1.0, 8.0, 4.0  # at first: class, hint, meaning, topic, a clear match, frequency
 _CLEAR, _SHARPNESS = 0.7, 8.0  # the match at which a word is taken to be there, and how abruptly
 _RARE = 0.45  # the least match at which a rare word may be written
+_UNSAID, _NOTHING = 0.8, 0.05  # a block so long still holds a content word; so short, no word at all
+_PENALTY = 30.0  # nats
 
 
 class Left(NamedTuple):
@@ -158,12 +160,14 @@ class SemanticStepper:
         self.unbinding.reorder(rows)
         self.cache.reorder(rows)
 
-    def _after(self, tokens: Tensor) -> Tensor:
+    def _open(self) -> tuple[Tensor, Tensor]:
+        """Each row's open block, and the meaning that is left in it."""
         blocks = self.encoder.opens[self.marks]
-        own = (
-            self.meanings[torch.arange(len(blocks), device=blocks.device), blocks]
-            * (blocks != ORDER)[:, None]
-        )
+        own = self.meanings[torch.arange(len(blocks), device=blocks.device), blocks]
+        return blocks, own * (blocks != ORDER)[:, None]
+
+    def _after(self, tokens: Tensor) -> Tensor:
+        blocks, own = self._open()
         left = Left(self.marks, self.unbinding.next(blocks), own, self.meanings[:, ORDER])
         states = self.decoder.states(
             tokens[:, None], self.whole, Left(*(one[:, None] for one in left)), self.cache
@@ -173,3 +177,24 @@ class SemanticStepper:
         )
         every = logits.new_full((len(logits), self.encoder.lexicon.size), -torch.inf)
         return every.index_copy_(1, self.ids, logits)
+
+
+class LiteralStepper(SemanticStepper):
+    """It writes all the words that the blocks mean and no others, even where their forms ask otherwise."""
+
+    def __init__(self, decoder: Decoder, z: Tensor) -> None:
+        super().__init__(decoder, z)
+        self.spoken = self.encoder.lexicon.meanings(self.ids)
+
+    def _after(self, tokens: Tensor) -> Tensor:
+        logits, lexicon, (blocks, own) = super()._after(tokens), self.encoder.lexicon, self._open()
+        matches, weights = own @ self.spoken.T, lexicon.weights[self.ids]
+        unsaid = own.norm(dim=-1) > _UNSAID
+        # Beside a content word, a small one is too faint to find.
+        logits[:, self.ids] -= _PENALTY * ((matches < _CLEAR * weights) & ((weights >= 1) | ~unsaid[:, None]))
+        lengths = self.meanings[:, :ORDER].norm(dim=-1)
+        logits[:, :MARKS] -= _PENALTY * F.pad(lengths < _NOTHING, (0, 1))[:, self.encoder.opens]
+        logits[:, END] -= _PENALTY * (lengths > _UNSAID).any(1)
+        opening = (tokens == self.marks) & (blocks != ORDER)  # no span is empty
+        logits[:, CLOSE] -= _PENALTY * (opening | (unsaid & (blocks != BLOCKS.index("other"))))
+        return logits

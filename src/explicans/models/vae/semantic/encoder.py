@@ -95,6 +95,12 @@ class Encoder(nn.Module):
         meanings = torch.cat([meanings, topic[:, None] / _TOPIC_SCALE], dim=1)
         return Parts(meanings, torch.cat([forms, order[:, None]], dim=1) / _FORM_SCALE)
 
+    def with_own_topic(self, z: Tensor) -> Tensor:
+        """Its topic made the sum of its roles' meanings, as a sentence's is."""
+        meanings, forms = self.parts(z)
+        roles = meanings[:, :ORDER]
+        return self.joined(Parts(torch.cat([roles, roles.sum(1, keepdim=True)], dim=1), forms))
+
     @property
     def scale(self) -> float:
         """It makes one word's entries near 1."""

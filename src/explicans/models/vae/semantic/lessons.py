@@ -6,7 +6,7 @@ Trained on own codes alone, it would splice the two ends of a path, and babble a
 from collections.abc import Sequence
 from enum import Enum, auto
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -15,10 +15,12 @@ from torch import Tensor
 from explicans.models.vae.network import Batch
 from explicans.models.vae.recipe import VAERecipe
 from explicans.models.vae.semantic.encoder import Parts
-from explicans.models.vae.semantic.network import SemanticNetwork
 from explicans.models.vae.semantic.variation import Variation
 from explicans.models.vae.spans import ORDER
 from explicans.text.records import Sentence
+
+if TYPE_CHECKING:
+    from explicans.models.vae.semantic.network import SemanticNetwork
 
 _PLAIN_WORDS = 14
 _UNPLAIN = frozenset(';/()=:"')
@@ -52,7 +54,7 @@ def is_plain(sentence: Sentence) -> bool:
 
 
 class Lessons:
-    def __init__(self, network: SemanticNetwork, sentences: Sequence[Sentence], recipe: VAERecipe) -> None:
+    def __init__(self, network: "SemanticNetwork", sentences: Sequence[Sentence], recipe: VAERecipe) -> None:
         self.network, self.sentences, self.counts = network, sentences, recipe.semantic
         self.plain = [row for row, one in enumerate(sentences) if is_plain(one)] or list(
             range(len(sentences))
@@ -115,8 +117,9 @@ class Lessons:
         block = F.one_hot((present + torch.rand(count, ORDER)).argmax(1), ORDER + 1)
         shares = (block * (0.2 + 0.45 * torch.rand(count, 1)))[..., None]
         meanings = torch.lerp(own.meanings, other.meanings, shares)
-        meanings[:, ORDER] = meanings[:, :ORDER].sum(1)
-        z = encoder.joined(Parts(meanings, torch.lerp(own.forms, other.forms, shares)))
+        z = encoder.with_own_topic(
+            encoder.joined(Parts(meanings, torch.lerp(own.forms, other.forms, shares)))
+        )
         return self._noisy(z, (torch.rand(count, 1) - 0.4).relu())
 
     def _around(self, lessons: Sequence[Lesson]) -> Tensor:

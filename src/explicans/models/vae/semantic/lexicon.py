@@ -12,10 +12,11 @@ from explicans.backbones.embedder import Embedder, embedding_width
 from explicans.models.vae.semantic.families import CLOSED, Word
 from explicans.models.vae.vocabulary import MARKS, Vocabulary
 from explicans.text.errors import InputError
-from explicans.text.inflection import article
+from explicans.text.inflection import article, classes_of, is_plural
 
 CLASSES = 512  # room for the marks, the closed words and the open classes
 _UNSEEN = 0.05  # the count of a word that the corpus lacks
+_NEAREST = 40  # words looked at, for one to stand in for an unknown word
 _WHITENING = 0.75  # at 1, every direction of meaning would vary alike
 
 
@@ -34,11 +35,15 @@ class WholeWords(Vocabulary):
         words = [self.spellings[id] for id in ids if id >= MARKS]
         return [article(after) if word == "a" else word for word, after in pairwise([*words, ""])]
 
+    def stand_ins(self, words: Iterable[str]) -> dict[str, str]:
+        return {word: self.text(self.word(word)) for word in words if word not in self.known}
+
     def _word(self, word: str) -> tuple[int, ...]:
         return (self.known[word] if word in self.known else self._stand_in(word),)
 
 
 class WordLexicon(nn.Module):
+    from_backbone = True  # so an untrained control keeps what it holds
     stored: Tensor  # [families, width], in a byte each
     projection: Tensor  # from the embedder's vector, with a 1 after it
     classes: Tensor  # this and the rest have one entry an id
@@ -50,7 +55,7 @@ class WordLexicon(nn.Module):
     def __init__(self, families: Sequence[str], embedder: str, width: int) -> None:
         super().__init__()
         self.vocabulary = WholeWords(embedder, families, self._nearest)
-        self.families, self.size, self.width, self.name = families, self.vocabulary.size, width, embedder
+        self.size, self.width, self.name = self.vocabulary.size, width, embedder
         family = torch.tensor([0] * MARKS + [at for at, line in enumerate(families, 1) for _ in line.split()])
         self.register_buffer("family", family, persistent=False)
         self.register_buffer("stored", torch.zeros(len(families) + 1, width, dtype=torch.int8))
@@ -90,12 +95,26 @@ class WordLexicon(nn.Module):
         return F.normalize(self.stored[self.family[ids]].float(), dim=-1)
 
     def _nearest(self, word: str) -> int:
-        """The content word most like it in meaning, and of that one's forms, in its last letter."""
+        """The content word most like it in meaning, and if there is one near, in its class and ending.
+
+        Its verb then agrees with it, and a fragment that is spelled alike, "ge" for "germ", is passed over.
+        """
         vector = F.normalize(self._projected(torch.from_numpy(self.embedder.encode([word])))[0], dim=0)
         likeness = (F.normalize(self.stored.float().cpu(), dim=-1) @ vector)[self.family.cpu()]
-        endings = torch.tensor([one[-1:] == word[-1:] for one in self.vocabulary.spellings])
-        merits = likeness + 0.002 * endings + 0.001 * self.frequencies.cpu()
-        return int(merits.masked_fill(self.weights.cpu() != 1, -2).argmax())
+        merits = (likeness + 0.001 * self.frequencies.cpu()).masked_fill(self.weights.cpu() != 1, -2)
+        best: list[int] = merits.topk(min(_NEAREST, self.size)).indices.tolist()
+        classes, spellings = classes_of(word) or {"NOUN"}, self.vocabulary.spellings
+
+        def fit(id: int) -> tuple[bool, bool]:
+            own = classes_of(spellings[id]) or ({"NOUN"} if self.frequencies[id] > -1 else set())
+            alike = _ending(spellings[id]) == _ending(word) and spellings[id].isdigit() == word[0].isdigit()
+            return alike, bool(own & classes or (own and _ending(word)[1]))
+
+        return max((id for id in best if merits[id] > -2), key=fit)
 
     def _projected(self, vectors: Tensor) -> Tensor:
         return F.pad(vectors, (0, 1), value=1.0) @ self.projection.cpu()
+
+
+def _ending(word: str) -> tuple[bool, str]:
+    return is_plural(word), next((end for end in ("ed", "ing", "ly") if word.endswith(end)), "")

@@ -1,22 +1,29 @@
 """The VAE: a fixed posterior mean, a prior for each pattern of roles, and the decoder."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from random import Random
 
 import torch
 from torch import Tensor
 
+from explicans.corpora.sentences import Entry
 from explicans.models.vae.network import Batch, VAENetwork, sampled_surprisal
 from explicans.models.vae.recipe import VAERecipe
 from explicans.models.vae.semantic.decoder import Decoder, SemanticStepper
-from explicans.models.vae.semantic.encoder import Encoder
+from explicans.models.vae.semantic.encoder import Encoder, Parts
+from explicans.models.vae.semantic.families import families
+from explicans.models.vae.semantic.lessons import Lesson, Lessons
 from explicans.models.vae.semantic.lexicon import WordLexicon
-from explicans.nn.decoding import Stepper
+from explicans.models.vae.semantic.search import with_second_look
+from explicans.nn.decoding import Decoded, Search, Stepper
 from explicans.nn.gaussian import Gaussian, Mixture
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import pad
 from explicans.text.records import Sentence
 from explicans.text.roles import runs_of
+from explicans.text.words import plain_words, split_words
+from explicans.training.batches import Examples
 
 _FLOOR = 0.05  # of the corpus's deviation, the least that a component has
 _POSTERIOR = 0.03  # likewise, the posterior's
@@ -25,15 +32,17 @@ _POSTERIOR = 0.03  # likewise, the posterior's
 class SemanticNetwork(VAENetwork):
     sees_roles = learns_roles = True
     models = "words-and-roles"
+    has_likelihood = False
     greedy_rows = 64  # a batch scores all of its rows' rare words
     prior_logits: Tensor
     prior_means: Tensor
     prior_log_variance: Tensor
 
-    def __init__(self, recipe: VAERecipe, families: Sequence[str]) -> None:
+    def __init__(self, recipe: VAERecipe, words: Sequence[str]) -> None:
         super().__init__()
         assert recipe.compact
-        lexicon = WordLexicon(families, recipe.compact.name, recipe.latent.width)
+        self.recipe, self.words = recipe, words
+        lexicon = WordLexicon(words, recipe.compact.name, recipe.latent.width)
         self.decoder = Decoder(recipe.compact, Encoder(lexicon))
         self.width, self.blocks, self.vocabulary = self.encoder.width, self.encoder.blocks, lexicon.vocabulary
         components = 1 + recipe.semantic.patterns
@@ -77,6 +86,33 @@ class SemanticNetwork(VAENetwork):
 
     def stepper(self, z: Tensor) -> Stepper:
         return SemanticStepper(self.decoder, z)
+
+    def decoded(self, z: Tensor, search: Search) -> list[Decoded]:
+        return with_second_look(self.decoder, z, search) if search.greedy else super().decoded(z, search)
+
+    def difference(self, first: Tensor, second: Tensor) -> Tensor:
+        """Of the meanings alone, about the corpus's mean. A difference of forms is the form of nothing."""
+        meanings = self.encoder.parts(first - second + self.prior_means[0]).meanings
+        return self.encoder.joined(Parts(meanings, self.encoder.parts(first).forms))
+
+    def for_corpus(self, entries: Sequence[Entry]) -> "SemanticNetwork":
+        """Its words are the corpus's and the embedder's whole ones, each with its other forms."""
+        given = (entry.sentence.words if entry.sentence else split_words(entry.text) for entry in entries)
+        counts = Counter(word for words in given for word in plain_words(words))
+        ranks = self.vocabulary.tokenizer.get_vocab()
+        whole = [
+            word for word in sorted(self.vocabulary.dictionary(), key=ranks.__getitem__) if len(word) > 1
+        ]
+        found = families(counts, whole)
+        network = SemanticNetwork(self.recipe, [" ".join(one.text for one in own) for own in found.values()])
+        network.lexicon.fill(found, counts)
+        return network
+
+    def lessons(self, sentences: Sequence[Sentence]) -> Examples[Lesson]:
+        course = Lessons(self, sentences, self.recipe)
+        lengths = [len(self.encoder.sequence(sentence)) for sentence in sentences]
+        listed = course.listed(Random(self.recipe.training.seed))
+        return Examples(listed, lambda one: lengths[one.target], course.batch)
 
     def means(self, sentences: Sequence[Sentence]) -> Tensor:
         starts = range(0, len(sentences), 256)
