@@ -1,47 +1,55 @@
-"""Steering's scores and time: python benchmarks/steering.py CORPUS ... [--model M] [--to V=mean]"""
+"""Held-out sentences steered between each role's commonest heads, to rate, and their scores.
+
+python benchmarks/steering.py CORPUS... [--model semantic] [--untrained] [--split dev] [--each 10]
+
+The trees are grown on a seeded sample of the training split.
+"""
 
 import argparse
 import time
-
-import numpy as np
+import warnings
+from random import Random
 
 from explicans import SentenceVAE, probes
 from explicans.corpora.splits import split_corpus
+from explicans.probes.tagging import tagged
+from explicans.studies.controls import untrained
+from explicans.studies.steering import tasks
 
-SENTENCES = 100
+GROWN_ON = 4_000
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", nargs="+")
-    parser.add_argument("--model", default="slots")
-    parser.add_argument("--from", dest="source", default="V=cause")
-    parser.add_argument("--to", dest="target", default="V=mean")
+    parser.add_argument("--model", default="semantic")
+    parser.add_argument("--untrained", action="store_true")
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--each", type=int, default=10, help="sentences from a cluster")
     options = parser.parse_args()
-    source, target = tuple(options.source.split("=")), tuple(options.target.split("="))
+    warnings.simplefilter("ignore")  # of words that the model lacks
 
-    splits = split_corpus(options.corpus)
-    texts = [entry.text for name in ("test", "dev", "train") for entry in splits[name]]
-    vae = SentenceVAE.load(options.model, device="cpu")
-    whole = probes.encode_corpus(vae, texts)
-    members = [row for row, one in enumerate(whole.sentences) if one.heads.get(source[0]) == source[1]]
-    held = members[: min(SENTENCES, len(members) // 2)]
-    rest = np.setdiff1d(np.arange(len(whole)), held)
-    corpus = probes.EncodedCorpus([whole.sentences[row] for row in rest], whole.codes[rest])
-    unseen = sum(row < len(texts) - len(splits["train"]) for row in held)
-    print(f"corpus {len(corpus):,} x {vae.width:,}; {len(held)} sentences kept from the trees,", end=" ")
-    print(f"{unseen} of them outside the training split too")
+    splits, vae = split_corpus(options.corpus), SentenceVAE.load(options.model, device="cpu")
+    vae = untrained(vae) if options.untrained else vae
+    training = [entry.text for entry in splits["train"]]
+    corpus = probes.encode_corpus(vae, Random(0).sample(training, min(GROWN_ON, len(training))))
+    held = tagged(vae.tagger, [entry.text for entry in splits[options.split]])
 
-    for name, single_walk in (("single walk", True), ("carrying on", False)):
-        wall, cpu = time.perf_counter(), time.process_time()
-        paths = probes.steer(
-            vae, corpus, [texts[row] for row in held], source, target, single_walk=single_walk
+    paths, start = [], time.process_time()
+    for source, target, sentences in tasks(corpus, held, options.each, 0):
+        print(f"{source} to {target}")
+        for path in probes.steer(vae, corpus, sentences, source, target):
+            paths.append(path)
+            notes = ["missed"] * (not path.arrived) + ["words lost"] * (not path.words_kept) + path.faults
+            notes += ["mended" for step in path.steps if step.mends]
+            print(
+                f"{len(paths)}: {path.sentence} => {path.text}", *(f"[{note}]" for note in notes), flush=True
+            )
+    print(f"{(time.process_time() - start) / len(paths):.2f} CPU seconds a sentence")
+    for name, score in probes.steering_scores(paths).items():
+        print(
+            f"{name:20}{score.value:7.3f} ({score.interval[0]:.2f} to {score.interval[1]:.2f}, n = {score.n})"
         )
-        print(f"{name}: {time.perf_counter() - wall:.1f} s, {time.process_time() - cpu:.1f} CPU s")
-        for measure, score in probes.steering_scores(paths).items():
-            chance = "" if score.chance is None else f", chance {score.chance:.2f}"
-            low, high = score.interval
-            print(f"  {measure:14}{score.value:7.2f} ({low:.2f} to {high:.2f}, n = {score.n}{chance})")
 
 
 if __name__ == "__main__":

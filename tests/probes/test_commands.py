@@ -225,7 +225,7 @@ def test_bad_input_ends_in_one_message(run, words, message):
         (("traverse", A, "--corpus", "facts.txt", "--block", "V"), "slots"),
         (("nearest", A, "--corpus", "facts.txt", "--block", "V"), "slots"),
         (("encode", A), "slots"),
-        (("combine", "add", A, B, "--no-traverse"), "slots"),
+        (("combine", "add", A, B, "--no-traverse"), "semantic"),
         (("sample", "--model", "mine"), "mine"),
     ],
 )

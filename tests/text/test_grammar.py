@@ -5,7 +5,7 @@ import pytest
 from explicans import Sentence
 from explicans.text.grammar import faults
 from explicans.text.records import Frame
-from explicans.text.replacement import filler, keeps, mending
+from explicans.text.replacement import filler, keeps, mending, setting_of
 
 
 def sentence(text):
@@ -56,6 +56,7 @@ def test_a_sound_sentence_passes(text):
         ("0:a jar | V:contains", "'contain' needs something after it"),
         ("0:an owl | V:sleeps | 1:the mouse", "'sleep' takes no object"),
         ("1:an owl | O:is | V:arrived", "'arrive' has no passive"),
+        ("1:ice | V:is | 2:a pond freezes*", "'freezes' is a second verb, with nothing to join it"),
     ],
 )
 def test_a_fault_is_named(text, fault):
@@ -78,3 +79,22 @@ def test_a_replaced_role_is_found_and_mended_as_an_edit():
     assert keeps(MELTS, ["ARG0"], "winds cause ice to melt") and not keeps(MELTS, ["ARG0"], "winds melt ice")
     assert mending(MELTS, "V", "heat make ice to melt").right.words == ["heat", "makes", "ice", "melt"]
     assert not mending(MELTS, "V", "heat allows ice to melt").needed
+
+
+def test_a_new_verb_keeps_its_particle():
+    passive = sentence("1:salt | O:is | V:stored")
+    assert mending(passive, "V", "salt is breaks down").right.words == ["salt", "is", "broken", "down"]
+
+
+@pytest.mark.parametrize(
+    ("text", "role", "setting"),
+    [
+        ("0:owls | V:eat | 1:mice", "V", ("active", "noun")),
+        ("1:glass | O:is | V:made | 2:of sand", "V", ("passive", "of")),
+        ("1:hair | V:tends | 2:to curl*", "V", ("active", "infinitive")),
+        ("1:mice | O:are | V:eaten | 0:by owls", "ARG0", ("by",)),
+        ("0:owls | V:sleep", "ARG1", ()),
+    ],
+)
+def test_a_setting_is_what_another_filler_must_suit(text, role, setting):
+    assert setting_of(sentence(text), role) == setting

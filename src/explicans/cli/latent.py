@@ -19,6 +19,7 @@ from explicans.corpora.sentences import Entry, read_sentences
 from explicans.corpora.tables import BadRow, Column, converted, read_table
 from explicans.corpora.writing import refuse_overwrite
 from explicans.probes.corpus import as_corpus
+from explicans.probes.protocols import holds_meaning
 from explicans.text.errors import ExplicansWarning, InputError
 from explicans.text.inputs import Given, checked_sentence
 from explicans.text.limits import checked_text
@@ -49,7 +50,7 @@ class Space:
         if asked.output and asked.output.exists():  # otherwise the corpus need not be found yet
             refuse_overwrite(asked.output, locate(corpus))
         self._asked, self._corpus, self._model = asked, corpus, asked.model or default
-        self._encode = probes.encode_corpus if tagged else as_corpus
+        self._tagged = tagged
 
     @cached_property
     def vae(self) -> "explicans.SentenceVAE":
@@ -62,12 +63,13 @@ class Space:
     @cached_property
     def corpus(self) -> probes.EncodedCorpus:
         sentences, parts = self.sentences, []
+        encode = probes.encode_corpus if self._tagged or holds_meaning(self.vae) else as_corpus
         with progress() as report, warnings.catch_warnings():
             if self._corpus == BUILT_IN:  # of words that the model lacks there, the user can mend nothing
                 warnings.simplefilter("ignore", ExplicansWarning)
             for start in range(0, len(sentences), CHUNK):
                 report("corpus", start, len(sentences))
-                parts.append(self._encode(self.vae, sentences[start : start + CHUNK]))
+                parts.append(encode(self.vae, sentences[start : start + CHUNK]))
         sentences = [sentence for part in parts for sentence in part.sentences]
         return probes.EncodedCorpus(sentences, np.concatenate([part.codes for part in parts]))
 

@@ -108,8 +108,7 @@ def combine(
     corpus: Corpus = BUILT_IN,
 ) -> None:
     """Add, subtract, multiply or average two sentences' vectors. A file has the columns first and second."""
-    # semantic has not learned to decode a sum, a difference or a product, and garbles them.
-    operator, space = parse_operator(operator), Space(asked, corpus, default=FOR_VECTORS)
+    operator, space = parse_operator(operator), Space(asked, corpus)
 
     def probe(operands: Sequence[str]) -> probes.Combination:
         known = space.corpus if around else None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,8 @@ from explicans.probes.protocols import Encoder, Tagger, checked_vectors, encoded
 from explicans.probes.tagging import is_tagged, tagged, tagger_for
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import Given, SentenceLike, as_given, text_of
+from explicans.text.records import Sentence
+from explicans.text.replacement import setting_of
 from explicans.text.words import fingerprint
 
 K = TypeVar("K", bound=Hashable)
@@ -39,6 +42,8 @@ class EncodedCorpus:
 
 
 CorpusLike = EncodedCorpus | Iterable[SentenceLike]
+# A corpus's rows by role and setting. One corpus serves many traversals.
+_SETTINGS = WeakKeyDictionary[EncodedCorpus, dict[str, dict[tuple[str, ...], list[int]]]]()
 
 
 def encode_corpus(model: Encoder, corpus: CorpusLike, *, tagger: Tagger | None = None) -> EncodedCorpus:
@@ -77,6 +82,14 @@ def heads_of(corpus: EncodedCorpus, role: str) -> dict[int, str]:
     """The role's head lemma in each distinct row that has the role."""
     found = ((row, getattr(corpus.sentences[row], "heads", {}).get(role)) for row in corpus.distinct.tolist())
     return {row: head for row, head in found if head}
+
+
+def rows_like(corpus: EncodedCorpus, sentence: Sentence, role: str) -> list[int]:
+    """The tagged rows whose words for the role could stand in `sentence`."""
+    if role not in (known := _SETTINGS.setdefault(corpus, {})):
+        rows = ((row, one) for row, one in enumerate(corpus.sentences) if isinstance(one, Sentence))
+        known[role] = commonest(((row, setting_of(one, role)) for row, one in rows), 1)
+    return known[role].get(setting_of(sentence, role), [])
 
 
 def commonest(keyed: Iterable[tuple[int, K]], least: int) -> dict[K, list[int]]:

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from explicans.metrics.latent.screening import Codes, Integers
-from explicans.probes.protocols import Codec, Tagger, blocks_of, decoded, encoded, require_decoder
+from explicans.probes.protocols import (
+    Codec,
+    Tagger,
+    blocks_of,
+    decoded,
+    encoded,
+    holds_meaning,
+    own_words,
+    require_decoder,
+)
 from explicans.probes.tagging import tagged, tagger_for
 from explicans.probes.traversal import Point
 from explicans.text.errors import InputError, quoted
@@ -46,7 +55,7 @@ def interpolate(
         raise InputError(f"the route {quoted(route)} is unknown; choose straight or roles")
     intervals = checked_count(points, "the points", 1, MAX_POINTS) + 1
     ends: list[Given] = [one_given(start, "the first sentence"), one_given(end, "the second sentence")]
-    route = route or ("straight" if "topic" in (getattr(model, "blocks", None) or {}) else None)
+    route = route or ("straight" if holds_meaning(model) else None)
     by_role = route != "straight" and "order" in (getattr(model, "blocks", None) or {})
     sentences = tagged(tagger_for(model, tagger), ends) if by_role else []
     first, last = encoded(model, sentences if by_role and getattr(model, "sees_roles", False) else ends)
@@ -69,7 +78,7 @@ def interpolate(
             for tick in range(begin + 1, stop + 1):
                 moving[tick] += stage
     codes = ((1 - weights) * first + weights * last).astype(np.float32)
-    texts = decoded(model, codes)
+    texts = list(map(own_words(model, *ends), decoded(model, codes)))
     path = [Point(tick / intervals, texts[tick], codes[tick], moving[tick]) for tick in ticks.tolist()]
     return Interpolation(text_of(ends[0]), text_of(ends[1]), route, path)
 

@@ -19,7 +19,8 @@ Start = SentenceLike | NDArray[Any]  # a sentence, or its code [D]
 
 @runtime_checkable
 class Encoder(Protocol):
-    """Optional are `blocks` (a slice by name), `tagger`, `sees_roles`, and `SentenceVAE`'s `stand_ins`.
+    """Optional are `blocks` (a slice by name), `tagger`, `sees_roles`, and `SentenceVAE`'s `stand_ins` and
+    `difference`.
 
     `encode` is given strings; only a model whose `sees_roles` is true may be given a `Sentence`.
     """
@@ -104,6 +105,11 @@ def own_words(model: object, *given: Start) -> Callable[[str], str]:
 
 def blocks_of(model: object, width: int) -> dict[str, Integers]:
     return block_members(getattr(model, "blocks", None), width)
+
+
+def holds_meaning(model: object) -> bool:
+    """A `topic` block marks a model whose blocks are sums of meanings, as those of `semantic` are."""
+    return "topic" in (getattr(model, "blocks", None) or {})
 
 
 def block_named(name: str, blocks: dict[str, Integers]) -> str:

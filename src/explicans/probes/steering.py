@@ -21,7 +21,6 @@ from explicans.text.inflection import base_of
 from explicans.text.inputs import SentenceLike, as_given, checked_seed, text_of
 from explicans.text.records import Sentence
 from explicans.text.replacement import Mend, filler, keeps, mending
-from explicans.text.words import fingerprint
 
 _CANDIDATES = 8  # target sentences tried as a goal
 # In choosing them the steered block counts extra, for the smallest change there. The others count too: a
@@ -234,7 +233,7 @@ def _mending_steps(
     texts = written(rows, trials)
     for row, trial, text, there in zip(rows, trials, texts, arrived(texts), strict=True):
         moves = [Move(at, None, float(trial[at])) for at in np.flatnonzero(trial != codes[row]).tolist()]
-        if there and moves and fingerprint(text) == fingerprint("".join(mends[row].right.words)):
+        if there and moves and mends[row].is_written(text):
             yield row, Step(moves, text, mends=True)
 
 

@@ -1,23 +1,46 @@
 """Lines through a sentence's code: Zhang, Carvalho, Pratt-Hartmann and Freitas, 2022, Table 4."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from explicans.metrics.latent.screening import Codes, Integers
 from explicans.metrics.score import Floats
-from explicans.probes.corpus import CorpusLike, as_corpus, check_width
-from explicans.probes.protocols import Codec, Start, block_named, blocks_of, code_of, decoded, require_decoder
+from explicans.probes.corpus import (
+    CorpusLike,
+    EncodedCorpus,
+    as_corpus,
+    check_width,
+    encode_corpus,
+    rows_like,
+)
+from explicans.probes.protocols import (
+    Codec,
+    Start,
+    block_named,
+    blocks_of,
+    code_of,
+    decoded,
+    encoded,
+    holds_meaning,
+    own_words,
+    require_decoder,
+)
+from explicans.probes.tagging import HeadTagger
 from explicans.text.errors import InputError, quoted
+from explicans.text.grammar import faults
 from explicans.text.inputs import checked_count, listed
 from explicans.text.limits import MAX_POINTS
+from explicans.text.records import Sentence
+from explicans.text.replacement import mending
 
 _ALONG = ("dimensions", "principal", "neighbours", "fillers")
 _WHOLE_SENTENCE = ("other", "order", "topic")  # blocks whose values do not pass from one sentence to another
 _WIDE = 64  # above this, one dimension rarely changes a sentence
 _MAX_REACH = 100
+_TRIES = 3  # fillers at a point, for one that is grammatical there
 _CLOSE = 1.5  # what a filler's distance from the line counts, beside its distance along it
 
 
@@ -49,6 +72,10 @@ class _Line(NamedTuple):
     values: Floats  # [positions, inside]
     dimension: int | None = None
     block: str | None = None
+    spares: Sequence[Floats] = ()  # like `values`, the next best
+
+
+_Place = tuple[_Line, int]  # one of its positions
 
 
 def traverse(
@@ -68,8 +95,10 @@ def traverse(
     `along` is "dimensions" (those given, or the `count` that vary most), "principal" (the first `count`
     principal directions of each block), "neighbours" (each block takes, in turn, the closest other values
     that it has in the corpus) or "fillers" (principal directions of the values that each of the sentence's
-    roles has in the corpus, through those values). The default is "fillers" for a model with a `topic` block,
-    else "principal" above 64 dimensions, and else "dimensions".
+    roles has in like sentences, through those values; the sentence is mended as `edit` would, and a value
+    that still breaks a rule of grammar gives way to the next nearest).
+    The default is "fillers" for a model with a `topic` block, else "principal" above 64 dimensions, and else
+    "dimensions".
     """
     require_decoder(model)
     if along is not None and along not in _ALONG:
@@ -89,14 +118,18 @@ def traverse(
         block = block_named(block, blocks)
         parts = {block: blocks[block]}
     parts = parts or {None: np.arange(len(code))}
-    known = as_corpus(model, corpus)
+    if along is None and chosen is None and holds_meaning(model) and block not in _WHOLE_SENTENCE:
+        along = "fillers"
+    with_tags = along == "fillers" and not isinstance(corpus, EncodedCorpus)
+    known = (encode_corpus if with_tags else as_corpus)(model, corpus)
     check_width(known.codes, code)
     spread = known.codes.std(0)
     if not np.ptp(known.codes, axis=0).any():
         raise InputError("the corpus's vectors do not vary, so they give no scale; use a larger corpus")
 
-    if along is None and chosen is None and "topic" in blocks and block not in _WHOLE_SENTENCE:
-        along = "fillers"
+    (centre,) = _points(model, code, [None])
+    tagger = HeadTagger(own) if along == "fillers" and (own := getattr(model, "tagger", None)) else None
+    like = tagger.sentences[centre.text] if tagger and tagger.heads([centre.text])[0] else None
     if along == "fillers" and block is None:
         parts = {name: inside for name, inside in parts.items() if name not in _WHOLE_SENTENCE}
 
@@ -118,15 +151,21 @@ def traverse(
                 lines.append(_Line(f"{prefix}neighbours", ranks, inside, values, None, name))
                 continue
             if along == "fillers":
-                for number, (at, values) in enumerate(
-                    _through_fillers(codes, code[inside], count, offsets), 1
-                ):
-                    lines.append(_Line(f"{prefix}direction {number}", at, inside, values, None, name))
+                rows = _fitting(known, like, name) if like and name in like.roles else slice(None)
+                found = _fillers(codes[rows], code[inside], count, offsets)
+                for number, (values, *spares) in enumerate(found, 1):
+                    lines.append(
+                        _Line(f"{prefix}direction {number}", offsets, inside, values, None, name, spares)
+                    )
                 continue
             for number, direction in enumerate(_principal_directions(codes, count), 1):
                 values = code[inside] + offsets[:, None] * direction
                 lines.append(_Line(f"{prefix}direction {number}", offsets, inside, values, None, name))
-    return list(_written(model, code, lines))
+    places = [(line, at) for line in lines for at in range(len(line.values))]
+    reached = _points(model, code, places)
+    if tagger and like:
+        reached = _grammatical(model, tagger, like, centre, places, reached)
+    return list(_written(centre, lines, reached, own_words(model, sentence)))
 
 
 def _checked_dimensions(dimensions: int | Iterable[int], width: int) -> list[int]:
@@ -143,14 +182,22 @@ def _principal_directions(codes: Codes, count: int) -> Floats:
     return np.asarray((vectors * signs * np.sqrt(variances.clip(0))).T[kept])
 
 
-def _through_fillers(
-    codes: Codes, own: Codes, count: int, offsets: Floats
-) -> Iterator[tuple[Floats, Floats]]:
-    """Each direction's positions and values: at every offset, the corpus's value that is closest to the line.
+def _fitting(corpus: EncodedCorpus, like: Sentence, role: str) -> list[int] | slice:
+    """The rows whose filler has the same setting and another head, or all if there are too few of those."""
+    heads = {
+        row: getattr(corpus.sentences[row], "heads", {}).get(role) for row in rows_like(corpus, like, role)
+    }
+    others = {row: head for row, head in heads.items() if head != like.heads.get(role)}
+    return list(others) if len(set(others.values())) > 1 else slice(None)
+
+
+def _fillers(codes: Codes, own: Codes, count: int, offsets: Floats) -> Iterator[Floats]:
+    """For each direction, the corpus's values closest to the line at every offset: [rank, offsets, D].
 
     A straight line would leave the values that words have, and the sentence would keep its own all the way.
     """
-    fillers = np.unique(codes[codes.any(1)], axis=0)
+    present = codes[codes.any(1)]
+    fillers = present[np.unique(present.round(3), axis=0, return_index=True)[1]]
     if len(fillers) < 2 or not own.any():
         return
     spread = np.maximum(fillers.std(0), 1e-6)  # so that form counts too, and a filler of like form is near
@@ -159,8 +206,8 @@ def _through_fillers(
         along = (others - own) @ direction / (direction @ direction)
         aside = np.square((others - own - along[:, None] * direction) / spread).mean(1)
         sought = offsets.clip(min(along.min(), 0), max(along.max(), 0))
-        best = (np.square(along - sought[:, None]) + _CLOSE * aside).argmin(1)
-        yield offsets, np.where(sought[:, None] == 0, own, others[best]).astype(np.float64)
+        best = (np.square(along - sought[:, None]) + _CLOSE * aside).argsort(1, kind="stable").T[:_TRIES]
+        yield np.where(sought[:, None] == 0, own, others[best]).astype(np.float64)
 
 
 def _closest_values(codes: Codes, own: Codes, count: int) -> Codes:
@@ -175,12 +222,57 @@ def _closest_values(codes: Codes, own: Codes, count: int) -> Codes:
     return codes[np.array(rows, dtype=np.intp)]
 
 
-def _written(model: Codec, code: Codes, lines: list[_Line]) -> Iterator[Traversal]:
-    grids = [np.tile(code, (len(line.values), 1)) for line in lines]
-    for line, grid in zip(lines, grids, strict=True):
-        grid[:, line.inside] = line.values
-    texts = iter(decoded(model, np.concatenate([code[None], *grids])))
-    centre = next(texts)
-    for line, grid in zip(lines, grids, strict=True):
-        points = [Point(float(at), next(texts), row) for at, row in zip(line.positions, grid, strict=True)]
-        yield Traversal(line.name, centre, points, line.dimension, line.block)
+def _written(
+    centre: Point, lines: list[_Line], points: list[Point], restored: Callable[[str], str]
+) -> Iterator[Traversal]:
+    left, text = (replace(point, text=restored(point.text)) for point in points), restored(centre.text)
+    for line in lines:
+        yield Traversal(line.name, text, [next(left) for _ in line.values], line.dimension, line.block)
+
+
+def _points(model: Codec, code: Codes, places: Sequence[_Place | None], rank: int = 0) -> list[Point]:
+    """None stands for the centre."""
+    codes, positions = np.tile(code, (len(places), 1)), [0.0] * len(places)
+    for row, place in enumerate(places):
+        if place:
+            line, at = place
+            codes[row, line.inside] = [line.values, *line.spares][min(rank, len(line.spares))][at]
+            positions[row] = float(line.positions[at])
+    rows = [code.tobytes() for code in codes]  # lines meet at the centre, and often share a filler
+    distinct = dict(zip(rows, codes, strict=True))
+    texts = dict(zip(distinct, decoded(model, list(distinct.values())), strict=True))
+    return list(map(Point, positions, map(texts.__getitem__, rows), codes))
+
+
+def _grammatical(
+    model: Codec, tagger: HeadTagger, like: Sentence, centre: Point, places: list[_Place], points: list[Point]
+) -> list[Point]:
+    """Each point takes the first of its values at which rules find no fault, or else the sentence's own."""
+    # Only a sentence's own code can be mended: any other would jump to a sentence's.
+    mendable = np.allclose(encoded(model, [like])[0], centre.code, atol=1e-3)
+    chosen, due = [replace(centre, position=point.position) for point in points], list(range(len(points)))
+    for rank in range(_TRIES):
+        if not (due := [row for row in due if not np.array_equal(points[row].code, centre.code)]):
+            break
+        tried = _points(model, centre.code, [places[row] for row in due], rank) if rank else points
+        sound = {row: tried[at if rank else row] for at, row in enumerate(due)}
+        if mendable:
+            sound = _mended(model, like, {row: (places[row][0], one) for row, one in sound.items()})
+        found = tagger.faults([point.text for point in sound.values()], [like] * len(sound))
+        sound = {row: point for (row, point), wrong in zip(sound.items(), found, strict=True) if not wrong}
+        chosen = [sound.get(row, point) for row, point in enumerate(chosen)]
+        due = [row for row in due if row not in sound]
+    return chosen
+
+
+def _mended(model: Codec, like: Sentence, tried: dict[int, tuple[_Line, Point]]) -> dict[int, Point]:
+    """Those that replace the line's role and no more. A new verb takes the sentence's tense, as in `edit`."""
+    mends = {row: mending(like, line.block or "", point.text) for row, (line, point) in tried.items()}
+    sound = {row: mend for row, mend in mends.items() if mend and not faults(mend.right, like)}
+    points = {row: tried[row][1] for row, mend in sound.items() if not mend.needed}
+    if rows := [row for row, mend in sound.items() if mend.needed]:
+        codes = encoded(model, [sound[row].right for row in rows])
+        for row, code, text in zip(rows, codes, decoded(model, codes), strict=True):
+            if sound[row].is_written(text):
+                points[row] = replace(tried[row][1], text=text, code=code)
+    return points

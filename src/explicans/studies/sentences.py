@@ -24,6 +24,7 @@ from explicans.probes.tagging import HeadTagger
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.meaning import evaluate_meaning, midpoints, with_noise
+from explicans.studies.steering import evaluate_steering
 from explicans.text.editing import with_spans
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_SENTENCE_TOKENS
@@ -44,10 +45,12 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     evaluation.add(beside_untrained(vae, _reconstruction, sentences, settings))
     evaluation.add(evaluate_meaning(vae, sentences, settings))
     scores = evaluation.scores
-    if unwrap(vae).recipe.objective == "semantic":
-        evaluation.notes.append("its posterior's variance is fixed, not fitted, so no likelihood is given")
-    else:
+    if unwrap(vae).network.has_likelihood:
         scores |= _likelihood(vae, settings.subset(sentences, settings.likelihood_rows), settings)
+    else:
+        evaluation.notes.append("its posterior's variance is fixed, not fitted, so no likelihood is given")
+    if vae.blocks:
+        evaluation.add(evaluate_steering(vae, sentences, settings))
 
     count = min(settings.rows or _SAMPLES, _SAMPLES)
     generated = {"sample": settings.map("sampling", lambda n: vae.sample(len(n), seed), range(count))}

@@ -1,16 +1,19 @@
 """A decoded text beside the tagged sentence that it came from: what took a role's place, and what stayed."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from itertools import dropwhile
 from typing import NamedTuple
 
+from explicans.text.adjuncts import leads_phrase
 from explicans.text.editing import edited, mended, with_spans
 from explicans.text.errors import InputError
-from explicans.text.inflection import base_of
+from explicans.text.inflection import base_of, classes_of
+from explicans.text.nominals import is_quality
 from explicans.text.records import Sentence
 from explicans.text.roles import runs_of
-from explicans.text.verb_group import MainClause, is_helper, pos_of
-from explicans.text.words import split_words
+from explicans.text.verb_group import MainClause, Token, is_helper, pos_of, texts
+from explicans.text.words import fingerprint, split_words
 
 
 class Mend(NamedTuple):
@@ -19,6 +22,14 @@ class Mend(NamedTuple):
     old: Sentence
     right: Sentence
     needed: bool
+
+    def is_written(self, text: str) -> bool:
+        """Its verb may differ if it agrees with the subject, as that of the given sentence need not."""
+        words = split_words(text)
+        if fingerprint(text) == fingerprint("".join(self.right.words)):
+            return True
+        alike = len(words) == len(self.right.words) and keeps(self.right, (), text)
+        return alike and mended(own := Sentence(words, self.right.roles)).words == own.words != self.old.words
 
 
 def keeps(sentence: Sentence, changed: Collection[str], text: str) -> bool:
@@ -51,7 +62,7 @@ def mending(sentence: Sentence, role: str, text: str, tagged: Sentence | None = 
     """
     if new := filler(sentence, role, text):
         # A verb takes the sentence's own helpers and tense.
-        new = new[-1:] if role == "V" else new
+        new = (list(dropwhile(_goes_before_verb, new)) or new[-1:]) if role == "V" else new
         with suppress(InputError):
             right = edited(sentence, {role: new}).sentence
             return Mend(with_spans(sentence, {role: new}), right, right.words != split_words(text))
@@ -59,6 +70,34 @@ def mending(sentence: Sentence, role: str, text: str, tagged: Sentence | None = 
         return None
     right = mended(tagged, sentence)
     return Mend(tagged, right, right.words != tagged.words)
+
+
+def setting_of(sentence: Sentence, role: str) -> tuple[str, ...]:
+    """Where it is the same in two sentences, their words for the role can change places. Empty with no role.
+
+    A verb's is its voice and the kinds of phrase after it, and an argument's the kind of phrase that it is.
+    """
+    if "V" not in sentence.roles or role not in sentence.roles:
+        return ()
+    clause = MainClause(sentence, pos_of(sentence))
+    if role == "V":
+        return "passive" if clause.passive else "active", *map(_kind, clause.arguments()[:2])
+    return (_kind(clause.span(role)),)
+
+
+def _kind(phrase: Sequence[Token]) -> str:
+    first, pos = phrase[0].text, [token.pos for token in phrase]
+    if first == "to" and pos[1:2] == ["VB"]:
+        return "infinitive"
+    if leads_phrase(first):
+        return first
+    if pos[0] in ("VB", "VBN") or {"VB", "VBZ", "VBP", "VBD", "MD"}.intersection(pos):
+        return "clause"
+    return "quality" if is_quality(texts(phrase), pos) else "noun"
+
+
+def _goes_before_verb(word: str) -> bool:
+    return is_helper(word) or not classes_of(word) & {"VERB"}
 
 
 def _key(sentence: Sentence) -> Callable[[str], str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from explicans import ExplicansWarning, Sentence, SentenceVAE
+from explicans import ExplicansWarning, Sentence, SentenceVAE, probes
 from explicans.corpora.sentences import read_sentences
 from explicans.models import unwrap
 from explicans.models.vae.recipe import Noise
@@ -119,3 +119,45 @@ def test_a_row_decodes_alike_alone_and_in_a_batch(bundled):
     z = bundled.encode(["a violin has four strings", "the senator vetoed the bill"])
     z = np.stack([*z, z.mean(0)])
     assert bundled.decode(z) == [bundled.decode(row)[0] for row in z]
+
+
+def test_an_analogy_keeps_its_words_where_the_forms_do_not_add_up(bundled):
+    denied = probes.analogy(bundled, "dogs bark", "dogs do not bark", "cats like milk")
+    assert denied.text == "cats do not like milk"
+    with pytest.warns(ExplicansWarning, match="changed no word"):  # "drove" is not of the class of "walked"
+        kept = probes.analogy(bundled, "i walk to work", "i walked to work", "she drives to school")
+    assert kept.text == "she drives to school"
+
+
+def test_a_traversed_verb_keeps_its_tense_and_comes_from_like_sentences(bundled):
+    corpus = ["a cat chases a mouse", "the sun warms the sea", "a cook stirs the soup", "smoke rises"]
+    corpus += ["a plant depends on light", "glass is made of sand", "the baby sleeps"]
+    (line,) = probes.traverse(bundled, corpus, "the lawyer questioned the witness", block="V", count=1)
+    verbs = {point.text.removeprefix("the lawyer ").removesuffix(" the witness") for point in line.points}
+    assert {"questioned"} < verbs <= {"questioned", "chased", "warmed", "stirred"}
+    assert bundled.decode([point.code for point in line.points]) == [point.text for point in line.points]
+
+
+def test_a_sum_is_read_as_the_mean_and_a_product_as_nothing(bundled):
+    given = "a cat drinks milk", "a cow eats grass"
+    assert probes.combine(bundled, "add", *given).text == probes.combine(bundled, "mean", *given).text != ""
+    with pytest.warns(ExplicansWarning, match="stands for no sentence"):
+        assert probes.combine(bundled, "product", *given).text == ""
+    with pytest.warns(ExplicansWarning, match="nothing is left"):
+        assert probes.combine(bundled, "subtract", given[0], given[0]).text == ""
+
+
+def test_a_difference_loses_what_both_have(bundled):
+    words = probes.combine(bundled, "subtract", "the old chef cooked pasta", "the old man bought bread").text
+    assert "old" not in words and words.endswith("chef cooked pasta")
+
+
+def test_a_path_has_the_users_own_word_and_not_its_stand_in(bundled):
+    with pytest.warns(ExplicansWarning, match="hydrogeologist"):
+        path = probes.interpolate(bundled, "the hydrogeologist measured the well", "a dog barks", points=1)
+    assert path.points[0].text == "the hydrogeologist measured the well"
+
+
+def test_an_analogy_warns_of_a_change_to_a_role_that_the_third_lacks(bundled):
+    with pytest.warns(ExplicansWarning, match="ARG1 changes, and the third has none"):
+        probes.analogy(bundled, "cows eat hay", "cows eat corn", "dogs bark")
