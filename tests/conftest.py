@@ -429,6 +429,8 @@ def toy_concluder(tmp_path_factory, trained, toy_vae, toy_verifier, toy_steps, t
                 f"vae='{toy_vae('slots')}'",
                 "search.max_tokens=16",
             ]
+        elif name == "semantic-attention":
+            settings += ["attention={width=16, heads=2, layers=1, inner=16}", f"vae='{toy_vae('slots')}'"]
         else:
             settings += ["mlp={hidden=32, dropout=0}", f"vae='{toy_vae('slots')}'"]
         output = tmp_path_factory.mktemp(f"concluder_{name}")

@@ -55,7 +55,7 @@ def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
     evaluation.add(_beside_baselines(concluder, main, settings))
     scores, gold = evaluation.scores, [canonical(step).conclusion or "" for step in main]
     scores["perplexity"] = _perplexity(concluder, settings.subset(main, settings.likelihood_rows), settings)
-    scores |= _prefixed("reference_", _soundness(concluder, main, gold, settings))
+    scores |= _prefixed("reference_", soundness(concluder, main, gold, settings))
     scores["linked"] = settings.mean([linked(step.premises) for step in main], "higher", "content-stems")
     if len(main) > 1:
         evaluation.add(_mismatched(concluder, main, settings))
@@ -64,8 +64,8 @@ def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
     if more:
         evaluation.notes.append("the names that start more_premises_ are for steps of 3 to 5; the rest, of 2")
         drawn = settings.map("concluding from more", concluder.conclude, more, _CHUNK)
-        scores["more_premises_bleu4"] = _bleu(more, drawn, settings)["bleu4"]
-        copied = _bleu(more, list(map(longest_premise, more)), settings)["bleu4"]
+        scores["more_premises_bleu4"] = bleu_of(more, drawn, settings)["bleu4"]
+        copied = bleu_of(more, list(map(longest_premise, more)), settings)["bleu4"]
         scores["more_premises_copy_baseline_bleu4"] = copied
         evaluation.add_control(_COPYING, {"more_premises_bleu4": copied})
     return evaluation
@@ -73,11 +73,11 @@ def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
 
 def _beside_baselines(concluder: Concluder, steps: Sequence[Step], settings: Settings) -> Evaluation:
     def scored(texts: Sequence[str]) -> dict[str, Score]:
-        return _bleu(steps, texts, settings) | _soundness(concluder, steps, texts, settings)
+        return bleu_of(steps, texts, settings) | soundness(concluder, steps, texts, settings)
 
     verdicts = settings.map("concluding", lambda some: unwrap(concluder).verdicts(some, {}), steps, _CHUNK)
     drawn = [verdict.draft.text for verdict in verdicts]
-    averaged = settings.map("decoding mean codes", partial(_mean_decoded, concluder), steps, _CHUNK)
+    averaged = settings.map("decoding mean codes", partial(mean_decoded, concluder), steps, _CHUNK)
     evaluation = Evaluation(scored(drawn))
     refused = [bool(verdict.reason) for verdict in verdicts]
     evaluation.scores["nothing_follows"] = settings.mean(refused, "lower", _verified(concluder))
@@ -90,7 +90,7 @@ def _beside_baselines(concluder: Concluder, steps: Sequence[Step], settings: Set
         evaluation.scores |= _prefixed(prefix, scores)
     if concluder.shows_parts:
         direct = settings.map("bypassing the VAE", partial(_vae_bypassed, concluder), steps, _CHUNK)
-        evaluation.add_control("the same model with its VAE bypassed", _bleu(steps, direct, settings))
+        evaluation.add_control("the same model with its VAE bypassed", bleu_of(steps, direct, settings))
         same = [split_words(one) == split_words(other) for one, other in zip(drawn, direct, strict=True)]
         evaluation.scores["same_with_vae_bypassed"] = settings.mean(same, "neither", "exact|words")
     return evaluation
@@ -120,7 +120,7 @@ def _vae_bypassed(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
     return [join_words([word.text for word in chosen]) for chosen, _ in method.choose(steps, examples)]
 
 
-def _mean_decoded(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
+def mean_decoded(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
     """In the concluder's own VAE, or in the default one if it has none."""
     method = unwrap(concluder).method
     codes = method.premise_codes(list(map(canonical, steps)))
@@ -128,11 +128,11 @@ def _mean_decoded(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
     return method.vae.decode(torch.stack([own.mean(0) for own in rows]))
 
 
-def _bleu(steps: Sequence[Step], texts: Sequence[str], settings: Settings) -> dict[str, Score]:
+def bleu_of(steps: Sequence[Step], texts: Sequence[str], settings: Settings) -> dict[str, Score]:
     return bleu_scores(texts, [plain_quotes(step.conclusion or "") for step in steps], settings.seed)
 
 
-def _soundness(
+def soundness(
     concluder: Concluder, steps: Sequence[Step], texts: Sequence[str], settings: Settings
 ) -> dict[str, Score]:
     pairs = list(zip(steps, texts, strict=True))

@@ -263,6 +263,17 @@ def test_latent_needs_slots_and_the_mlp_needs_the_vae_that_it_learned_from(toy_c
         with_recipe(toy_concluder("latent"), tmp_path / "flat", vae=flat).conclude(CAT)
 
 
+def test_attention_picks_the_premises_blocks_in_any_order(load):
+    concluder = load("semantic-attention")
+    assert concluder.conclude([CAT, CAT[::-1]]) == ["a cat sings outside"] * 2
+    method, z = unwrap(concluder).method, torch.randn(8, 768, generator=torch.Generator().manual_seed(0))
+    with torch.no_grad():
+        codes = method.network.infer(stacked(torch.cat([z[:3], z[[2, 0, 1]], z[3:]]), [3, 3, 5]))
+    assert torch.equal(codes[0], codes[1])
+    blocks = method.vae.network.blocks.values()
+    assert all(any(torch.equal(codes[0, at], one[own]) for one in z[:3] for own in blocks) for at in blocks)
+
+
 @pytest.mark.parametrize(
     ("recipe", "setting", "message"),
     [

@@ -1,20 +1,26 @@
-"""The MLP of Zhang et al. (2022), figure 7, from the premises' codes to the one that the VAE decodes."""
+"""From the premises' codes to the one that the VAE decodes: by the MLP of Zhang et al. (2022), figure 7, or
+by attention.
+"""
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from accelerate.utils import send_to_device
 from torch import Tensor, nn
 
+from explicans.models.concluder.attention import BlockAttention
 from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep
 from explicans.models.concluder.recipe import ConcluderRecipe, Perceptron
 from explicans.models.concluder.renaming import Renamer
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import in_batches, masked_mean
+from explicans.nn.transformer import Shape
 from explicans.text.errors import ModelError, quoted
-from explicans.text.records import Step
+from explicans.text.records import Sentence, Step
 from explicans.training.batches import Examples
 
 
@@ -29,27 +35,15 @@ def stacked(z: Tensor, counts: Sequence[int]) -> Codes:
     return Codes(rows, torch.arange(rows.shape[1]) < torch.tensor(counts)[:, None])
 
 
-class MLPNetwork(nn.Module):
-    """Concatenated codes would have an order and a fixed number. So each code, beside the mean of all,
-    passes through the same layers, which give it a gain and a correction, and the results are averaged.
-    """
-
+class CodeNetwork(nn.Module, ABC):
     vae_sha256: Tensor
 
-    def __init__(self, shape: Perceptron, width: int, vae_sha256: str) -> None:
+    def __init__(self, vae_sha256: str) -> None:
         super().__init__()
-        self.layers = nn.Sequential()
-        for inputs in (2 * width, shape.hidden):
-            self.layers.extend([nn.Linear(inputs, shape.hidden), nn.GELU(), nn.Dropout(shape.dropout)])
-        self.to_weight, self.to_correction = nn.Linear(shape.hidden, width), nn.Linear(shape.hidden, width)
-        for parameter in (*self.to_weight.parameters(), *self.to_correction.parameters()):
-            nn.init.zeros_(parameter)  # so training starts from the mean of the codes
         self.register_buffer("vae_sha256", torch.tensor(list(bytes.fromhex(vae_sha256)), dtype=torch.uint8))
 
-    def infer(self, premises: Codes) -> Tensor:
-        z, mask = premises
-        hidden = self.layers(torch.cat([z, masked_mean(z, mask)[:, None].expand_as(z)], dim=-1))
-        return masked_mean(z * (1 + self.to_weight(hidden)) + self.to_correction(hidden), mask)
+    @abstractmethod
+    def infer(self, premises: Codes) -> Tensor: ...
 
     def forward(self, batch: tuple[Codes, Tensor], step: int | None) -> Loss:
         premises, conclusions = batch
@@ -57,24 +51,72 @@ class MLPNetwork(nn.Module):
         return Loss(distance, {"squared_distance": distance})
 
 
+class MLPNetwork(CodeNetwork):
+    """Concatenated codes would have an order and a fixed number. So each code, beside the mean of all,
+    passes through the same layers, which give it a gain and a correction, and the results are averaged.
+    """
+
+    def __init__(self, shape: Perceptron, width: int, vae_sha256: str) -> None:
+        super().__init__(vae_sha256)
+        self.layers = nn.Sequential()
+        for inputs in (2 * width, shape.hidden):
+            self.layers.extend([nn.Linear(inputs, shape.hidden), nn.GELU(), nn.Dropout(shape.dropout)])
+        self.to_weight, self.to_correction = nn.Linear(shape.hidden, width), nn.Linear(shape.hidden, width)
+        for parameter in (*self.to_weight.parameters(), *self.to_correction.parameters()):
+            nn.init.zeros_(parameter)  # so training starts from the mean of the codes
+
+    def infer(self, premises: Codes) -> Tensor:
+        z, mask = premises
+        hidden = self.layers(torch.cat([z, masked_mean(z, mask)[:, None].expand_as(z)], dim=-1))
+        return masked_mean(z * (1 + self.to_weight(hidden)) + self.to_correction(hidden), mask)
+
+
+class AttentionNetwork(CodeNetwork):
+    def __init__(self, shape: Shape, blocks: Mapping[str, slice], vae_sha256: str) -> None:
+        super().__init__(vae_sha256)
+        self.attention = BlockAttention(shape, blocks)
+
+    def infer(self, premises: Codes) -> Tensor:
+        return self.attention.forward(*premises)
+
+
 class MLPMethod(Method):
-    network: MLPNetwork
+    network: CodeNetwork
     measure = "vae-decoder"
 
     def __init__(self, recipe: ConcluderRecipe, device: torch.device) -> None:
         super().__init__(recipe, device)
-        assert recipe.mlp
-        self.network = MLPNetwork(recipe.mlp, self.vae.network.width, self.vae.manifest.weights_sha256)
+        vae, checksum = self.vae.network, self.vae.manifest.weights_sha256
+        if recipe.mlp:
+            self.network = MLPNetwork(recipe.mlp, vae.width, checksum)
+        elif recipe.attention and vae.blocks:
+            self.network = AttentionNetwork(recipe.attention, vae.blocks, checksum)
+        else:
+            raise ModelError(
+                f"attention is over a code's blocks, and the VAE {quoted(recipe.vae, 200)} is flat"
+            )
 
     def examples(self, train: list[Step], dev: list[Step]) -> Splits:
         rename = Renamer(train, self.recipe.noise.rename)
         self.check(train + dev)
         tagged = TaggedStep.of(train + dev, self._prepare)
 
+        def key(sentence: Sentence) -> tuple[str, ...]:
+            return *sentence.words, *sentence.roles
+
+        sentences = {key(one): one for step in tagged for one in (*step.premises, step.conclusion) if one}
+        known = dict(zip(sentences, self.vae.means(list(sentences.values())), strict=True))
+
+        def codes(some: list[Sentence]) -> Tensor:
+            renamed = iter(self.vae.means([one for one in some if key(one) not in known]))
+            return torch.from_numpy(
+                np.array([known[key(s)] if key(s) in known else next(renamed) for s in some])
+            )
+
         def collate(batch: list[TaggedStep], _: Random) -> tuple[Codes, Tensor]:
-            premises = torch.from_numpy(self.vae.means([s for step in batch for s in step.premises]))
-            conclusions = self.vae.means([step.conclusion for step in batch if step.conclusion])
-            return stacked(premises, [len(step.premises) for step in batch]), torch.from_numpy(conclusions)
+            premises = codes([one for step in batch for one in step.premises])
+            conclusions = codes([step.conclusion for step in batch if step.conclusion])
+            return stacked(premises, [len(step.premises) for step in batch]), conclusions
 
         def augmented(batch: list[TaggedStep], random: Random) -> tuple[Codes, Tensor]:
             return collate([rename.tagged(step, random) for step in batch], random)

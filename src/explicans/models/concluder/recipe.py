@@ -6,6 +6,7 @@ from explicans.backbones.pretrained import Backbone
 from explicans.models.vae.recipe import Compact
 from explicans.nn.config import Config
 from explicans.nn.decoding import Search
+from explicans.nn.transformer import Shape
 from explicans.training.recipe import Recipe
 
 
@@ -31,7 +32,8 @@ class ConcluderRecipe(Recipe):
     kind: Literal["concluder"]
     writer: Backbone | None = None  # a pretrained generator over the premises' text, or
     pointer: Pointer | None = None  # a pointer network over the parts of their codes, or
-    mlp: Perceptron | None = None  # an MLP over their codes
+    mlp: Perceptron | None = None  # an MLP over their codes, or
+    attention: Shape | None = None  # a Transformer over their codes' blocks
     vae: str | None = None  # the frozen model whose codes those are
     explainer: str = "explainer"  # the model whose classifier checks each conclusion
     verifier: str = "verifier"  # the model that says whether it follows
@@ -41,12 +43,14 @@ class ConcluderRecipe(Recipe):
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        if sum(part is not None for part in (self.writer, self.pointer, self.mlp)) != 1:
-            raise ValueError("exactly one of the sections writer, pointer and mlp is needed")
+        if sum(part is not None for part in (self.writer, self.pointer, self.mlp, self.attention)) != 1:
+            raise ValueError("exactly one of the sections writer, pointer, mlp and attention is needed")
         if bool(self.vae) == bool(self.writer):
-            raise ValueError("pointer and mlp need the key vae, and writer takes none")
-        if self.mlp and self.search != Search():
-            raise ValueError("mlp takes no search: its VAE decodes as it always does")
+            raise ValueError("pointer, mlp and attention need the key vae, and writer takes none")
+        if (self.mlp or self.attention) and self.search != Search():
+            raise ValueError(
+                f"{'mlp' if self.mlp else 'attention'} takes no search: its VAE decodes as it always does"
+            )
         if self.search.temperature:
             raise ValueError("a concluder does not sample, so search.temperature must be 0")
         return self
