@@ -28,3 +28,12 @@ def spearman(found: Floats, gold: Floats, signature: str, seed: int = 0) -> Scor
     x, y = rankdata(found), rankdata(gold)
     rows = np.stack([np.ones_like(x), x, y, x * x, y * y, x * y], axis=1)
     return bootstrap(rows, correlation, "higher", signature, seed=seed, chance=0.0)
+
+
+def spearman_terms(found: Floats, gold: Floats) -> Floats:
+    """Each item's part in `spearman`, whose mean is that: 1 - (x - y)^2 / 2 of its standardised ranks."""
+    from scipy.stats import rankdata, zscore
+
+    if not np.ptp(found) or not np.ptp(gold):
+        return np.zeros(len(found))
+    return np.asarray(1 - (zscore(rankdata(found)) - zscore(rankdata(gold))) ** 2 / 2)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from explicans.metrics.latent import dci, screening
-from explicans.metrics.latent.draws import Draw, draw, shuffled
+from explicans.metrics.latent.draws import Draw, draw, shuffled, sides
 from explicans.metrics.latent.information import BINS, Histogram, Information, overlaps
 from explicans.metrics.latent.interventions import BATCHES, PAIRS, interventions
 from explicans.metrics.latent.readout import MAX_INPUTS, read_out
@@ -23,8 +23,9 @@ BLOCK_METRICS = ("block_disentanglement", "block_completeness")
 
 SHUFFLES = 19  # noise beats them all once in 20
 HALVES = 10
+PAIRED_HALVES = 20  # for tests between models, whose corrected level lies far out in the tail of t
+_T_INTERVAL = {HALVES: 2.262, PAIRED_HALVES: 2.093}  # Student's t at 97.5%
 _Values = dict[str | int, float]  # each metric by its name, and each factor's recall by its number
-_T_INTERVAL = 2.262  # Student's t at 97.5%, 9 degrees of freedom
 _T_VERDICT = 3.610  # at 99.9%, 18 degrees of freedom: a report gives one model up to 20 verdicts
 
 
@@ -39,6 +40,7 @@ class Audit:
     information: Floats  # [D, K]: the share of a factor's entropy that a dimension holds
     importance: Floats  # [D, K]; a column sums to one
     omissions: list[str]
+    halves: dict[Score, list[float]]  # each of both on random halves, which the seed and factors alone decide
 
 
 def disentanglement(
@@ -55,7 +57,9 @@ def disentanglement(
     return audit.scores
 
 
-def audit_latent(codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: Blocks | None = None) -> Audit:
+def audit_latent(
+    codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: Blocks | None = None, paired: bool = False
+) -> Audit:
     """`disentanglement` with the evidence behind it. Omissions are listed and not warned of."""
     random = np.random.default_rng(checked_seed(seed))
     table = screening.checked_table(codes, "the codes")
@@ -73,13 +77,20 @@ def audit_latent(codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: B
     if len(rows) < screening.MIN_ROWS:
         raise InputError(f"only {len(rows)} of the codes differ; scoring needs at least {screening.MIN_ROWS}")
     standard = standard[rows]
-    names, labels, omissions = _usable({name: [own[row] for row in rows] for name, own in columns.items()})
+    names, labels, omissions = usable({name: [own[row] for row in rows] for name, own in columns.items()})
     inside = {name: np.isin(live, dimensions) for name, dimensions in members.items()}
 
     scorer = _Scorer(standard, labels, np.array([mask for mask in inside.values() if mask.any()], float))
     values, information, importance = scorer.score(draw(labels, random), random)
     shuffles = [scorer.score(draw(shuffled(labels, random), random), random)[0] for _ in range(SHUFFLES)]
-    halves = [scorer.score(draw(labels, random, halved=True), random)[0] for _ in range(HALVES)]
+    every_row = usable(columns)[1] if len(repeats) else labels
+
+    def on_half(number: int) -> _Values:
+        """Drawn from all rows by a generator of its own, so that every code gets the same sentences."""
+        own = np.random.default_rng([seed, number + 1])
+        return scorer.score(draw(labels, own, lambda: sides(every_row, own)[rows]), own)[0]
+
+    halves = list(map(on_half, range(PAIRED_HALVES if paired else HALVES)))
 
     asked = METRICS + (BLOCK_METRICS if members else ())
     left_out = {
@@ -92,15 +103,16 @@ def audit_latent(codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: B
     settings = (
         f"factors:{','.join(map(str, names))}|min-count:{screening.min_count(len(rows))}"
         f"|max-values:{screening.MAX_VALUES}|bins:{BINS}|lda:{MAX_INPUTS}|batches:{BATCHES}x{PAIRS}"
-        f"|shuffles:{SHUFFLES}|halves:{HALVES}|seed:{seed}"
+        f"|shuffles:{SHUFFLES}|halves:{len(halves)}|seed:{seed}"
     )
-    above_chance = set()
+    above_chance, on_halves = set(), {}
 
     def scored(key: str | int, signature: str, rows: NDArray[np.bool_]) -> Score:
         direction: Direction = "lower" if str(key).endswith("_error") else "higher"
         chances, halved = (np.array([run[key] for run in runs]) for runs in (shuffles, halves))
         interval = _interval(str(key), values[key], halved)
         score = Score(values[key], interval, int(rows.sum()), direction, signature, float(chances.mean()))
+        on_halves[score] = halved.tolist()
         if _beats(score, chances):
             above_chance.add(score)
         return score
@@ -115,10 +127,10 @@ def audit_latent(codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: B
     shares, weights = np.zeros((2, width, len(names)))
     shares[live], weights[live] = information.mutual / np.diag(information.overlap), importance
     rotated = scorer.rotated(draw(labels, random), random)
-    return Audit(scores, recalls, frozenset(above_chance), rotated, shares, weights, omissions)
+    return Audit(scores, recalls, frozenset(above_chance), rotated, shares, weights, omissions, on_halves)
 
 
-def _usable(factors: dict[str, list[Hashable]]) -> tuple[tuple[str, ...], Integers, list[str]]:
+def usable(factors: dict[str, list[Hashable]]) -> tuple[tuple[str, ...], Integers, list[str]]:
     """The factors that can be scored, their labels [K, N], and what is left out."""
     labels, omissions = {}, {}
     for name, values in factors.items():
@@ -189,5 +201,6 @@ def _interval(name: str, value: float, halves: Floats) -> tuple[float, float]:
     """Random halves vary as whole new samples would, and unlike a bootstrap they repeat no sentence."""
     # Half of the rows can miss, every time, information that all of them detect: that is doubt too.
     around_value = np.sqrt(np.mean((halves - value) ** 2))
-    margin = _T_INTERVAL * float(around_value if name in ("mig", "modularity") else halves.std(ddof=1))
+    spread = around_value if name in ("mig", "modularity") else halves.std(ddof=1)
+    margin = _T_INTERVAL[len(halves)] * float(spread)
     return max(value - margin, 0.0), min(value + margin, 1.0)

@@ -1,5 +1,6 @@
 """The labellings that get scored: the true one, shuffles of it, and halves of it, each split in two folds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -25,9 +26,10 @@ class Draw:
     folds: list[Folds]  # for each factor; a row is on the same side for all of them
 
 
-def draw(labels: Integers, random: np.random.Generator, *, halved: bool = False) -> Draw:
+def draw(labels: Integers, random: np.random.Generator, halve: Callable[[], Integers] | None = None) -> Draw:
+    """`halve` gives each row a side, and only side 0 is then scored."""
     for _ in range(100):
-        kept = np.where(sides(labels, random) == 0, labels, UNSCORED) if halved else labels
+        kept = np.where(halve() == 0, labels, UNSCORED) if halve else labels
         side = sides(kept, random)
         folds = [_folds(factor, side) for factor in kept]
         if all(first.values.any() for first, _ in folds):
