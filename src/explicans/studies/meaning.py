@@ -1,39 +1,56 @@
 """Whether a latent space holds meaning: what lies near what, and what is written between sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import chain
+from operator import eq
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from explicans import probes
 from explicans.backbones.embedder import Embedder
 from explicans.corpora.meaning import analogies, passives, read_rated
+from explicans.metrics.latent.factors import CONTENT_ROLES
 from explicans.metrics.latent.screening import Codes
-from explicans.metrics.ranking import spearman
-from explicans.metrics.score import Floats, Score
+from explicans.metrics.ranking import spearman, spearman_terms
+from explicans.metrics.score import Floats, Score, mean
 from explicans.models import unwrap
 from explicans.models.vae import SentenceVAE
-from explicans.probes.protocols import Encoder
+from explicans.probes.protocols import Codec, Encoder, blocks_of, decoded, encoded
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.inflection import classes_of
 from explicans.text.phrases import stem_list
 from explicans.text.records import Sentence
-from explicans.text.words import fingerprint, join_words, split_words
+from explicans.text.words import fingerprint, join_words, plain_words, split_words
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _MIDPOINTS, _TRAVERSED = 200, 40  # at most
-_LONGEST = 250  # characters; a midpoint that runs on past this counts as none
+LONGEST = 250  # characters; a midpoint that runs on past this counts as none
 _NOISE = 0.5  # standard deviations of each dimension
-_ROLES = ("V", "ARG0", "ARG1", "ARG2")
+_SHIFTS = 20
+
+Midpoint = tuple[str, str, str]  # two sentences, and what is written half way
 
 
-def evaluate_meaning(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Settings) -> Evaluation:
+class Tested(NamedTuple):
+    """A score with the value of each of its cases, which a paired test needs."""
+
+    score: Score
+    cases: list[float]
+
+
+def evaluate_meaning(
+    vae: SentenceVAE, sentences: Sequence[Sentence], middles: Sequence[Midpoint], settings: Settings
+) -> Evaluation:
+    """`middles` are the model's `midpoints`, which fluency needs too."""
     minilm = Embedder(MINILM, str(unwrap(vae).device))
 
     def measure(model: SentenceVAE, some: Sequence[Sentence], settings: Settings) -> dict[str, Score]:
-        return _written(model, some, minilm, settings) | _analogies(model, len(some), settings)
+        found = middles if model is vae else midpoints(model, some, settings.seed)
+        return _written(model, some, found, minilm, settings)
 
     evaluation = beside_untrained(vae, measure, sentences, settings)
     near = beside_untrained(vae, lambda model, *_: _nearness(model, settings), sentences, settings)
@@ -44,35 +61,109 @@ def evaluate_meaning(vae: SentenceVAE, sentences: Sequence[Sentence], settings: 
     return evaluation
 
 
-def midpoints(vae: SentenceVAE, sentences: Sequence[Sentence], seed: int) -> list[tuple[str, str, str]]:
-    """The ends of random pairs, each with what is written half way."""
+def midpoints(vae: SentenceVAE, sentences: Sequence[Sentence], seed: int) -> list[Midpoint]:
+    """Of random pairs."""
     order = Random(seed).sample(sentences, min(len(sentences), 2 * _MIDPOINTS) // 2 * 2)
-    z, texts = vae.encode(order), [join_words(one.words) for one in order]
-    return list(zip(texts[::2], texts[1::2], vae.decode((z[::2] + z[1::2]) / 2), strict=True))
+    return halfway(vae, [join_words(one.words) for one in order], vae.encode(order))
+
+
+def halfway(model: Codec, texts: Sequence[str], z: Codes) -> list[Midpoint]:
+    """Of the first sentence and the second, the third and the fourth, and so on."""
+    return list(zip(texts[::2], texts[1::2], decoded(model, (z[::2] + z[1::2]) / 2), strict=True))
 
 
 def with_noise(vae: SentenceVAE, sentences: Sequence[Sentence], seed: int) -> list[str]:
     z = vae.encode(sentences)
-    some = z[Random(seed).sample(range(len(z)), min(len(z), _MIDPOINTS))]
-    return vae.decode(some + _NOISE * z.std(0) * np.random.default_rng(seed).standard_normal(some.shape))
+    return noised(vae, z, Random(seed).sample(range(len(z)), min(len(z), _MIDPOINTS)), seed)
+
+
+def noised(model: Codec, z: Codes, rows: Sequence[int], seed: int) -> list[str]:
+    noise = np.random.default_rng(seed).standard_normal((len(rows), z.shape[1]))
+    return decoded(model, z[list(rows)] + _NOISE * z.std(0) * noise)
+
+
+def passive_is_nearer(model: Encoder, rows: Sequence[Sequence[str]], seed: int) -> Tested:
+    own, passive, swapped = _centred(model, rows)
+    nearer = _cosines(own, passive) > _cosines(own, swapped)
+    return share(nearer, "than-swapped|centred-cosine", seed, 0.5)
+
+
+def relatedness(model: Encoder, rated: Sequence[tuple[str, str, float]], seed: int) -> Tested:
+    cosines = _cosines(*_centred(model, [row[:2] for row in rated]))
+    ratings = np.array([rating for *_, rating in rated])
+    score = spearman(cosines, ratings, "spearman|centred-cosine", seed)
+    return Tested(score, spearman_terms(cosines, ratings).tolist())
+
+
+def analogy_exact(model: Codec, rows: Sequence[Sequence[str]], seed: int) -> Tested:
+    *given, answers = zip(*rows, strict=True)
+    a, b, c = (encoded(model, column) for column in given)
+    return exactly(decoded(model, b - a + c), answers, "exact|built-in", seed)
+
+
+def exactly(written: Sequence[str], wanted: Sequence[str], signature: str, seed: int) -> Tested:
+    """Chance holds each sentence against the one that was wanted of the case before."""
+    ours, theirs = ([plain_words(split_words(text)) for text in texts] for texts in (written, wanted))
+    chance = float(np.mean([one == theirs[at - 1] for at, one in enumerate(ours)]))
+    return share(list(map(eq, ours, theirs)), signature, seed, chance if len(ours) > 1 else None)
+
+
+def midpoint_is_between(found: Sequence[Midpoint], minilm: Encoder, seed: int) -> Tested:
+    """Chance gives each pair another's midpoint: any sentence is the central one of three now and then."""
+    found = [(first, last, middle if len(middle) <= LONGEST else "") for first, last, middle in found]
+    first, last, middle = (np.asarray(minilm.encode(list(column))) for column in zip(*found, strict=True))
+    new = np.array([fingerprint(row[2]) not in ("", *map(fingerprint, row[:2])) for row in found])
+
+    def between(shift: int) -> NDArray[np.bool_]:
+        moved = np.roll(middle, shift, axis=0)
+        nearer = np.minimum(_cosines(first, moved), _cosines(last, moved)) > _cosines(first, last)
+        return np.asarray(nearer & np.roll(new, shift))
+
+    blind = [between(shift) for shift in range(1, min(len(found), _SHIFTS))]
+    return share(between(0), "not-an-end|minilm-cosine", seed, float(np.mean(blind)) if blind else None)
+
+
+def traversal_lines(model: Codec, corpus: probes.EncodedCorpus, row: int, known: Set[str]) -> list[bool]:
+    """For each line along a role: it changes at some point, to real words, and no other role ever does.
+
+    `known` are the corpus's words, which count as real.
+    """
+    sentence = corpus.sentences[row]
+    assert isinstance(sentence, Sentence)
+    words = list(zip(sentence.words, sentence.roles, strict=True))
+    whole = stem_list(join_words(sentence.words))
+
+    def holds(line: probes.Traversal) -> bool:
+        rest = stem_list(join_words([word for word, role in words if role != line.block]))
+        texts = [point.text for point in line.points]
+        real = all(word in known or classes_of(word) for text in texts for word in split_words(text))
+        kept = all(_within(rest, stem_list(text)) for text in texts)
+        return real and kept and any(set(stem_list(text)) - set(whole) for text in texts)
+
+    blocks = blocks_of(model, corpus.codes.shape[1])
+    roles = [role for role in blocks if role in CONTENT_ROLES and role in sentence.roles]
+    lines = (line for role in roles for line in probes.traverse(model, corpus, corpus.codes[row], block=role))
+    return list(map(holds, lines))
+
+
+def share(cases: ArrayLike, signature: str, seed: int, chance: float | None = None) -> Tested:
+    score = mean(cases, "higher", signature, seed=seed, chance=chance)
+    return Tested(score, np.asarray(cases, np.float64).tolist())
 
 
 def _nearness(model: Encoder, settings: Settings) -> dict[str, Score]:
-    own, passive, swapped = _centred(model, settings.subset(passives(), settings.rows))
-    nearer = _cosines(own, passive) > _cosines(own, swapped)
-    scores = {"passive_is_nearer": settings.mean(nearer, "higher", "than-swapped|centred-cosine", 0.5)}
+    rows, seed = settings.subset(passives(), settings.rows), settings.seed
+    scores = {"passive_is_nearer": passive_is_nearer(model, rows, seed).score}
     if settings.relatedness:
         rated = settings.subset(read_rated(settings.relatedness, settings.encoding), settings.rows)
-        cosines = _cosines(*_centred(model, [row[:2] for row in rated]))
-        ratings = np.array([rating for *_, rating in rated])
-        scores["relatedness"] = spearman(cosines, ratings, "spearman|centred-cosine", settings.seed)
+        scores["relatedness"] = relatedness(model, rated, seed).score
     return scores
 
 
 def _centred(model: Encoder, rows: Sequence[Sequence[str]]) -> list[Codes]:
     """Each column's vectors, less the mean of all."""
     texts = list(dict.fromkeys(chain(*rows)))
-    z = np.asarray(model.encode(texts))
+    z = encoded(model, texts)
     vectors = dict(zip(texts, z - z.mean(0), strict=True))
     return [np.array([vectors[text] for text in column]) for column in zip(*rows, strict=True)]
 
@@ -82,55 +173,29 @@ def _cosines(first: Codes, second: Codes) -> Floats:
     return np.asarray((first * second).sum(1) / np.maximum(lengths, 1e-12), np.float64)
 
 
-def _analogies(vae: SentenceVAE, most: int, settings: Settings) -> dict[str, Score]:
-    *given, answers = zip(*settings.subset(analogies(), most), strict=True)
-    a, b, c = map(vae.encode, given)
-    right = [split_words(x) == split_words(y) for x, y in zip(vae.decode(b - a + c), answers, strict=True)]
-    return {"analogy_exact": settings.mean(right, "higher", "exact|built-in")}
-
-
 def _written(
-    vae: SentenceVAE, sentences: Sequence[Sentence], minilm: Embedder, settings: Settings
+    vae: SentenceVAE,
+    sentences: Sequence[Sentence],
+    found: Sequence[Midpoint],
+    minilm: Embedder,
+    settings: Settings,
 ) -> dict[str, Score]:
-    scores = {}
-    if found := midpoints(vae, sentences, settings.seed):
-        found = [(first, last, middle if len(middle) <= _LONGEST else "") for first, last, middle in found]
-        first, last, middle = (minilm.encode(column) for column in zip(*found, strict=True))
-        new = [fingerprint(row[2]) not in ("", *map(fingerprint, row[:2])) for row in found]
-        between = np.minimum(_cosines(first, middle), _cosines(last, middle)) > _cosines(first, last)
-        scores["midpoint_is_between"] = settings.mean(between & new, "higher", "not-an-end|minilm-cosine")
+    scores, seed = {}, settings.seed
+    if found:
+        scores["midpoint_is_between"] = midpoint_is_between(found, minilm, seed).score
     if lines := _traversals(vae, sentences, settings):
         scores["traversal_changes_one_role"] = settings.mean(lines, "higher", "lines|lemmas|held-out-corpus")
+    scores["analogy_exact"] = analogy_exact(vae, settings.subset(analogies(), len(sentences)), seed).score
     return scores
 
 
 def _traversals(vae: SentenceVAE, sentences: Sequence[Sentence], settings: Settings) -> list[bool]:
-    """For each line along a role: it changes at some point, to real words, and no other role ever does."""
     corpus = probes.EncodedCorpus(sentences, vae.encode(sentences))
     if not vae.blocks or not np.ptp(corpus.codes, axis=0).any():
         return []
     known = {word for one in sentences for word in one.words}
-
-    def holds(sentence: Sentence, line: probes.Traversal) -> bool:
-        words = list(zip(sentence.words, sentence.roles, strict=True))
-        whole = stem_list(join_words(sentence.words))
-        rest = stem_list(join_words([word for word, role in words if role != line.block]))
-        texts = [point.text for point in line.points]
-        real = all(word in known or classes_of(word) for text in texts for word in split_words(text))
-        kept = all(_within(rest, stem_list(text)) for text in texts)
-        return real and kept and any(set(stem_list(text)) - set(whole) for text in texts)
-
-    def lines_of(chosen: Sequence[Sentence]) -> list[bool]:
-        return [
-            holds(one, line)
-            for one in chosen
-            for line in probes.traverse(vae, corpus, one)
-            if line.block in _ROLES and line.block in one.roles
-        ]
-
-    return settings.map(
-        "traversing", lines_of, settings.subset(sentences, min(_TRAVERSED, len(sentences) // 4 + 1)), 1
-    )
+    rows = settings.subset(range(len(sentences)), min(_TRAVERSED, len(sentences) // 4 + 1))
+    return settings.map("traversing", lambda row: traversal_lines(vae, corpus, row[0], known), rows, 1)
 
 
 def _within(some: Sequence[str], among: Sequence[str]) -> bool:

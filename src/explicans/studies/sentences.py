@@ -43,7 +43,8 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     entries, seed = settings.subset(entries, settings.rows), settings.seed
     sentences = settings.map("tagging", partial(unwrap(vae).prepare_entries, with_roles=True), entries)
     evaluation.add(beside_untrained(vae, _reconstruction, sentences, settings))
-    evaluation.add(evaluate_meaning(vae, sentences, settings))
+    middles = midpoints(vae, sentences, seed)
+    evaluation.add(evaluate_meaning(vae, sentences, middles, settings))
     scores = evaluation.scores
     if unwrap(vae).network.has_likelihood:
         scores |= _likelihood(vae, settings.subset(sentences, settings.likelihood_rows), settings)
@@ -70,7 +71,7 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     signature = f"median-over-real|lm:{settings.fluency}"
     rate = partial(settings.map, "scoring fluency", fluency.perplexities, size=128)
     real = rate([join_words(sentence.words) for sentence in settings.subset(sentences, _SAMPLES)])
-    generated["midpoint"] = [middle for *_, middle in midpoints(vae, sentences, seed)]
+    generated["midpoint"] = [middle for *_, middle in middles]
     generated["noisy"] = with_noise(vae, sentences, seed)
     for name, found in generated.items():
         if found:
