@@ -21,12 +21,13 @@ from explicans.corpora.splits import split_of
 from explicans.metrics.latent.audit import BLOCK_METRICS, METRICS
 from explicans.probes import EncodedCorpus
 from explicans.probes.clusters import Cluster, members
-from explicans.report.figures import METRICS as TITLES
 from explicans.studies.analysis import contrasts, disentanglement, findings
+from explicans.studies.analysis.arithmetic import arithmetic
 from explicans.studies.analysis.contrasts import ClusterPair, ProbeContext
 from explicans.studies.analysis.dataset import Dataset, read_dataset
+from explicans.studies.analysis.questions import HYPOTHESES
+from explicans.studies.analysis.questions import METRICS as TITLES
 from explicans.studies.analysis.records import Family, Judged, Measured
-from explicans.studies.analysis.run import arithmetic
 from explicans.studies.analysis.spaces import LatentSpace, from_model, load_encoder
 from explicans.studies.controls import untrained
 
@@ -136,7 +137,7 @@ def print_separability(models: list[Measured]) -> None:
 
 def print_hypotheses(models: list[Measured]) -> None:
     found, rows = [findings.hypotheses(model) for model in models], []
-    for number, name in enumerate(findings.HYPOTHESES, 1):
+    for number, name in enumerate(HYPOTHESES, 1):
         own = [one[name] for one in found]
         rows.append([f"**{number}. {name}**", *(findings.VERDICTS[one.grade] for one in own)])
         for test in dict.fromkeys(test for one in own for test in one.evidence):

@@ -27,7 +27,7 @@ SAID = [
 PAIRS = [[text, "the dog is tired", label, text] for text, label in zip(ODD, LABELS, strict=True)]
 TABLES = {
     "sentences": [["id", "sentence"], *([number, text] for number, text in enumerate(ODD))],
-    "corpus": [["id", "sentence"], *([number, text] for number, text in enumerate([*ODD, *SAID]))],
+    "corpus": [["id", "sentence"], *([number % 2, text] for number, text in enumerate([*ODD, *SAID]))],
     "clauses": [["note", "sentence"], *([text, "the dog runs outside"] for text in ODD)],
     "operands": [["first", "second", "third"], ODD],
     "vectors": [["note", "z"], *([text, json.dumps([number - 0.5] * 8)] for number, text in enumerate(ODD))],
@@ -98,6 +98,7 @@ FORMS = [
 
 # A command, with FILE for the table and a toy model's name in braces.
 TINY = "--set=training.steps=1 --set=training.warmup_steps=0"
+BRIEF = "--cases=20 --skip=control --skip=meaning --skip=fluency"
 CASES = [
     ("pairs", "explain -i FILE --model {explainer} --json"),
     ("claims", "check -i FILE --model {checker} --json"),
@@ -119,7 +120,7 @@ CASES = [
     ),
     ("corpus", "topics --corpus FILE --json"),
     ("corpus", "serve --port 0 --corpus FILE"),
-    ("corpus", "analyze FILE --model {unsupervised} --tagger {tagger} -o out"),
+    ("corpus", f"analyze FILE --factor id --model {{unsupervised}} --tagger {{tagger}} {BRIEF} -o out"),
     ("labelled", "evaluate {judge} --data FILE --json"),
     ("labelled", "evaluate FILE --judge {judge} --json"),
     ("sentences", "evaluate {unsupervised} --data FILE --json"),

@@ -67,9 +67,10 @@ def compared(toy, tmp_path_factory):
     """One whole analysis: the perfect codec, noise, and constant vectors under a name with markup."""
     folder, stages = tmp_path_factory.mktemp("analysis") / "new" / "out", []
     models = {"perfect": toy.codec, "noise": toy.noise, '<img src=x> "$_{$': np.ones_like(toy.noise)}
-    results = explicans.analyze(
-        models, toy.sentences, folder, tagger=toy.tagger, progress=lambda *stage: stages.append(stage)
-    )
+    options = {"factors": {"=wet": [text.startswith("rain") for text in toy.sentences]}, "tagger": toy.tagger}
+    # The toy language has no meaning, and no language model knows it.
+    options |= {"skip": ("meaning", "fluency"), "progress": lambda *stage: stages.append(stage)}
+    results = explicans.analyze(models, toy.sentences, folder, **options)
     assert json.loads((folder / "results.json").read_text()) == results
     perfect, noise, constant = results["models"]
     return SimpleNamespace(

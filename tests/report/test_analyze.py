@@ -1,7 +1,10 @@
 """Whole analyses, from Python and from the command line."""
 
+import csv
 import json
 import re
+from itertools import product
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -17,9 +20,11 @@ def grades(model):
 
 def test_a_perfect_code_is_found_strong_and_noise_at_chance(compared):
     assert compared.results["format"] == 1
-    assert grades(compared.perfect) == ["strong"] * 4
-    assert grades(compared.noise) == ["chance"] * 3
-    assert all("Not distinguishable from chance" in finding["text"] for finding in compared.noise["findings"])
+    assert grades(compared.perfect) == ["strong"] * 5
+    assert grades(compared.noise) == ["chance"] * 4
+    own, *others = (finding["text"] for finding in compared.noise["findings"])
+    assert "within luck" in own
+    assert all("Not distinguishable from chance" in text for text in others)
     verdicts = [[h["grade"] for h in model["hypotheses"].values()] for model in compared.results["models"]]
     # Subtracting two codes that share a word erases it, so not every operator is consistent.
     assert verdicts[0][1:] == ["strong", "partial", "partial"]
@@ -32,6 +37,62 @@ def test_a_perfect_code_is_found_strong_and_noise_at_chance(compared):
     ]
     assert verdicts[0][0] == "partial"
     assert verdicts[1:] == [["chance", "chance", "untested", "untested"], ["untested"] * 4]
+
+
+def test_the_perfect_code_is_ahead_of_noise_by_paired_tests(compared):
+    ahead = {one["question"]: one["standings"]["perfect"]["ahead_of"] for one in compared.results["rankings"]}
+    assert ahead["Disentanglement"] == ahead["Factors read"] == ahead["Semantically separable"] == ["noise"]
+    assert all(one["better"] != "noise" for one in compared.results["comparisons"])
+
+
+def test_two_equivalent_models_are_tied(toy):
+    sentences, random = toy.sentences[::4], np.random.default_rng(0)
+    codes = toy.codec.encode(sentences)[:, :33]
+    results = explicans.analyze(
+        list(codes + random.normal(0, 0.4, (2, *codes.shape))), sentences, tagger=toy.tagger
+    )
+    assert len(results["comparisons"]) > 10
+    assert min(one["corrected"] for one in results["comparisons"]) > 0.05
+    assert {one["place"] for ranking in results["rankings"] for one in ranking["standings"].values()} == {1}
+
+
+def test_a_vae_has_meaning_fluency_and_its_untrained_control(toy, tmp_path, monkeypatch):
+    """The stored tiny model, with the toy codec in MiniLM's place."""
+    monkeypatch.chdir(Path(__file__).parents[1] / "format_1")
+    monkeypatch.setattr("explicans.studies.analysis.meaning.Embedder", lambda *_: toy.codec)
+    words = product(("dog", "cat", "girl", "boy", "bird"), ("runs", "sleeps", "sings"), ("", "outside"), "ab")
+    sentences = [f"the {noun} {verb} {where} {end}" for noun, verb, where, end in words]
+    options = {"cases": 24, "skip": ("arithmetic", "steering"), "fluency": "backbones/gpt2"}
+    results = explicans.analyze("models/conditional", sentences, tmp_path, tagger="models/tagger", **options)
+    (model,) = results["models"]
+    control = model["untrained"]
+    assert list(model["meaning"]) == ["passive_is_nearer", "analogy_exact", "midpoint_is_between"]
+    assert [one["fluency"]["exact_match"]["n"] for one in (model, control)] == [24, 20]
+    assert control["families"].keys() == model["families"].keys()
+    assert control["families"] != model["families"]
+    assert 5 * 20 <= model["decoded"] <= 5 * 24 + 4 * 11 + 22
+    asked = {one["question"] for one in results["comparisons"]}
+    assert asked == {"Meaning", "Disentanglement", "Fluency", "Reconstruction"}
+    with (tmp_path / "tables/overview.csv").open(encoding="utf-8") as file:
+        controls = {(row["question"], bool(row["untrained"])) for row in csv.DictReader(file)}
+    assert controls == {("Meaning", True), ("Disentanglement", True), ("Fluency", True)}
+
+
+def test_an_encoder_that_knows_only_the_corpus_and_judges_that_cannot_load_stop_nothing(toy, monkeypatch):
+    def offline(*_):
+        raise ModelError("could not be downloaded")
+
+    for name in ("Embedder", "Fluency"):
+        monkeypatch.setattr(f"explicans.studies.analysis.meaning.{name}", offline)
+    known = dict(zip(toy.sentences, toy.codec.encode(toy.sentences), strict=True))
+    model = SimpleNamespace(encode=lambda texts: [known[text] for text in texts], decode=toy.codec.decode)
+    options = {"corpus": toy.sentences[::8], "tagger": toy.tagger, "cases": 20, "skip": "arithmetic"}
+    (found,) = explicans.analyze(model, **options)["models"]
+    assert "KeyError" in found["skipped"]["nearness in meaning"]
+    assert found["skipped"]["fluency"] == found["skipped"]["midpoints"] == "could not be downloaded"
+    assert found["fluency"]["exact_match"]["value"] == 1
+    with pytest.raises(ModelError, match="could not be downloaded"):
+        explicans.analyze(model, **options, fluency="owner/misspelt")
 
 
 def test_no_score_of_noise_is_called_distinguishable(compared):
@@ -57,9 +118,9 @@ def test_steered_sentences_are_held_out_of_the_tree_whose_path_is_shown(compared
 
 
 def test_what_cannot_run_is_listed_with_its_reason(compared):
-    assert compared.perfect["skipped"] == {}
-    assert len(compared.noise["skipped"]) == 6
-    assert all("no decoder" in reason for reason in compared.noise["skipped"].values())
+    unasked = [probe for probe, reason in compared.perfect["skipped"].items() if "on request" not in reason]
+    assert unasked == ["untrained control"]
+    assert sum("no decoder" in reason for reason in compared.noise["skipped"].values()) == 11
     assert "only 0 of the codes' 8 dimensions vary" in compared.constant["skipped"]["every probe"]
     assert not compared.constant["families"]
     assert "'negation': it has one value" in compared.noise["families"]["structure"]["omissions"]
@@ -67,9 +128,9 @@ def test_what_cannot_run_is_listed_with_its_reason(compared):
 
 def test_every_stage_reports_its_end(compared):
     last = {task: done == total for task, done, total in compared.stages}
-    assert last == dict.fromkeys(
-        ("tagging", "perfect: encoding", "perfect: probing", "noise: probing", "writing"), True
-    )
+    assert last.keys() >= {"tagging", "perfect: encoding", "perfect: probing", "noise: probing", "writing"}
+    assert all(last.values())
+    assert all(done <= total for _, done, total in compared.stages)
 
 
 def test_vectors_follow_their_rows_past_repeats_and_the_seed_decides(toy):
@@ -97,7 +158,8 @@ def test_roles_that_come_with_the_corpus_are_the_ones_scored(toy, tmp_path):
 
 def test_a_corpus_with_no_roles_or_topics_gives_a_page_that_says_so(toy, tmp_path):
     model = SimpleNamespace(encode=lambda texts: toy.noise[: len(texts)], decode=lambda z: [""] * len(z))
-    results = explicans.analyze(model, [f"w{n}" for n in range(60)], tmp_path, tagger=Untagged())
+    corpus = [f"w{n}" for n in range(60)]
+    results = explicans.analyze(model, corpus, tmp_path, tagger=Untagged(), skip=("meaning", "fluency"))
     assert grades(results["models"][0]) == ["untested"]
     assert "no topics" in results["notes"][0]
     assert "Nothing could be measured" in (tmp_path / "report.html").read_text()
@@ -123,6 +185,11 @@ class Untagged:
         ({"clusters": (("V", "cause"), ("V", "fly"))}, "0 sentences with 'V=fly'"),
         ({"clusters": (("topic", 1), ("topic", 99))}, "no topic 99"),
         ({"figures": "gif"}, "svg or png"),
+        ({"cases": 5}, "the cases must be a whole number from 20"),
+        ({"skip": ["metrics"]}, "'metrics' cannot be skipped; choose from control"),
+        ({"relatedness": "no.csv"}, "no.csv"),
+        ({"factors": "tense"}, "the given list has none"),
+        ({"redraw": "results.json"}, "give no model, corpus or factor"),
     ],
 )
 def test_bad_input_gets_a_message_and_writes_nothing(toy, tmp_path, options, message):
@@ -159,7 +226,8 @@ def test_the_command_uses_the_built_in_corpus_and_replaces_an_earlier_analysis(c
     assert stdout.startswith("[z].npy\n")
     assert "Not distinguishable from chance" in stdout
     assert "[z].npy: probing" in stderr
-    assert [path.name for path in tmp_path.glob("figures/*.svg")] == ["mine.svg"]
+    assert (tmp_path / "figures/mine.svg").exists()
+    assert not (tmp_path / "figures/tree-7.svg").exists()
     assert (tmp_path / "figures/metrics.png").read_bytes().startswith(b"\x89PNG")
     assert json.loads((tmp_path / "results.json").read_text())["count"] == 412
 
@@ -203,5 +271,6 @@ def test_labelled_pairs_show_the_label_and_what_else_a_code_holds(trained, tmp_p
     assert label["findings"][1]["text"].startswith("No other factor")
     assert (explainer["width"], explainer["findings"][0]["subject"]) == (4, "The label")
     assert "by design" in explainer["caveats"][0]
+    assert "pair" in explainer["untrained"]["families"]
     with pytest.raises(InputError, match="an explainer is analysed on labelled pairs"):
         explicans.analyze(trained("words"))

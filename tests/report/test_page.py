@@ -11,7 +11,7 @@ import pytest
 
 from explicans.probes import Move, Node, Step
 from explicans.probes.steering import stops_of
-from explicans.report.drawing import inline, styled, svg
+from explicans.report.drawing import inline, saved, styled
 from explicans.report.trees import outline, tree_figure
 from explicans.studies.analysis.records import Tree, Walk
 
@@ -35,13 +35,16 @@ def page(compared):
     return Page((compared.folder / "report.html").read_text("utf-8"))
 
 
-def test_the_page_asks_for_nothing_outside_itself_and_its_links_resolve(page):
+def test_the_page_loads_nothing_and_links_to_every_table_and_figure(page, compared):
     ids = Counter(value for name, value in page.attributes if name == "id")
     assert max(ids.values()) == 1
     links = [value for name, value in page.attributes if name.endswith(("href", "src"))]
     links += re.findall(r"url\((.*?)\)", f"{page.attributes} {page.text}")
     assert len(links) > 100
-    assert all(link.startswith("data:image/png") or link.removeprefix("#") in ids for link in links)
+    outside = {link for link in links if not link.startswith("data:image/png") and link[1:] not in ids}
+    files = [path for name in ("tables", "figures") for path in (compared.folder / name).iterdir()]
+    assert outside == {"results.json", *(path.relative_to(compared.folder).as_posix() for path in files)}
+    assert page.tags["table"] == sum(path.suffix == ".csv" for path in files)
 
 
 def test_users_text_stays_text(page, compared):
@@ -57,10 +60,12 @@ def test_the_page_leads_with_findings_and_has_every_figure(page, compared):
     names = (
         "blocks clusters consistency dimensions metrics recall separability topic-consistency tree-1 tree-2"
     )
-    files = sorted((compared.folder / "figures").iterdir())
+    files = sorted(compared.folder.glob("figures/*.svg"))
     assert [file.stem for file in files] == names.split()
     assert page.tags["svg"] == len(files)
     assert all(ElementTree.parse(file).getroot().tag.endswith("svg") for file in files)
+    pdfs = [file.with_suffix(".pdf").read_bytes() for file in files]
+    assert all(pdf.startswith(b"%PDF") and b"/Type3" not in pdf for pdf in pdfs)
 
 
 def test_the_projector_gets_a_label_for_each_vector(compared, toy):
@@ -90,7 +95,8 @@ def test_a_tree_is_opened_along_its_path_and_no_further():
 
 def test_odd_names_are_drawn_as_text_in_the_pages_colours():
     with styled():
-        element = inline(svg(tree_figure(Tree(("$\\frac{$ <b>", "_\x01\u6c34 #1d2430"), chain(1)))), "t", "")
+        figure = tree_figure(Tree(("$\\frac{$ <b>", "_\x01\u6c34 #1d2430"), chain(1)))
+        element = inline(saved(figure, "svg"), "t", "")
     texts = [node.text for node in ElementTree.fromstring(element).iter("text")]
     assert texts[-2:] == ["$\\frac{$ <b>", "_\ufffd\u6c34 #1d2430"]
     assert "var(--ink)" in element

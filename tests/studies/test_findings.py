@@ -1,5 +1,7 @@
 """The rules that turn scores into words."""
 
+from dataclasses import replace
+
 import pytest
 
 from explicans.metrics import Score
@@ -7,7 +9,6 @@ from explicans.probes import Path
 from explicans.studies.analysis.contrasts import steering_scores
 from explicans.studies.analysis.dataset import pair_factors
 from explicans.studies.analysis.findings import (
-    HYPOTHESES,
     decoder_caveats,
     findings,
     grade,
@@ -15,6 +16,7 @@ from explicans.studies.analysis.findings import (
     judged,
     overall,
 )
+from explicans.studies.analysis.questions import HYPOTHESES
 from explicans.studies.analysis.records import Arithmetic, Contrast, Factor, Family, Judged, Measured, Tree
 from explicans.text.records import Pair
 
@@ -63,6 +65,23 @@ def test_steering_is_not_graded_on_a_few_sentences(count, expected):
     tree = Tree(("V=cause", "V=mean"), [], steering={"single_walk": scores, "carried_on": scores})
     (found,) = findings(Measured("model", 2, {}, [], tree=tree), {})
     assert (found.grade, "too few" in found.text) == (expected, count < 5)
+
+
+def test_a_hypothesis_with_too_few_cases_is_untested_and_not_at_chance():
+    few = {"separability": replace(score(1.0), n=4, distinguishable=False)}
+    model = Measured("model", 2, {}, [], contrasts=[Contrast("lemmas", ("V=a", "V=b"), (2, 2), few)])
+    found = hypotheses(model)[HYPOTHESES[0]]
+    assert (found.grade, len(found.evidence), len(found.skipped)) == ("untested", 1, 2)
+
+
+def test_a_sentence_that_arrives_with_a_fault_of_grammar_does_not_count():
+    heads = {"ARG0": "heat"}
+    path = Path("", "", "", True, [], 0, [], heads, heads, False, None)
+    scores = steering_scores([path] * 2 + [replace(path, faults=["'mean' should be 'means'"])] * 4, 0)
+    tree = Tree(("V=cause", "V=mean"), [], steering={"single_walk": scores, "carried_on": scores})
+    (found,) = findings(Measured("model", 2, {}, [], tree=tree), {})
+    assert (found.grade, scores["arrival_grammatical"].cases) == ("weak", [1, 1, 0, 0, 0, 0])
+    assert "carrying on for 2. Another 4 arrive with a fault" in found.text
 
 
 def findings_of(family, factor, information, error):

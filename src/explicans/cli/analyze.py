@@ -1,8 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from rich.console import Console
 from rich.markup import escape
@@ -22,6 +21,13 @@ if TYPE_CHECKING:
 _CORPUS = "Sentences or labelled pairs: a file, folder or corpus name."
 _VECTORS = "A .npy with a row for each of the corpus's; may be repeated."
 _MODEL = "A VAE, an explainer or a sentence-transformers model; may be repeated. By default, slots."
+_FACTOR = "A column of the corpus, such as topic or tense, to measure beside the roles; may be repeated."
+_CASES = (
+    "Sentences in each test of meaning. All decoding scales with it: about 45 sentences a case and model."
+)
+_SKIP = "Leave out control, meaning, fluency, arithmetic or steering; may be repeated."
+_RATED = "Pairs rated for relatedness, such as SICK, as a further test of meaning."
+_REDRAW = "An earlier results.json: write its report, tables and figures again, and run no model."
 
 
 def analyze(
@@ -33,13 +39,21 @@ def analyze(
         str | None, Option("--from", metavar="ROLE=LEMMA", help="A cluster to separate and steer from.")
     ] = None,
     goal: Annotated[str | None, Option("--to", metavar="ROLE=LEMMA", help="The other, or topic=N.")] = None,
-    figures: Annotated[Literal["svg", "png"], Option(help="How figures are saved beside the page.")] = "svg",
+    figures: Annotated[Literal["svg", "png"], Option(help="png adds PNG to SVG and PDF.")] = "svg",
     tagger: Annotated[
         str | None, Option(metavar="MODEL", help="A tagger other than the bundled one.")
     ] = None,
     encoding: options.Encoding = None,
     device: options.Device = "auto",
     seed: options.Seed = 0,
+    factor: Annotated[options.Repeated, Option(metavar="COLUMN", help=_FACTOR)] = None,
+    cases: Annotated[int, Option(metavar="N", help=_CASES)] = 100,
+    skip: Annotated[options.Repeated, Option(metavar="PART", help=_SKIP)] = None,
+    fluency: Annotated[
+        str, Option(metavar="MODEL", help="The language model that scores fluency.")
+    ] = "distilbert/distilgpt2",
+    relatedness: Annotated[Path | None, Option(metavar="FILE", help=_RATED)] = None,
+    redraw: Annotated[Path | None, Option(metavar="FILE", help=_REDRAW)] = None,
 ) -> None:
     """Measure latent spaces side by side, each score against its chance, and write a report."""
     clusters = None
@@ -50,9 +64,30 @@ def analyze(
     if wrong := [path for path in vectors or () if not is_npy(path)]:
         raise InputError(f"--vectors takes a .npy file, as numpy.save writes one, not {wrong[0]}")
     models = [*(model or ()), *(vectors or ())] or "slots"
-    run = partial(explicans.analyze, clusters=clusters, figures=figures, tagger=tagger, seed=seed)
     with _stages() as report:
-        results = run(models, corpus, output, encoding=encoding, device=device, progress=report)
+        results = explicans.analyze(
+            models,
+            corpus,
+            output,
+            clusters=clusters,
+            figures=figures,
+            tagger=tagger,
+            encoding=encoding,
+            device=device,
+            seed=seed,
+            progress=report,
+            factors=factor or (),
+            cases=cases,
+            skip=skip or (),
+            fluency=fluency,
+            relatedness=relatedness,
+            redraw=redraw,
+        )
+    _print_findings(results)
+    tell(f"wrote {output / 'report.html'}, with its tables and figures beside it")
+
+
+def _print_findings(results: dict[str, Any]) -> None:
     for note in results["notes"]:
         tell(f"note: {note}")
     for measured in results["models"]:
@@ -61,7 +96,14 @@ def analyze(
             show(f"  {finding['subject']}: {finding['text']}")
         if measured["skipped"]:
             show(plain(f"  Skipped: {', '.join(measured['skipped'])}. The report says why.", "dim"))
-    tell(f"wrote {output / 'report.html'}")
+    if rankings := results.get("rankings"):
+        tests = f" by paired tests, with Holm's correction for {len(results['comparisons']):,}"
+        show(plain("Compared", "bold"), plain(tests, "dim"))
+        for ranking in rankings:
+            if ranking["text"]:
+                show(f"  {ranking['question']}: {ranking['text']}")
+        if tied := [ranking["question"].lower() for ranking in rankings if not ranking["text"]]:
+            show(f"  No difference shown: {', '.join(tied)}.")
 
 
 @contextmanager

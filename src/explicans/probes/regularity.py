@@ -106,7 +106,7 @@ def consistency(
             experiment.add(Group("", role, (one, other), []), rows[role][one], rows[role][other])
     groups = experiment.run(_BOTH_ORDERS, None)
     signature = f"contents:{contents}|pairs:{pairs}|sim:{'lemma' if similar is eq else 'custom'}"
-    return _scored(groups, lambda some: _algorithm_1(some, similar), coverage, signature, seed)
+    return _scored(groups, lambda some: algorithm_1(some, similar), coverage, signature, seed)
 
 
 def topic_consistency(
@@ -143,7 +143,7 @@ def topic_consistency(
         for one, other in same + across:
             experiment.add(Group("", role, (one[1], other[1]), [], one[0]), rows[one], rows[other])
     operated = experiment.run(_OPERATORS, topics)
-    return _scored(operated, _six_steps, coverage, f"groups:{groups}|pairs:{pairs}|{topics.signature}", seed)
+    return _scored(operated, six_steps, coverage, f"groups:{groups}|pairs:{pairs}|{topics.signature}", seed)
 
 
 class _Experiment:
@@ -194,7 +194,7 @@ def _draw(first: list[int], second: list[int], count: int, random: np.random.Gen
     return [(first[at // size], second[at % size]) for at in drawn]
 
 
-def _algorithm_1(groups: Sequence[Group], similar: Similar) -> dict[str, list[float]]:
+def algorithm_1(groups: Sequence[Group], similar: Similar) -> dict[str, list[float]]:
     def agree(one: str | None, other: str | None) -> bool:
         return bool(one and other and similar(one, other))
 
@@ -211,7 +211,7 @@ def _algorithm_1(groups: Sequence[Group], similar: Similar) -> dict[str, list[fl
     }
 
 
-def _six_steps(groups: Sequence[Group]) -> dict[str, list[float]]:
+def six_steps(groups: Sequence[Group]) -> dict[str, list[float]]:
     values = {}
     for role in _TOPIC_ROLES:
         own = [group for group in groups if group.role == role]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explicans.metrics.latent.screening import Codes, Integers, live_dimensions
 from explicans.metrics.score import Floats, Score, bootstrap
@@ -117,6 +118,13 @@ def grow_tree(sample: ClusterCodes, seed: int) -> list[Node]:
         return Node(sizes, *split, int(tree.children_left[at]), int(tree.children_right[at]))
 
     return [node(at) for at in range(tree.node_count)]
+
+
+def held_out_f1(sample: ClusterCodes, held: NDArray[np.bool_], seed: int) -> float:
+    """Separability on the rows that are `held`, by a tree that was grown on the others."""
+    codes, labels = sample.codes[:, sample.live], sample.labels
+    guesses = _classifier(seed).fit(codes[~held], labels[~held]).predict(codes[held])
+    return _macro_f1(np.bincount(2 * labels[held] + guesses, minlength=4).astype(np.float64))
 
 
 def descent(tree: list[Node], code: Codes) -> list[int]:

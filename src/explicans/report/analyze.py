@@ -1,27 +1,21 @@
-"""`explicans.analyze`, which the command of that name calls too, and the folder that it writes."""
+"""`explicans.analyze`, which the command of that name calls too."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
 from explicans.probes import Tagger
 from explicans.probes.clusters import ClusterLike
-from explicans.report import projector
-from explicans.report.drawing import inline, styled, svg
-from explicans.report.figures import FILES, draw_figures
-from explicans.report.page import page
+from explicans.report.folder import check_output, read_results, results_json, write_report
+from explicans.report.projector import write_projector
 from explicans.studies.analysis.dataset import Source
-from explicans.studies.analysis.records import Analysis
-from explicans.studies.analysis.run import Outcome, run_analysis
+from explicans.studies.analysis.own_factors import Asked
+from explicans.studies.analysis.plan import CASES, FLUENCY, Plan
+from explicans.studies.analysis.run import run_analysis
 from explicans.studies.evaluation import Progress
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_MODELS
-
-RESULTS, PAGE = "results.json", "report.html"
-_FOLDERS = {"figures": FILES, "projector": projector.FILES}
 
 
 def analyze(
@@ -36,11 +30,20 @@ def analyze(
     device: str | None = None,
     seed: int = 0,
     progress: Progress = lambda *_: None,
+    factors: Asked = (),
+    cases: int = CASES,
+    skip: str | Iterable[str] = (),
+    fluency: str = FLUENCY,
+    relatedness: str | Path | None = None,
+    redraw: str | Path | None = None,
 ) -> dict[str, Any]:
     """Measures latent spaces side by side, and returns what results.json holds. `output` gets the report.
 
     `models` is one model, a list, or a dictionary by name. Each is a name, a folder, a .npy file, an array
     [N, D], or any object with `encode`. `corpus` is a file, a corpus's name or a list of sentences.
+
+    `factors` are columns of the corpus, or a dictionary with a label for each of its rows. `cases` and `skip`
+    bound the decoding. `redraw` is an earlier results.json, whose report is written again without any model.
     """
     if figures not in ("svg", "png"):
         raise InputError(f"figures are saved as svg or png, not {quoted(figures)}")
@@ -49,10 +52,21 @@ def analyze(
     named, folder = _named(models), None if output is None else Path(output).expanduser()
     if folder:
         check_output(folder)
-    outcome = run_analysis(named, corpus, clusters, tagger, encoding, device, seed, progress)
+    if redraw is not None:
+        if list(named) != ["slots"] or not isinstance(corpus, str) or corpus != "science-facts" or factors:
+            raise InputError("a report is redrawn from its results alone, so give no model, corpus or factor")
+        outcome, (analysis, results) = None, read_results(Path(redraw).expanduser())
+    else:
+        plan = Plan.checked(cases, skip, fluency, relatedness)
+        outcome = run_analysis(
+            named, corpus, factors, plan, clusters, tagger, encoding, device, seed, progress
+        )
+        analysis, results = outcome.analysis, results_json(outcome.analysis)
     if folder:
-        write_analysis(folder, outcome, figures, progress)
-    return dict(json.loads(results_json(outcome.analysis)))
+        write_report(folder, analysis, results, figures == "png", progress)
+        if outcome:
+            write_projector(folder / "projector", outcome)
+    return dict(json.loads(results))
 
 
 def _named(models: Any) -> dict[str, Any]:
@@ -75,51 +89,3 @@ def _name_of(model: Any) -> str:
     if isinstance(model, str | Path):
         return Path(model).absolute().name
     return type(model).__name__ if hasattr(model, "encode") else "vectors"
-
-
-def check_output(folder: Path) -> None:
-    """An earlier analysis is replaced, and nothing else is. Nothing is made yet."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise InputError(f"{nearest} is a file; the output needs a folder")
-    if not os.access(nearest, os.W_OK):
-        raise InputError(f"{nearest} cannot be written: permission denied")
-    taken = [name for name in (RESULTS, PAGE, *_FOLDERS) if (folder / name).exists()]
-    if taken and not _is_analysis(folder / RESULTS):
-        raise InputError(f"{folder / taken[0]} is not from an earlier analysis; choose another folder")
-
-
-def results_json(analysis: Analysis) -> str:
-    return json.dumps(asdict(analysis), allow_nan=False)
-
-
-def write_analysis(folder: Path, outcome: Outcome, ending: str, report: Progress) -> None:
-    report("writing", 0, 2)
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / RESULTS).write_text(results_json(outcome.analysis) + "\n")
-    for name, ours in _FOLDERS.items():
-        (folder / name).mkdir(exist_ok=True)
-        for path in list((folder / name).iterdir()):
-            if ours.fullmatch(path.name):  # or it would pass for a part of this analysis
-                path.unlink()
-
-    elements = {}
-    with styled():
-        for name, description, figure in draw_figures(outcome.analysis):
-            drawn, path = svg(figure), folder / "figures" / f"{name}.{ending}"
-            elements[name] = inline(drawn, name, description)
-            if ending == "svg":
-                path.write_bytes(drawn)
-            else:
-                figure.savefig(path)
-    (folder / PAGE).write_text(page(outcome.analysis, elements, ending), "utf-8", "replace")
-    report("writing", 1, 2)
-    projector.write_projector(folder / "projector", outcome)
-    report("writing", 2, 2)
-
-
-def _is_analysis(path: Path) -> bool:
-    try:
-        return bool(json.loads(path.read_bytes()).keys() >= {"format", "corpus", "models"})
-    except (OSError, ValueError, AttributeError):
-        return False

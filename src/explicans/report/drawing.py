@@ -24,8 +24,8 @@ COLOURS = {
     "pink": "#cc79a7",
 }
 INK, MUTED, RULE, PAPER, BLUE, ORANGE, GREEN, PINK = COLOURS.values()
-SERIES = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"), (PINK, "D"))
-WIDTH = 11.0  # inches, of a figure as wide as the page
+SERIES = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"), (PINK, "D"), (INK, "p"))
+WIDTH = 8.5  # inches at most, so that its type can still be read at the width of a paper's text
 
 _STYLE: dict[str, Any] = {
     "font.size": 9,
@@ -47,9 +47,11 @@ _STYLE: dict[str, Any] = {
     "figure.constrained_layout.use": True,
     "figure.constrained_layout.h_pad": 0.08,
     "savefig.dpi": 200,
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "svg.fonttype": "none",
     "svg.hashsalt": "explicans",  # ids, and so the files, are the same on every run
 }
+_STAMPS = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate",)}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -57,7 +59,7 @@ _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 def styled() -> Iterator[None]:
     """Neither the user's matplotlibrc nor their open figures are touched or have a say."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")  # SVG text is drawn by the viewer
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")  # only a PDF or PNG then shows a box
         yield
 
 
@@ -67,9 +69,11 @@ def label(text: str, width: int = 26) -> str:
     return text if len(text) <= width else f"{text[: width // 3]}\u2026{text[width // 3 + 1 - width :]}"
 
 
-def svg(figure: Figure) -> bytes:
+def saved(figure: Figure, ending: str) -> bytes:
+    """With no date in it, so that a second run gives the same file."""
     stream = io.BytesIO()
-    figure.savefig(stream, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    figure.savefig(stream, format=ending, metadata=dict.fromkeys(_STAMPS.get(ending, ())))
+    figure.set_layout_engine("none")  # the layout is most of the work, and serves every format
     return stream.getvalue()
 
 
@@ -89,6 +93,6 @@ def inline(drawn: bytes, name: str, description: str) -> str:
             element.set(key, f"{name}-{value}" if key == "id" else value)
     width = float(root.attrib.pop("width").removesuffix("pt"))
     del root.attrib["height"]
-    size = f"max-width: {width * 1.45:.0f}px; min-width: {width * 0.9:.0f}px"
+    size = f"max-width: {width * 1.6:.0f}px; min-width: {width * 0.9:.0f}px"
     root.attrib |= {"role": "img", "aria-label": description, "style": size}
     return ElementTree.tostring(root, encoding="unicode")

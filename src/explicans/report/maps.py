@@ -65,7 +65,7 @@ def block_map(models: Sequence[Measured]) -> Figure:
 
 def _rows(axes: Axes, model: Measured) -> None:
     names = list(factors_of(model))
-    axes.set_yticks(range(len(names)), names, fontsize=8.5)
+    axes.set_yticks(range(len(names)), list(map(label, names)), fontsize=8.5)
     axes.tick_params(axis="y", length=0)
     ends = np.cumsum([len(family.factors) for family in model.families.values()])
     for row in range(1, len(names)):

@@ -1,45 +1,34 @@
-"""report.html: one file with no script, which asks for nothing outside itself."""
+"""report.html: one file with no script. It loads nothing, and links to the files beside it."""
 
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+from collections.abc import Mapping, Sequence
 
-from explicans.probes import changed_words
-from explicans.probes.steering import stops_of
-from explicans.report.dot_plot import Cells
-from explicans.report.figures import score_tables
 from explicans.report.html import template
-from explicans.studies.analysis.findings import HYPOTHESES, VERDICTS, grade
-from explicans.studies.analysis.records import Analysis, Judged, Line, Measured
+from explicans.report.table import Change, Shown, Table, bracketed, lower_is_better, rounded
+from explicans.studies.analysis.findings import grade
+from explicans.studies.analysis.records import Analysis, Judged, Measured
 
 
-def page(analysis: Analysis, figures: Mapping[str, str], ending: str) -> str:
-    """`figures` are SVG elements by name, and `ending` that of their files."""
-    functions = (changed_words, grade, grid, runs, skipped_by_reason, stops_of)
-    shared = {function.__name__: function for function in functions}
-    measured = {"analysis": analysis, "models": analysis.models, "tables": score_tables(analysis)}
-    form = template("page.html", **shared, hypotheses=HYPOTHESES, verdicts=VERDICTS)
-    return form.render(measured, figures=figures, ending=ending)
+def page(
+    analysis: Analysis, tables: Mapping[str, Table], figures: Mapping[str, str], endings: Sequence[str]
+) -> str:
+    """`figures` are SVG elements by name, and `endings` those of their files."""
+    functions = (bracketed, grade, kind_of, lower_is_better, rounded, skipped_by_reason)
+    form = template("page.html", **{function.__name__: function for function in functions})
+    return form.render(
+        analysis=analysis, models=analysis.models, tables=tables, figures=figures, endings=endings
+    )
 
 
-def grid(cells: Cells) -> tuple[list[str], dict[str, list[Judged | None]]]:
-    """A figure's rows become a table's columns."""
-    columns = list(dict.fromkeys(row for _, row, _ in cells))
-    lines = dict.fromkeys((panel, series) for panel, _, series in cells)
-    return columns, {
-        ", ".join(filter(None, line)): [cells.get((line[0], column, line[1])) for column in columns]
-        for line in lines
-    }
-
-
-def runs(line: Line) -> Iterator[tuple[float, float, str]]:
-    """The first and last position of each stretch that decodes to one sentence."""
-    for text, alike in groupby(zip(line.positions, line.texts, strict=True), lambda point: point[1]):
-        positions = [position for position, _ in alike]
-        yield positions[0], positions[-1], text
+def kind_of(cell: object) -> str:
+    kinds = {Judged: "score", Shown: "shown", Change: "change", str: "text"}
+    return kinds.get(type(cell), "missing")
 
 
 def skipped_by_reason(model: Measured) -> dict[str, list[str]]:
+    """The control lacks whatever the model does, so only its further gaps are listed."""
+    control = model.untrained.skipped if model.untrained else {}
+    further = {f"{probe} (untrained)": why for probe, why in control.items() if probe not in model.skipped}
     reasons: dict[str, list[str]] = {}
-    for probe, reason in model.skipped.items():
+    for probe, reason in (model.skipped | further).items():
         reasons.setdefault(reason, []).append(probe)
     return reasons

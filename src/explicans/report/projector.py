@@ -2,21 +2,22 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from explicans.corpora.writing import write_table
+from explicans.corpora.writing import merged, write_table
 from explicans.studies.analysis.run import Outcome
 
-FILES = re.compile(r"vectors-\d+\.tsv")
+FILES = re.compile(r"(vectors-\d+|metadata)\.tsv|projector_config\.pbtxt")
 _LABELS = "metadata.tsv"
 
 
 def write_projector(folder: Path, outcome: Outcome) -> None:
     dataset, topics = outcome.dataset, outcome.topics
     factors = {name: values for family in dataset.factors().values() for name, values in family.items()}
-    columns = {"sentence": dataset.texts} | {name: own for name, own in factors.items() if len(set(own)) > 1}
+    columns: dict[str, Sequence[object]] = {"sentence": dataset.texts}
     if dataset.pairs:
         columns["premise"] = [pair.premise for pair in dataset.pairs]
         columns["hypothesis"] = [pair.hypothesis for pair in dataset.pairs]
@@ -24,6 +25,8 @@ def write_projector(folder: Path, outcome: Outcome) -> None:
     columns["row"] = [at + 1 for at in dataset.kept]
     if topics:
         columns["topic"] = topics.labels.tolist()
+    columns = {"sentence": [], **merged({n: own for n, own in factors.items() if len(set(own)) > 1}, columns)}
+    folder.mkdir(exist_ok=True)
     rows = zip(*columns.values(), strict=True)
     write_table(folder / _LABELS, (dict(zip(columns, row, strict=True)) for row in rows))
 

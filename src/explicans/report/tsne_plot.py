@@ -15,13 +15,13 @@ def tsne_plot(models: Sequence[Measured]) -> Figure:
     scatters = [one for model in models for one in model.clusters.items()]
     lemmas = {role: list(dict.fromkeys(scatter.lemmas)) for role, scatter in scatters}
     views = 2 if any(model.traversed_clusters for model in models) else 1
-    side = 1.75 if views == 2 else 2.4
+    side = 1.4 if views == 2 else 2.4
     figure = Figure((min(WIDTH, 0.5 + side * len(lemmas) * views), 1.15 + (side + 0.1) * len(models)))
     ratios = [0.4] + [1] * len(models)
     grid = figure.subplots(len(models) + 1, len(lemmas) * views, squeeze=False, height_ratios=ratios)
     for column, (role, names) in enumerate(list(lemmas.items()) * views):
         after = column >= len(lemmas)
-        _key(grid[0, column], f"{role}, after traversal" if after else role, names)
+        _key(grid[0, column], f"{role}, traversed" if after else role, names)
         for axes, model in zip(grid[1:, column], models, strict=True):
             axes.set(xticks=[], yticks=[])
             if found := (model.traversed_clusters if after else model.clusters).get(role):

@@ -14,6 +14,7 @@ MAX_SENTENCE_TOKENS = 128  # subwords in a sentence for a VAE
 MAX_DRAWS = 100_000  # samples of a VAE's prior in one call
 MAX_SAMPLES = 100  # explanations of one pair
 MAX_MODELS = 12  # side by side in one report
+MAX_FACTORS = 20  # of the user's own in it
 MAX_PREMISES = 5  # in one step
 MAX_FACTS = 100_000  # that a hypothesis is proved from
 MAX_LEAVES = 25  # of them in one proof

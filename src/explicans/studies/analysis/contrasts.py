@@ -7,17 +7,19 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from explicans import probes
+from explicans.metrics.latent.audit import PAIRED_HALVES
+from explicans.metrics.latent.draws import sides
 from explicans.metrics.score import mean
 from explicans.probes import Codec, EncodedCorpus, Tagger, Topics
 from explicans.probes.clusters import MIN_MEMBERS, TOPIC, Cluster, members
 from explicans.probes.corpus import heads_of
+from explicans.probes.separation import ClusterCodes, held_out_f1, sample_of
 from explicans.studies.analysis.findings import judged
 from explicans.studies.analysis.records import Contrast, Judged, Tree, Walk
 from explicans.text.errors import InputError
 
 _PAPERS = {"V": ("cause", "mean"), "ARG1": ("water", "something")}  # Tables 8 and 9
 _ENOUGH = 8  # sentences in a cluster that we pick ourselves
-_STEERED = 30
 
 
 class ClusterPair(NamedTuple):
@@ -56,16 +58,33 @@ def cluster_pairs(corpus: EncodedCorpus, topics: Topics | None) -> list[ClusterP
     return asked
 
 
-def contrast(corpus: EncodedCorpus, pair: ClusterPair, context: ProbeContext) -> tuple[Contrast, Tree]:
+def contrast(
+    corpus: EncodedCorpus, pair: ClusterPair, context: ProbeContext, paired: bool = False
+) -> tuple[Contrast, Tree]:
     found = probes.separability(None, corpus, pair.first, pair.second, **context._asdict())
-    names = pair.names
-    return Contrast(pair.kind, names, found.counts, judged(found.scores)), Tree(names, found.tree)
+    scores = judged(found.scores)
+    if paired:
+        halves = tree_halves(sample_of(None, corpus, (pair.first, pair.second), *context), context.seed)
+        scores["separability"] = replace(scores["separability"], halves=halves)
+    return Contrast(pair.kind, pair.names, found.counts, scores), Tree(pair.names, found.tree)
 
 
-def steered(model: Codec, corpus: EncodedCorpus, pair: ClusterPair, context: ProbeContext) -> Tree:
+def tree_halves(sample: ClusterCodes, seed: int) -> list[float]:
+    """How the F1 varies. McNemar's test of the trees' answers would miss that the trees vary too.
+
+    Each half is judged by a tree grown on the other. The two lie either side of their mean, so half of their
+    gap is one half's deviation, with less of the trees' own noise in it.
+    """
+    random = np.random.default_rng(seed)
+    splits = [sides(sample.labels[None], random) for _ in range(PAIRED_HALVES)]
+    scores = np.array([[held_out_f1(sample, side == held, seed) for held in (0, 1)] for side in splits])
+    return list(np.round(scores.mean() + (scores[:, 0] - scores[:, 1]) / 2, 5).tolist())
+
+
+def steered(model: Codec, corpus: EncodedCorpus, pair: ClusterPair, context: ProbeContext, most: int) -> Tree:
     """Up to a third of the source cluster is steered, along a tree that was grown without it."""
     source, _ = members(corpus, pair.first, pair.second, context.topics)
-    count = min(_STEERED, len(source) // 3, len(source) - MIN_MEMBERS)
+    count = min(most, len(source) // 3, len(source) - MIN_MEMBERS)
     if count < 1:
         raise InputError(f"{pair.first} has {len(source)} sentences, too few to hold one out of the tree")
     held = np.random.default_rng(context.seed).choice(source, count, replace=False).tolist()
@@ -80,7 +99,8 @@ def steered(model: Codec, corpus: EncodedCorpus, pair: ClusterPair, context: Pro
     }
     # The example is picked for having a walk to show, never for how it ends.
     shown = max(paths["carried_on"], key=lambda path: path.walked > 0)
-    walk = Walk(shown.sentence, shown.start, shown.steps, shown.walked, shown.nodes, shown.arrived)
+    about = shown.sentence, shown.start, shown.steps, shown.walked, shown.nodes, shown.arrived
+    walk = Walk(*about, faults=shown.faults)
     scores = {mode: steering_scores(some, context.seed) for mode, some in paths.items()}
     return replace(contrast(rest, pair, context)[1], walk=walk, steering=scores)
 
@@ -91,4 +111,9 @@ def steering_scores(paths: list[probes.Path], seed: int) -> dict[str, Judged]:
     arrivals = [path for path in paths if path.arrived and path.before and not path.began_there]
     if shares := [np.mean([head in p.after.values() for head in p.before.values()]) for p in arrivals]:
         scores["survival_in_any_role"] = mean(shares, "higher", "survival|head-lemma|any-role", seed=seed)
-    return judged(scores)
+    moved = [path for path in paths if not path.began_there]
+    cases = {
+        "arrival_grammatical": [path.arrived and not path.faults for path in moved],
+        "success": [path.succeeded for path in moved],
+    }
+    return judged(scores, cases)

@@ -1,9 +1,10 @@
 """What is analysed: distinct sentences with their roles, or labelled pairs, and the factors of each."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,18 +13,20 @@ from explicans.corpora.columns import Column
 from explicans.corpora.opening import name_of
 from explicans.corpora.pairs import is_worded, optional_label, pair_files, read_pairs
 from explicans.corpora.sentences import read_sentences
-from explicans.metrics.latent.factors import content_factors, structure_factors
+from explicans.metrics.latent.factors import CONTENT_ROLES, GROUPS, content_factors, structure_factors
 from explicans.metrics.latent.screening import MIN_ROWS
 from explicans.probes.protocols import Tagger
 from explicans.probes.tagging import is_tagged, tagged
+from explicans.studies.analysis.own_factors import Asked, Labels, families_of, read_factors
 from explicans.studies.evaluation import Progress, in_chunks
-from explicans.text.errors import InputError
+from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import Given, SentenceLike, checked_sentence, listed
 from explicans.text.limits import checked_text
 from explicans.text.records import Pair, Sentence
 from explicans.text.words import fingerprint, join_words, plain_words, split_words
 
 Source = str | Path | Iterable[SentenceLike]
+_Cells = Mapping[str, Any]  # a row of the source, under its own column names
 
 _LABEL, _EXPLANATION = Column("label", ("gold_label",)), Column("explanation", ("explanation_1",))
 _NEGATIONS = frozenset(("no", "not", "n't", "never", "nobody", "nothing", "none", "nowhere", "neither"))
@@ -40,10 +43,11 @@ class Dataset:
     sentences: list[Sentence]
     pairs: list[Pair]
     notes: list[str]
+    own: dict[str, Labels] = field(default_factory=dict)  # the user's factors
 
     def factors(self) -> dict[str, dict[str, Sequence[Hashable]]]:
         """By family. The sentences must have been tagged."""
-        families = {"pair": pair_factors(self.pairs)} if self.pairs else {}
+        families = families_of(self.own) | ({"pair": pair_factors(self.pairs)} if self.pairs else {})
         return families | {
             "structure": dict(structure_factors(self.sentences)),
             "content": dict(content_factors(self.sentences)),
@@ -58,25 +62,44 @@ class Dataset:
         return replace(self, sentences=sentences, notes=self.notes + [note] * bool(count))
 
 
-def read_dataset(source: Source, encoding: str | None = None, *, need_pairs: bool = False) -> Dataset:
+def read_dataset(
+    source: Source, encoding: str | None = None, *, need_pairs: bool = False, factors: Asked = ()
+) -> Dataset:
     """Not yet tagged: a sentence that came without roles has an empty list of them."""
+    cells: list[_Cells]
     if not isinstance(source, str | Path):
         items = listed(source, "the corpus")
         rows = [_row(item, f"sentence {number}") for number, item in enumerate(items, 1)]
-        name, pairs = "the given list", []
+        name, cells = "the given list", [{} for _ in rows]
     elif pairs := _pairs(source, encoding, need_pairs):
-        return _pair_dataset(name_of(source), pairs)
+        return _pair_dataset(name_of(source), pairs, factors)
     else:
-        entries = read_sentences(source, encoding=encoding)
+        entries = list(read_sentences(source, encoding=encoding))
+        cells = [entry.cells for entry in entries]
         name, rows = name_of(source), [_row(e.given, e.place, e.text) for e in entries]
     if need_pairs:
         table = "a table with premise, hypothesis and label columns"
         raise InputError(f"an explainer encodes pairs: name {table}")
-    kept = _first_of_each(name, "sentences", {at: fingerprint(text) for at, (text, _) in enumerate(rows)})
+    copies = _copies(name, "sentences", {at: fingerprint(text) for at, (text, _) in enumerate(rows)})
+    kept = [first for first, *_ in copies]
     repeats = len(rows) - len(kept)
     notes = [f"Repeats of an earlier sentence are left out: {repeats:,}."] if repeats else []
     texts, sentences = [rows[at][0] for at in kept], [rows[at][1] for at in kept]
-    return Dataset(name, len(rows), kept, texts, sentences, [], notes)
+    return _with_own(Dataset(name, len(rows), kept, texts, sentences, [], notes), factors, cells, copies)
+
+
+def _with_own(dataset: Dataset, asked: Asked, cells: list[_Cells], copies: list[list[int]]) -> Dataset:
+    factors, notes = read_factors(asked, cells, copies, dataset.name)
+    # Figures and tables tell factors apart by their names alone.
+    taken = {*GROUPS, *CONTENT_ROLES, *(pair_factors(dataset.pairs) if dataset.pairs else ())}
+    own = {f"{name} (own)" if name in taken else name: labels for name, labels in factors.items()}
+    notes += [
+        f"{quoted(factor)} follows from another of your factors, so no code could hold the "
+        f"two apart. It is scored in the family {quoted(name)}."
+        for name, family in list(families_of(own).items())[1:]
+        for factor in family
+    ]
+    return replace(dataset, own=own, notes=dataset.notes + notes)
 
 
 def pair_factors(pairs: Sequence[Pair]) -> dict[str, Sequence[Hashable]]:
@@ -109,7 +132,7 @@ def _row(item: SentenceLike, place: str, text: str | None = None) -> tuple[str, 
     return text, Sentence(plain, own.roles[: len(plain)], heads=own.heads)
 
 
-def _pairs(source: str | Path, encoding: str | None, needed: bool) -> list[Pair]:
+def _pairs(source: str | Path, encoding: str | None, needed: bool) -> list[tuple[Pair, _Cells]]:
     """The source's labelled pairs. Unless they are `needed`, any other source has none."""
     if needed:
         path = Path(source) if str(source) == "-" else locate(source)
@@ -124,7 +147,7 @@ def _pairs(source: str | Path, encoding: str | None, needed: bool) -> list[Pair]
     return [first, *pairs] if first else []
 
 
-def _labelled(path: str | Path, encoding: str | None) -> Iterator[Pair]:
+def _labelled(path: str | Path, encoding: str | None) -> Iterator[tuple[Pair, _Cells]]:
     """Every row, since vectors are matched by position. Unlike training, this needs no explanation."""
     for row, pair in read_pairs(path, encoding=encoding):
         names, cells = list(row.cells), list(row.cells.values())
@@ -132,17 +155,20 @@ def _labelled(path: str | Path, encoding: str | None) -> Iterator[Pair]:
         if not labels:
             raise InputError(f"{row.place} has no label column (label or gold_label)")
         said = tuple(checked_text(str(t), f"{row.place}: the explanation") for t in texts if is_worded(t))
-        yield replace(pair, label=optional_label(labels[0], row.place, two_way=True), explanations=said)
+        label = optional_label(labels[0], row.place, two_way=True)
+        yield replace(pair, label=label, explanations=said), row.cells
 
 
-def _pair_dataset(name: str, pairs: list[Pair]) -> Dataset:
+def _pair_dataset(name: str, read: list[tuple[Pair, _Cells]], factors: Asked) -> Dataset:
+    pairs = [pair for pair, _ in read]
     explained = any(pair.explanations for pair in pairs)
     usable = {
         at: f"{fingerprint(pair.premise)} {fingerprint(pair.hypothesis)}"
         for at, pair in enumerate(pairs)
         if pair.label and (pair.explanations or not explained)
     }
-    kept = _first_of_each(name, "labelled pairs", usable)
+    copies = _copies(name, "labelled pairs", usable)
+    kept = [first for first, *_ in copies]
     chosen = [pairs[at] for at in kept]
     rows = [_row(pair.explanations[0] if explained else pair.hypothesis, pair.place) for pair in chosen]
     left_out = {
@@ -152,11 +178,15 @@ def _pair_dataset(name: str, pairs: list[Pair]) -> Dataset:
     text = "first explanation" if explained else "hypothesis"
     note = f"Roles and topics are those of each pair's {text}, which is also what a sentence model encodes."
     notes = [note, *(f"{what} are left out: {count:,}." for what, count in left_out.items() if count)]
-    return Dataset(name, len(pairs), kept, [t for t, _ in rows], [s for _, s in rows], chosen, notes)
+    dataset = Dataset(name, len(pairs), kept, [t for t, _ in rows], [s for _, s in rows], chosen, notes)
+    return _with_own(dataset, factors, [cells for _, cells in read], copies)
 
 
-def _first_of_each(name: str, what: str, keys: dict[int, str]) -> list[int]:
-    kept = sorted({key: at for at, key in reversed(keys.items())}.values())
-    if len(kept) < MIN_ROWS:
-        raise InputError(f"an analysis needs {MIN_ROWS} different {what} or more; {name} has {len(kept)}")
-    return kept
+def _copies(name: str, what: str, keys: dict[int, str]) -> list[list[int]]:
+    """The rows of each key, in the order in which the keys first occur."""
+    rows: dict[str, list[int]] = {}
+    for at, key in keys.items():
+        rows.setdefault(key, []).append(at)
+    if len(rows) < MIN_ROWS:
+        raise InputError(f"an analysis needs {MIN_ROWS} different {what} or more; {name} has {len(rows)}")
+    return list(rows.values())

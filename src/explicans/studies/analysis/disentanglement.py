@@ -15,10 +15,11 @@ from explicans.text.records import Pair
 
 
 def family(codes: Codes, factors: Factors, blocks: Mapping[str, list[int]], seed: int) -> Family:
-    audit = audit_latent(codes, factors, seed, blocks=blocks)
+    audit = audit_latent(codes, factors, seed, blocks=blocks, paired=True)
 
     def judged(score: Score, rotated: float | None = None) -> Judged:
-        return Judged(**vars(score), distinguishable=score in audit.above_chance, rotated=rotated)
+        above, halves = score in audit.above_chance, np.round(audit.halves[score], 5).tolist()
+        return Judged(**vars(score), distinguishable=above, rotated=rotated, halves=halves)
 
     held = {}
     for k, (name, recall) in enumerate(audit.recalls.items()):

@@ -1,22 +1,28 @@
 """The figures in plain words, by rules that are the same for every model. docs/analyze.md states them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from explicans.metrics.latent.audit import BLOCK_METRICS
 from explicans.metrics.score import Score
-from explicans.studies.analysis.records import Family, Finding, Grade, Hypothesis, Judged, Measured, Tree
+from explicans.studies.analysis.own_factors import OWN
+from explicans.studies.analysis.questions import hypothesis_tests
+from explicans.studies.analysis.records import (
+    Comparison,
+    Family,
+    Finding,
+    Grade,
+    Hypothesis,
+    Judged,
+    Measured,
+    Tree,
+)
 
 MIN_CASES = 5  # resampling fewer gives an interval that is far too narrow
 _STRICTER = 3.09 / 1.96  # from a 95% interval to 99.9% on one side, as the metrics ask: verdicts are many
 
-HYPOTHESES = (
-    "Semantically separable",
-    "Jointly separable by role and content",
-    "Structurally consistent",
-    "Semantically consistent",
-)
 VERDICTS: dict[Grade, str] = {
     "strong": "holds",
     "partial": "holds in part",
@@ -24,10 +30,15 @@ VERDICTS: dict[Grade, str] = {
     "chance": "not distinguishable from chance",
     "untested": "not tested",
 }
-CONTRASTS = {"lemmas": "two lemmas in one role", "roles": "one lemma in two roles"}
 _SUBJECTS = {"structure": "Which roles a sentence has", "content": "Which words fill the roles"}
-_Tests = dict[str, Judged | None]  # by name; None where one could not be run
-_OPERATORS = ("add", "subtract", "product")
+_MEANS = {
+    "relatedness": "Cosines follow the ratings with a Spearman of {:.2f}.",
+    "passive_is_nearer": "{:.0%} of sentences are nearer their passive than their swapped form.",
+    "analogy_exact": "{:.0%} of analogies are exact.",
+    "midpoint_is_between": "{:.0%} of midpoints are between their ends.",
+    "traversal_changes_one_role": "{:.0%} of traversals change one role alone.",
+}
+_WRITTEN = {"midpoint": "midpoints", "noisy": "noisy codes", "sample": "samples"}
 _ALIGNED, _PARTLY_ALIGNED = 0.5, 0.2
 _GIVEN_BACK = 0.25  # of pairs, which is about half of the sentences
 
@@ -48,36 +59,34 @@ def overall(evidence: Mapping[str, Judged]) -> Grade:
 
 
 def hypotheses(model: Measured) -> dict[str, Hypothesis]:
-    """The four of section 3 in Zhang et al. (2022), each with the tests that bear on it."""
-
-    def trees(kind: str) -> _Tests:
-        found = {f"tree, {c.name}": c.scores["separability"] for c in model.contrasts if c.kind == kind}
-        return {**found} or {f"tree, {CONTRASTS[kind]}": None}
-
-    def operated(name: str, operators: tuple[str, ...], *, by_topic: bool = False) -> _Tests:
-        found = model.topic_consistency if by_topic else model.consistency
-        shown = "topic kept by pairs with one verb" if by_topic else name.replace("_", " ")
-        return {f"{shown}, {one}": found.scores[one].get(name) if found else None for one in operators}
-
-    def hypothesis(tests: _Tests) -> Hypothesis:
+    def hypothesis(tests: Mapping[str, Judged | None]) -> Hypothesis:
         evidence = {name: score for name, score in tests.items() if score}
-        verdict, skipped = overall(evidence), [name for name in tests if name not in evidence]
+        enough = {name: score for name, score in evidence.items() if score.n >= MIN_CASES}
+        verdict, skipped = overall(enough), [name for name in tests if name not in enough]
         # A test that was not run has not been passed.
         verdict = "partial" if skipped and verdict == "strong" else verdict
         return Hypothesis(verdict, evidence, skipped=skipped)
 
-    tests = (
-        trees("lemmas") | operated("semantic_separability", ("add",)),
-        trees("roles") | operated("structural_separability", ("add",)),
-        operated("structural_consistency", _OPERATORS),
-        operated("semantic_consistency", _OPERATORS) | operated("V topic_kept", _OPERATORS, by_topic=True),
-    )
-    return dict(zip(HYPOTHESES, map(hypothesis, tests), strict=True))
+    return {name: hypothesis(tests) for name, tests in hypothesis_tests(model).items()}
 
 
-def findings(model: Measured, label_alone: Mapping[str, Judged]) -> list[Finding]:
-    found, families = list(_of_pairs(model, label_alone)), model.families
-    found += [_of_family(subject, families[key]) for key, subject in _SUBJECTS.items() if key in families]
+def findings(
+    model: Measured, label_alone: Mapping[str, Judged], comparisons: Sequence[Comparison] = ()
+) -> list[Finding]:
+    def beside_control(finding: Finding, question: str, prefix: str = "") -> Finding:
+        own = (row for row in comparisons if row.control and row.models[0] == model.name)
+        rows = [row for row in own if row.question == question and row.test.startswith(prefix)]
+        return replace(finding, text=f"{finding.text} {_trained(rows)}") if rows else finding
+
+    found = list(_of_pairs(model, label_alone))
+    for kind, family in model.families.items():
+        if kind in _SUBJECTS or kind.startswith(OWN):
+            finding = _of_family(_SUBJECTS[kind], family) if kind in _SUBJECTS else _of_own(family)
+            found.append(beside_control(finding, "Disentanglement", f"{kind}, "))
+    if model.meaning:
+        found.append(beside_control(_of_meaning(model.meaning), "Meaning"))
+    if "midpoint_distinct" in model.fluency:
+        found.append(beside_control(_of_fluency(model.fluency), "Fluency"))
     if model.contrasts:
         found.append(_of_contrasts(model))
     if model.tree and model.tree.steering:
@@ -95,6 +104,41 @@ def decoder_caveats(model: Measured) -> list[str]:
         f"It gives back both sentences of only {round(ends.value * ends.n)} of {ends.n} pairs, so low scores "
         "in arithmetic and steering may be its decoder's fault."
     ]
+
+
+def _trained(rows: Sequence[Comparison]) -> str:
+    trained, untrained = rows[0].models
+    won, lost = (sum(row.better == name for row in rows) for name in (trained, untrained))
+    tests = f"{len(rows)} paired test{'s' * (len(rows) > 1)}"
+    if not won and not lost:
+        return f"It is not shown to be better than itself untrained, on {tests}."
+    return f"It beats itself untrained on {won or 'none'} of {tests}{f', and loses {lost}' * bool(lost)}."
+
+
+def _of_meaning(scores: Mapping[str, Judged]) -> Finding:
+    text = " ".join(form.format(scores[name].value) for name, form in _MEANS.items() if name in scores)
+    return Finding("Meaning", overall({name: s for name, s in scores.items() if s.chance is not None}), text)
+
+
+def _of_fluency(scores: Mapping[str, Judged]) -> Finding:
+    """It has no chance to be graded against."""
+    ratios = {what: scores.get(f"{name}_perplexity_ratio") for name, what in _WRITTEN.items()}
+    shown = ", ".join(f"{what} {score.value:,.2f}" for what, score in ratios.items() if score)
+    text = f"Perplexity over the corpus's, where 1 reads as well: {shown}."
+    if (distinct := scores["midpoint_distinct"].value) < 0.9:
+        text += f" Only {distinct:.0%} of the midpoints are distinct."
+    return Finding("Fluency", "untested", text)
+
+
+def _of_own(family: Family) -> Finding:
+    recalls = {name: factor.recall for name, factor in family.factors.items()}
+    shown = (
+        f"{name} {one.value:.0%} (chance {one.chance:.0%}{'; within luck' * (not one.distinguishable)})"
+        for name, one in recalls.items()
+    )
+    text, mig = f"Recall by a linear classifier: {', '.join(shown)}.", family.scores["mig"]
+    text += f" Factors {_extent(mig)} one dimension each (MIG {mig.value:.2f})."
+    return Finding("Your factors", overall(recalls), text)
 
 
 def _of_family(subject: str, family: Family) -> Finding:
@@ -162,13 +206,15 @@ def _of_contrasts(model: Measured) -> Finding:
 
 
 def _of_steering(tree: Tree) -> Finding:
-    single, carried = tree.steering["single_walk"]["arrival"], tree.steering["carried_on"]
-    arrival, survival = carried["arrival"], carried.get("survival_in_any_role")
+    single, carried = tree.steering["single_walk"]["arrival_grammatical"], tree.steering["carried_on"]
+    arrival, survival = carried["arrival_grammatical"], carried.get("survival_in_any_role")
     text = (
-        f"From {tree.clusters[0]} to {tree.clusters[1]}, the paper's single walk arrives for "
-        f"{round(single.value * single.n)} of {single.n} held-out sentences, and carrying on for "
-        f"{round(arrival.value * arrival.n)}."
+        f"From {tree.clusters[0]} to {tree.clusters[1]}, the paper's single walk arrives, grammatical "
+        f"by our rules, for {_count(single)} of {single.n} held-out sentences, and carrying on for "
+        f"{_count(arrival)}."
     )
+    if faulty := _count(carried["arrival"]) - _count(arrival):
+        text += f" Another {faulty} arrive{'s' * (faulty == 1)} with a fault of grammar."
     if survival:
         text += f" On arrival {survival.value:.0%} of the other roles' head words remain"
         text += f", {carried['survival'].value:.0%} in the same role."
@@ -179,13 +225,18 @@ def _of_steering(tree: Tree) -> Finding:
     return Finding("Steering", "strong" if worst >= 0.5 else "weak" if worst else "chance", text)
 
 
-def judged(scores: Mapping[str, Score]) -> dict[str, Judged]:
-    """For the probes' scores, where higher is better."""
+def _count(share: Judged) -> int:
+    return round(share.value * share.n)
 
-    def above(score: Score) -> bool | None:
-        if score.chance is None:
-            return None
-        doubt = _STRICTER * (score.value - score.interval[0])
-        return score.n >= MIN_CASES and score.value - doubt > score.chance + 1e-9
 
-    return {name: Judged(**vars(score), distinguishable=above(score)) for name, score in scores.items()}
+def judged(scores: Mapping[str, Score], cases: Mapping[str, Sequence[float]] = {}) -> dict[str, Judged]:
+    """For the probes' scores. Those that have a chance are better when higher."""
+
+    def one(score: Score, values: Sequence[float]) -> Judged:
+        above = None
+        if score.chance is not None:
+            doubt = _STRICTER * (score.value - score.interval[0])
+            above = score.n >= MIN_CASES and score.value - doubt > score.chance + 1e-9
+        return Judged(**vars(score), distinguishable=above, cases=[round(float(v), 6) for v in values])
+
+    return {name: one(score, cases.get(name, ())) for name, score in scores.items()}

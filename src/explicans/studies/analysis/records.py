@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from explicans.metrics.paired import Method
 from explicans.metrics.score import Score
 from explicans.probes import Group, Node, Step
 
@@ -13,10 +14,16 @@ Grade = Literal["strong", "partial", "weak", "chance", "untested"]
 
 @dataclass(frozen=True)
 class Judged(Score):
-    """`distinguishable` from chance, if it has one. `rotated` is the same score on random axes."""
+    """`distinguishable` from chance, if it has one. `rotated` is the same score on random axes.
+
+    A score that models are compared on has the values of its `cases`, or its values on random `halves` of the
+    sentences. Either is in the same order for every model.
+    """
 
     distinguishable: bool | None = None
     rotated: float | None = None
+    cases: list[float] = field(default_factory=list, kw_only=True)
+    halves: list[float] = field(default_factory=list, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,7 @@ class Walk:
     walked: int
     nodes: list[int]
     arrived: bool
+    faults: list[str] = field(default_factory=list, kw_only=True)  # of grammar, where it ends
 
 
 @dataclass(frozen=True)
@@ -105,12 +113,16 @@ class Finding:
 class Hypothesis:
     grade: Grade
     evidence: dict[str, Judged]
-    skipped: list[str] = field(default_factory=list, kw_only=True)  # its tests that could not be run
+    skipped: list[str] = field(default_factory=list, kw_only=True)  # tests not run, or with too few cases
 
 
 @dataclass
 class Measured:
-    """One model. `skipped` gives the reason for each probe that is missing."""
+    """One model. `skipped` gives the reason for each probe that is missing.
+
+    `untrained` is its control, which has the families, meaning and fluency. `decoded` counts the
+    sentences that it wrote for this analysis.
+    """
 
     name: str
     width: int
@@ -129,6 +141,51 @@ class Measured:
     interpolations: list[Line] = field(default_factory=list)
     interpolation_scores: dict[str, Judged] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    meaning: dict[str, Judged] = field(default_factory=dict, kw_only=True)
+    fluency: dict[str, Judged] = field(default_factory=dict, kw_only=True)
+    untrained: "Measured | None" = field(default=None, kw_only=True)
+    decoded: int = field(default=0, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One paired test, on the `n` cases that two models share. A `control` is the first model untrained.
+
+    `difference` is the first's value less the second's. `corrected` is `p` after Holm's correction for every
+    comparison of the analysis. Under 0.05, `better` names the leader, unless there is a `doubt`.
+    """
+
+    question: str
+    test: str
+    models: tuple[str, str]
+    control: bool
+    values: tuple[float, float]
+    difference: float
+    interval: tuple[float, float]
+    n: int
+    method: Method
+    p: float
+    corrected: float
+    better: str | None
+    doubt: str
+
+
+@dataclass(frozen=True)
+class Standing:
+    """`place` is 1 more than the number of models that are ahead of this one."""
+
+    place: int
+    ahead_of: list[str]
+    won: int
+    lost: int
+    tests: int
+
+
+@dataclass(frozen=True)
+class Ranking:
+    question: str
+    standings: dict[str, Standing]  # of the models that could be compared on it
+    text: str  # who leads whom; empty if no test was won
 
 
 @dataclass(frozen=True)
@@ -152,3 +209,5 @@ class Analysis:
     topics: list[Topic]
     label_alone: dict[str, Judged]
     models: list[Measured]
+    comparisons: list[Comparison] = field(default_factory=list, kw_only=True)
+    rankings: list[Ranking] = field(default_factory=list, kw_only=True)

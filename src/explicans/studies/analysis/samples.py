@@ -4,26 +4,28 @@ import numpy as np
 
 from explicans import probes
 from explicans.probes import Codec, EncodedCorpus, Point
+from explicans.probes.protocols import holds_meaning
 from explicans.studies.analysis.contrasts import ProbeContext
 from explicans.studies.analysis.findings import judged
 from explicans.studies.analysis.records import Judged, Line
 
-_PATHS, _SHOWN = 20, 2
+_DRAWN, _SHOWN = 40, 2
 _WORDS = 7  # of a sentence that is long enough to have parts and short enough to read in a column
 
 
 def traversals(model: Codec, corpus: EncodedCorpus, has_blocks: bool, seed: int) -> list[Line]:
-    row = min(_drawn(corpus, seed), key=lambda at: abs(len(corpus.texts[at].split()) - _WORDS))
+    row = min(_drawn(corpus, _DRAWN, seed), key=lambda at: abs(len(corpus.texts[at].split()) - _WORDS))
     along, count = ("principal", 1) if has_blocks else (None, 3)
+    along = "fillers" if holds_meaning(model) else along  # a straight line would leave its words as they are
     found = probes.traverse(model, corpus, corpus.codes[row], along=along, count=count)
     return [_line(one.name, [corpus.texts[row]], one.points) for one in found]
 
 
 def interpolations(
-    model: Codec, corpus: EncodedCorpus, context: ProbeContext
+    model: Codec, corpus: EncodedCorpus, context: ProbeContext, count: int
 ) -> tuple[list[Line], dict[str, Judged]]:
     """All the paths are scored, and the shortest are shown."""
-    ends = [corpus.sentences[row] for row in _drawn(corpus, context.seed)]
+    ends = [corpus.sentences[row] for row in _drawn(corpus, 2 * count, context.seed)]
     paths = [
         probes.interpolate(model, start, end, tagger=context.tagger)
         for start, end in zip(ends[::2], ends[1::2], strict=False)
@@ -33,8 +35,8 @@ def interpolations(
     return lines, judged(probes.interpolation_scores(paths, seed=context.seed))
 
 
-def _drawn(corpus: EncodedCorpus, seed: int) -> list[int]:
-    return [int(row) for row in np.random.default_rng(seed).permutation(corpus.distinct)[: 2 * _PATHS]]
+def _drawn(corpus: EncodedCorpus, count: int, seed: int) -> list[int]:
+    return [int(row) for row in np.random.default_rng(seed).permutation(corpus.distinct)[:count]]
 
 
 def _line(name: str, given: list[str], points: list[Point]) -> Line:

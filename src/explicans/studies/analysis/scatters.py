@@ -14,15 +14,17 @@ from explicans.studies.analysis.records import Scatter
 from explicans.text.errors import InputError
 
 ROLES = ("ARG0", "ARG1", "V")
-_LEMMAS, _POINTS = 4, 30
+_LEMMAS = 4
 
 
-def scatter(corpus: EncodedCorpus, role: str, context: ProbeContext, model: Codec | None = None) -> Scatter:
+def scatter(
+    corpus: EncodedCorpus, role: str, points: int, context: ProbeContext, model: Codec | None = None
+) -> Scatter:
     """With a `model`, after traversal: of sums of pairs within a cluster.
 
     The paper drops the sums that lose their lemma; here they are marked.
     """
-    clusters = _clusters(corpus, role, context.seed)
+    clusters = _clusters(corpus, role, points, context.seed)
     lemmas = [lemma for lemma, some in clusters.items() for _ in some]
     codes, kept = corpus.codes[np.concatenate(list(clusters.values()))], None
     if model is not None:
@@ -32,13 +34,13 @@ def scatter(corpus: EncodedCorpus, role: str, context: ProbeContext, model: Code
     return Scatter(lemmas, _plane(codes, context.seed), kept)
 
 
-def _clusters(corpus: EncodedCorpus, role: str, seed: int) -> dict[str, list[int]]:
+def _clusters(corpus: EncodedCorpus, role: str, points: int, seed: int) -> dict[str, list[int]]:
     """A seeded sample of each of the role's commonest lemmas."""
     common = commonest(heads_of(corpus, role).items(), MIN_MEMBERS)
     if len(common) < 2:
         raise InputError(f"fewer than two lemmas occur {MIN_MEMBERS} times as {role}")
     random = np.random.default_rng(seed)
-    return {lemma: random.permutation(common[lemma])[:_POINTS].tolist() for lemma in list(common)[:_LEMMAS]}
+    return {lemma: random.permutation(common[lemma])[:points].tolist() for lemma in list(common)[:_LEMMAS]}
 
 
 def _plane(codes: Codes, seed: int) -> list[tuple[float, float]]:

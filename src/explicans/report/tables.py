@@ -1,0 +1,289 @@
+"""Which tables an analysis has, by the names of their files."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+
+from explicans.probes.steering import stops_of
+from explicans.report.table import Cell, Change, Row, Shown, Table, bracketed, rounded
+from explicans.studies.analysis import questions
+from explicans.studies.analysis.findings import VERDICTS
+from explicans.studies.analysis.records import Analysis, Comparison, Judged, Line, Measured, Standing, Walk
+
+FILES = re.compile(
+    r"(all|overview|ranking|comparisons|controls|hypotheses|evidence|meaning|fluency|metrics|recall|separability"
+    r"|(topic-)?consistency|steering|interpolation|topics|(walk|traversals|interpolations)-\d+)\.(csv|tex)"
+)
+LABEL_ALONE = "(the gold label alone)"
+
+_Scores = Mapping[tuple[str, ...], Judged | None]  # one model's, by the keys of their rows
+_HEADLINE = ("informativeness_error", "mig", "block_disentanglement")
+_KEPT = {"role_kept": "same {}: word kept", "topic_kept": "same {}: topic kept"}
+_KEPT |= {"topic_kept_across": "different {}: topic kept"}
+_PATHS = {
+    "smoothness": "smoothness",
+    "distinct": "distinct sentences, of 11",
+    "ends_exact": "both ends exact",
+}
+
+
+def tables(analysis: Analysis) -> dict[str, Table]:
+    every = (*_verdicts(analysis), *_score_tables(analysis), *_sentence_tables(analysis))
+    return {table.name: table for table in every if table.rows}
+
+
+def _verdicts(analysis: Analysis) -> Iterator[Table]:
+    models, ranked = analysis.models, {one.question: one.standings for one in analysis.rankings}
+    names = [model.name for model in models]
+    caption = (
+        "Places by paired tests. A model is ahead of another if it wins more of their tests than it loses."
+    )
+    rows = [Row((name,), [_place(own, model) for model in names]) for name, own in ranked.items()]
+    yield Table("ranking", caption, ("question",), names, rows, across="model")
+
+    method = (
+        "on the cases that both share. The difference is the first less the second, with an uncorrected 95% "
+        f"interval. Holm's correction is for all {len(analysis.comparisons):,} tests of this analysis."
+    )
+    columns = "first", "second", "difference", "n", "method", "p", "Holm p", "better"
+    keys = "question", "first model", "second model", "test"
+    for name, what in {
+        "comparisons": "between models",
+        "controls": "of each model and itself untrained",
+    }.items():
+        found = [one for one in analysis.comparisons if one.control == (name == "controls")]
+        rows = [Row((one.question, *one.models, one.test), _compared(one)) for one in found]
+        yield Table(name, f"Paired tests {what}, {method}", keys, columns, rows, "{}: {} against {}")
+
+    def verdict(model: Measured, name: str) -> Shown:
+        found, standing = model.hypotheses[name], ranked.get(name, {}).get(model.name)
+        ahead, skipped = standing.ahead_of if standing else [], len(found.skipped) * bool(found.evidence)
+        asides = [f"ahead of {', '.join(ahead)}"] * bool(ahead)
+        asides += [f"tests skipped or too small: {skipped}"] * bool(skipped)
+        fields = {"verdict": VERDICTS[found.grade], "ahead of": "; ".join(ahead), "tests skipped": skipped}
+        return Shown(VERDICTS[found.grade], fields, "; ".join(asides), grade=found.grade)
+
+    if any(one.evidence for model in models for one in model.hypotheses.values()):
+        rows = [
+            Row((title,), [verdict(model, name) for model in models]) for name, title in _numbered().items()
+        ]
+        caption = "The four hypotheses of Zhang et al. (2022), each judged against chance."
+        caption += " A model is ahead of another only by paired tests." * bool(ranked)
+        yield Table("hypotheses", caption, ("hypothesis",), names, rows, across="model")
+
+
+def _numbered() -> dict[str, str]:
+    return {name: f"{number}. {name}" for number, name in enumerate(questions.HYPOTHESES, 1)}
+
+
+def _place(standings: Mapping[str, Standing], name: str) -> Cell:
+    if not (own := standings.get(name)):
+        return None
+    fields = {"place": own.place, "won": own.won, "lost": own.lost, "tests": own.tests}
+    tied = sum(other.place == own.place for other in standings.values()) > 1
+    aside = f"won {own.won}, lost {own.lost} of {own.tests}"
+    return Shown(
+        f"{own.place}{' (tied)' * tied}", fields, aside, strong=own.place == 1 and bool(own.ahead_of)
+    )
+
+
+def _compared(one: Comparison) -> list[Cell]:
+    def p_value(p: float) -> Shown:
+        return Shown("<0.001" if p < 0.001 else f"{p:.3f}", {"": p})
+
+    ends = {"": one.difference, "low": one.interval[0], "high": one.interval[1]}
+    side = "first" if one.better == one.models[0] else "second" if one.better else "neither"
+    return [
+        *(Shown(rounded(value), {"": value}) for value in one.values),
+        Shown(rounded(one.difference), ends, bracketed(one.interval)),
+        _count(one.n),
+        one.method,
+        p_value(one.p),
+        p_value(one.corrected),
+        Shown(side, {"": one.better, "doubt": one.doubt}, one.doubt, strong=bool(one.better)),
+    ]
+
+
+def _count(number: int) -> Shown:
+    return Shown(f"{number:,}", {"": number})
+
+
+def _score_tables(analysis: Analysis) -> Iterator[Table]:
+    corpus = f"{analysis.count:,} {analysis.items} from {analysis.corpus}"
+
+    def table(name: str, caption: str, keys: tuple[str, ...], scores: Callable[[Measured], _Scores]) -> Table:
+        columns = {model.name: _with_control(model, scores) for model in analysis.models}
+        if name == "recall":
+            factors = {key for own in columns.values() for key in own}
+            columns[LABEL_ALONE] = {
+                k: analysis.label_alone[k[1]] for k in factors if k[1] in analysis.label_alone
+            }
+        # A model may lack a row that the next has, and a group must stay together.
+        found = list(dict.fromkeys(key for model in analysis.models for key in scores(model)))
+        order = list(dict.fromkeys(key[0] for key in found))
+        columns = {model: own for model, own in columns.items() if own}
+        rows = [Row(key, [own.get(key) for own in columns.values()]) for key in found]
+        rows = sorted((row for row in rows if any(row.cells)), key=lambda row: order.index(row.keys[0]))
+        return Table(name, caption, keys, list(columns), rows, "{}" * (len(keys) > 1), "model")
+
+    if any(model.meaning or model.fluency for model in analysis.models):
+        caption = f"Meaning beside disentanglement, on {corpus}."
+        yield table("overview", caption, ("question", "test"), _overview)
+    yield table(
+        "meaning",
+        "Tests of meaning. Passives and analogies are model-written; midpoints are judged by MiniLM.",
+        ("test",),
+        lambda model: _titled(model.meaning, questions.MEANING),
+    )
+    yield table(
+        "fluency",
+        "Fluency, as the median perplexity under a language model over that of the corpus's sentences.",
+        ("test",),
+        lambda model: _titled(model.fluency, questions.FLUENCY),
+    )
+    yield table(
+        "metrics", f"Disentanglement on {corpus}, by family of factors.", ("family", "metric"), _metrics
+    )
+    yield table(
+        "recall",
+        "Each factor's recall by a linear classifier on held-out rows, averaged over its values.",
+        ("family", "factor"),
+        lambda m: {(kind, n): one.recall for kind, f in m.families.items() for n, one in f.factors.items()},
+    )
+    yield table(
+        "separability",
+        "A decision tree between two clusters, on held-out sentences (Algorithm 2).",
+        ("clusters", "score"),
+        lambda m: {
+            (" / ".join(c.clusters), name): one for c in m.contrasts for name, one in c.scores.items()
+        },
+    )
+    operated = "score", "operator"
+    yield table(
+        "consistency", "Arithmetic on codes, by role and content (Algorithm 1).", operated, _consistency
+    )
+    yield table("topic-consistency", "Arithmetic on codes, by topic and role.", operated, _topic_consistency)
+    yield table("evidence", "The tests of each hypothesis.", ("hypothesis", "test"), _evidence)
+    yield table(
+        "steering",
+        "Steering of held-out sentences. What remains, and the dimensions moved, are of those that arrive.",
+        ("walk", "score"),
+        _steering,
+    )
+    yield table(
+        "interpolation",
+        "Interpolations between random sentences. One abrupt jump has a perfect smoothness.",
+        ("score",),
+        lambda model: _titled(model.interpolation_scores, _PATHS),
+    )
+
+
+def _with_control(model: Measured, scores: Callable[[Measured], _Scores]) -> dict[tuple[str, ...], Judged]:
+    controls = scores(model.untrained) if model.untrained else {}
+    found = {key: score for key, score in scores(model).items() if score}
+    for key, control in controls.items():
+        if control and key in found:
+            found[key] = replace(
+                found[key], control=control.value, control_name=f"untrained, n={control.n:,}"
+            )
+    return found
+
+
+def _titled(scores: Mapping[str, Judged], titles: Mapping[str, str], *group: str) -> _Scores:
+    return {(*group, title): scores.get(name) for name, title in titles.items()}
+
+
+def _overview(model: Measured) -> _Scores:
+    found = dict(_titled(model.meaning, questions.MEANING, "Meaning"))
+    for kind, family in model.families.items():
+        titles = {name: f"{kind}, {questions.METRICS[name]}" for name in _HEADLINE}
+        found |= _titled(family.scores, titles, "Disentanglement")
+    headline = {name: questions.FLUENCY[name] for name in ("midpoint_perplexity_ratio", "exact_match")}
+    return found | dict(_titled(model.fluency, headline, "Fluency"))
+
+
+def _metrics(model: Measured) -> _Scores:
+    each = (_titled(family.scores, questions.METRICS, kind) for kind, family in model.families.items())
+    return {key: score for scores in each for key, score in scores.items()}
+
+
+def _consistency(model: Measured) -> _Scores:
+    return {
+        (name.replace("_", " "), operator.replace("_", ", ")): score
+        for operator, scores in (model.consistency.scores if model.consistency else {}).items()
+        for name, score in scores.items()
+    }
+
+
+def _topic_consistency(model: Measured) -> _Scores:
+    return {
+        (title.format(role), operator): scores.get(f"{role} {name}")
+        for name, title in _KEPT.items()
+        for role in ("ARG0", "V", "ARG1")
+        for operator, scores in (model.topic_consistency.scores if model.topic_consistency else {}).items()
+    }
+
+
+def _evidence(model: Measured) -> _Scores:
+    titles, found = _numbered(), model.hypotheses.items()
+    return {(titles[name], test): score for name, one in found for test, score in one.evidence.items()}
+
+
+def _steering(model: Measured) -> _Scores:
+    modes = (model.tree.steering if model.tree else {}).items()
+    each = (_titled(scores, questions.STEERING, mode.replace("_", " ")) for mode, scores in modes)
+    return {key: score for scores in each for key, score in scores.items()}
+
+
+def _sentence_tables(analysis: Analysis) -> Iterator[Table]:
+    for number, model in enumerate(analysis.models, 1):
+        if model.tree and (walk := model.tree.walk):
+            end = "arrived" if walk.arrived else "did not arrive"
+            end += f", but does not count: {'; '.join(walk.faults)}" * (walk.arrived and bool(walk.faults))
+            caption = "One sentence steered from {} to {} by {}. It {}.".format(
+                *model.tree.clusters, model.name, end
+            )
+            columns = "dimension", "threshold", "sentence"
+            yield Table(f"walk-{number}", caption, ("stage", "step"), columns, list(_steps(walk)), "{}")
+        rows = [row for line in model.traversals for row in _runs(line, (line.name,), 0, centred=True)]
+        caption = f"Traversals by {model.name}. A position is in standard deviations."
+        yield Table(f"traversals-{number}", caption, ("direction", "position"), ["sentence"], rows, "{}")
+        rows = [row for line in model.interpolations for row in _runs(line, tuple(line.given), 1)]
+        caption = f"Interpolations by {model.name}. A position is the share of the way."
+        keys = "from", "to", "position"
+        yield Table(f"interpolations-{number}", caption, keys, ["sentence"], rows, "{} \u2192 {}")
+    rows = [
+        Row((str(number),), [_count(one.size), ", ".join(one.theme), one.example])
+        for number, one in enumerate(analysis.topics)
+    ]
+    caption = "Topics, by k-means on the sentences' words, so that they owe nothing to any model here."
+    yield Table("topics", caption, ("topic",), ("sentences", "theme", "most central sentence"), rows)
+
+
+def _steps(walk: Walk) -> Iterator[Row]:
+    yield Row(("start", "given"), ["", "", walk.sentence])
+    yield Row(("start", "decoded"), ["", "", Change(walk.sentence, walk.start)])
+    for before, text, moves, walking, first, last in stops_of(walk):  # type: ignore[arg-type]
+        keys = "the paper's walk" if walking else "carrying on", _span(str(first), str(last))
+        (move, *others), limit = moves, moves[0].threshold
+        threshold = (
+            "" if others or limit is None else Shown(f"{limit:.3g}".replace("-", "\u2212"), {"": limit})
+        )
+        moved = f"{len(moves)} dimensions" if others else str(move.dimension)
+        yield Row(keys, [moved, threshold, Change(before, text)])
+
+
+def _runs(line: Line, group: tuple[str, ...], digits: int, centred: bool = False) -> Iterator[Row]:
+    """A row for each stretch that decodes to one sentence, against the centre's or else the one before."""
+    before = line.texts[len(line.texts) // 2] if centred else line.given[0]
+    for text, alike in groupby(zip(line.positions, line.texts, strict=True), lambda point: point[1]):
+        positions = [f"{position:z.{digits}f}" for position, _ in alike]
+        # A spreadsheet would take "-3 to 0" for a formula.
+        span = _span(positions[0], positions[-1])
+        yield Row((*group, span.replace("-", "\u2212")), [Change(before, text)])
+        before = before if centred else text
+
+
+def _span(first: str, last: str) -> str:
+    return first if first == last else f"{first} to {last}"

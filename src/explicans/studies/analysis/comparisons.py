@@ -1,0 +1,133 @@
+"""Every two models, and each beside itself untrained, by paired tests under one correction."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, groupby
+
+import numpy as np
+
+from explicans.metrics import paired
+from explicans.studies.analysis.questions import questions
+from explicans.studies.analysis.records import Comparison, Judged, Measured, Ranking, Standing
+
+LEVEL = 0.05  # the chance that any lead in a whole report is false
+_DISTINCT = 0.5  # of its midpoints, for a decoder's fluency to count
+
+
+def compare(models: Sequence[Measured], seed: int) -> list[Comparison]:
+    pairs = [*combinations(models, 2), *((one, one.untrained) for one in models if one.untrained)]
+    found = [row for first, second in pairs for row in _compared(first, second, seed)]
+    corrected = paired.holm([row.p for row in found])
+    rows = [
+        replace(row, corrected=p) if p < LEVEL else replace(row, corrected=p, better=None, doubt="")
+        for row, p in zip(found, corrected, strict=True)
+    ]
+    order = list(questions(models[0]))
+    return sorted(rows, key=lambda row: order.index(row.question))
+
+
+def rankings(comparisons: Sequence[Comparison], names: Sequence[str]) -> list[Ranking]:
+    """One model is ahead of another if it wins more of their tests than it loses."""
+    between = (row for row in comparisons if not row.control)
+    return [_ranking(name, list(rows), names) for name, rows in groupby(between, lambda row: row.question)]
+
+
+def _compared(first: Measured, second: Measured, seed: int) -> Iterator[Comparison]:
+    """Not yet corrected: `better` is the model that leads, should the lead prove to be more than luck."""
+    theirs, control = questions(second), second is first.untrained
+    for question, tests in questions(first).items():
+        for test, one in tests.items():
+            other = theirs[question].get(test)
+            if not one or not other or not (tested := _tested(one, other, seed)):
+                continue
+            values, difference = tested
+            leads = (difference.value > 0) == (one.direction == "higher")
+            leader, best, rest = (first, one, other) if leads else (second, other, one)
+            doubt = _doubt(best, rest) or (_repeats(leader) if question == "Fluency" else "")
+            if difference.method == "sign test" and not _mostly_lower(best, rest):
+                doubt = "the medians and the single sentences disagree"
+            yield Comparison(
+                question,
+                test,
+                (first.name, second.name),
+                control,
+                values,
+                difference.value,
+                difference.interval,
+                difference.n,
+                difference.method,
+                difference.p,
+                corrected=1,
+                better=None if doubt else leader.name,
+                doubt=doubt,
+            )
+
+
+def _tested(one: Judged, other: Judged, seed: int) -> tuple[tuple[float, float], paired.Difference] | None:
+    """Scores with other settings, as when a factor was too rare for one model's codes, do not compare."""
+    if one.signature != other.signature:
+        return None
+    if one.halves and other.halves:
+        halves, n = np.subtract(one.halves, other.halves), min(one.n, other.n)
+        return (one.value, other.value), paired.of_halves(one.value - other.value, halves, n)
+    if not (shared := min(len(one.cases), len(other.cases))):
+        return None
+    ours, theirs, median = one.cases[:shared], other.cases[:shared], one.signature.startswith("median")
+    centre = np.median if median else np.mean
+    return (float(centre(ours)), float(centre(theirs))), paired.of_cases(ours, theirs, seed, median=median)
+
+
+def _doubt(best: Judged, rest: Judged) -> str:
+    """Why a real lead may show nothing. A decoder that always writes one sentence is perfectly consistent."""
+    if best.distinguishable is False:
+        return "the leader is not above chance"
+    sign = 1 if best.direction == "higher" else -1
+    if best.chance is not None and rest.chance is not None:  # noqa: SIM102
+        if sign * (best.chance - rest.chance) >= sign * (best.value - rest.value) > 0:
+            return "chance differs by as much"
+    if best.rotated is not None and best.rotated >= best.interval[0]:
+        return "the leader scores as much on random axes"
+    return ""
+
+
+def _repeats(leader: Measured) -> str:
+    return "the leader repeats itself" if leader.fluency["midpoint_distinct"].value < _DISTINCT else ""
+
+
+def _mostly_lower(best: Judged, rest: Judged) -> bool:
+    return bool(sum(np.sign(theirs - ours) for ours, theirs in zip(best.cases, rest.cases, strict=False)) > 0)
+
+
+def _ranking(question: str, rows: list[Comparison], names: Sequence[str]) -> Ranking:
+    own = {name: shared for name in names if (shared := [row for row in rows if name in row.models])}
+
+    def wins(name: str, over: str) -> int:
+        return sum(row.better == name and over in row.models for row in rows)
+
+    ahead = {name: [one for one in own if one != name and wins(name, one) > wins(one, name)] for name in own}
+    standings = {
+        name: Standing(
+            place=1 + sum(name in behind for behind in ahead.values()),
+            ahead_of=ahead[name],
+            won=sum(row.better == name for row in shared),
+            lost=sum(row.better not in (name, None) for row in shared),
+            tests=len(shared),
+        )
+        for name, shared in own.items()
+    }
+
+    def tally(name: str, over: str) -> str:
+        tests = sum(over in row.models for row in own[name])
+        worse = f", worse on {wins(over, name)}" * bool(wins(over, name))
+        return f"better on {wins(name, over)} of {tests} test{'s' * (tests > 1)}{worse}"
+
+    parts = []
+    for name in sorted(own, key=lambda name: standings[name].place):
+        if leads := [f"{other} ({tally(name, other)})" for other in ahead[name]]:
+            parts.append(f"{name} is ahead of {' and '.join(leads)}.")
+    parts += [
+        f"{one} and {other} are level ({tally(one, other)})."
+        for one, other in combinations(own, 2)
+        if wins(one, other) == wins(other, one) > 0
+    ]
+    return Ranking(question, standings, " ".join(parts))
