@@ -8,7 +8,7 @@ import re
 import sys
 import time
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,21 +23,20 @@ from explicans.probes import EncodedCorpus
 from explicans.probes.clusters import Cluster, members
 from explicans.studies.analysis import contrasts, disentanglement, findings
 from explicans.studies.analysis.arithmetic import arithmetic
+from explicans.studies.analysis.comparisons import compare, rankings
 from explicans.studies.analysis.contrasts import ClusterPair, ProbeContext
 from explicans.studies.analysis.dataset import Dataset, read_dataset
 from explicans.studies.analysis.questions import HYPOTHESES
 from explicans.studies.analysis.questions import METRICS as TITLES
 from explicans.studies.analysis.records import Family, Judged, Measured
-from explicans.studies.analysis.spaces import LatentSpace, from_model, load_encoder
+from explicans.studies.analysis.spaces import LatentSpace, from_model, load_encoder, objective_of
 from explicans.studies.controls import untrained
 
 MODELS = ("slots", "unsupervised", "supervised", "conditional", "sentence-transformers/all-MiniLM-L6-v2")
-SEEDS = (0, 1, 2)
-STEERED = 100
 STEMS = re.compile("caus|mean|water|something", re.IGNORECASE)
 CAUSE_TO_MEAN = ClusterPair("lemmas", Cluster("V", "cause"), Cluster("V", "mean"))
 
-# Table 3, which leaves explicitness out, and section 6.2.
+# Table 3 by objective, which leaves explicitness out, and section 6.2.
 _TABLE_3 = tuple(name for name in METRICS if name != "explicitness")
 PAPER_METRICS = {
     "unsupervised": dict(zip(_TABLE_3, (0.211, 0.451, 0.027, 0.758, 0.307, 0.493, 0.451), strict=True)),
@@ -76,14 +75,19 @@ def part(dataset: Dataset, rows: Sequence[int]) -> Dataset:
     return Dataset(dataset.name, len(rows), list(range(len(rows))), texts, sentences, [], [])
 
 
-def print_metrics(spaces: list[LatentSpace], sample: Dataset) -> None:
-    """The sample is the first rows of every space's codes."""
+def print_metrics(spaces: list[LatentSpace], sample: Dataset, seeds: int) -> dict[str, dict[str, Family]]:
+    """The sample is the first rows of every space's codes. Gives each space's families at the first seed."""
     count, names = len(sample.texts), (*METRICS, *BLOCK_METRICS)
+    families: dict[str, dict[str, Family]] = {one.name: {} for one in spaces}
     for kind, factors in sample.factors().items():
         runs: dict[str, list[Family]] = {
-            one.name: [disentanglement.family(one.codes[:count], factors, one.blocks, seed) for seed in SEEDS]
+            one.name: [
+                disentanglement.family(one.codes[:count], factors, one.blocks, n) for n in range(seeds)
+            ]
             for one in spaces
         }
+        for name, (first, *_) in runs.items():
+            families[name][kind] = first
         columns = [
             [against_chance([run.scores[name] for run in some if name in run.scores]) for name in names]
             for some in runs.values()
@@ -91,27 +95,37 @@ def print_metrics(spaces: list[LatentSpace], sample: Dataset) -> None:
         table(
             f"Disentanglement: {kind}",
             f"{count:,} sentences; factors {', '.join(runs['noise'][0].factors)}. Mean ± standard deviation "
-            f"over {len(SEEDS)} seeds of the metrics, then (chance; the score on random axes). Bold is "
+            f"over {seeds} seeds of the metrics, then (chance; the score on random axes). Bold is "
             "distinguishable from chance with every seed.",
             ["", *runs],
             zip(map(TITLES.get, names), *columns, strict=True),
         )
+    return families
+
+
+def print_papers(objectives: Mapping[str, str | None]) -> None:
+    def heading(objective: str) -> str:
+        ours = [name for name, own in objectives.items() if own == objective]
+        return f"{objective} (here {', '.join(ours)})" if ours else objective
+
     table(
         "The paper's Table 3",
         "It gives no chance, and neither its factors' values nor its estimators are ours.",
-        ["", *PAPER_METRICS],
+        ["", *map(heading, PAPER_METRICS)],
         ([TITLES[name], *(f"{row[name]:.3f}" for row in PAPER_METRICS.values())] for name in _TABLE_3),
     )
 
 
 def measured(
-    space: LatentSpace, corpus: EncodedCorpus, asked: list[ClusterPair], context: ProbeContext
+    space: LatentSpace, corpus: EncodedCorpus, asked: list[ClusterPair], context: ProbeContext, contents: int
 ) -> Measured:
     found = Measured(space.name, space.codes.shape[1], space.blocks, space.caveats)
-    found.contrasts = [contrasts.contrast(corpus, pair, context)[0] for pair in asked]
+    found.contrasts = [contrasts.contrast(corpus, pair, context, paired=True)[0] for pair in asked]
     if model := space.codec:
         tagger, topics, _ = context
-        found.consistency = arithmetic(probes.consistency(model, corpus, pairs=5, tagger=tagger))
+        found.consistency = arithmetic(
+            probes.consistency(model, corpus, contents=contents, pairs=5, tagger=tagger)
+        )
         found.topic_consistency = arithmetic(
             probes.topic_consistency(model, corpus, groups=8, pairs=5, topics=topics, tagger=tagger)
         )
@@ -152,11 +166,42 @@ def print_hypotheses(models: list[Measured]) -> None:
     table("The four hypotheses", note, ["", *(model.name for model in models)], rows)
 
 
-def print_steering(spaces: list[LatentSpace], corpora: list[EncodedCorpus], tagger: RoleTagger) -> None:
+def print_comparisons(models: list[Measured]) -> None:
+    found = compare(models, 0)
+    table(
+        "Paired tests",
+        f"With Holm's correction for all {len(found):,}. They are of these weights, and not of other seeds.",
+        ["question", "verdict"],
+        (
+            [one.question, one.text or "No difference shown."]
+            for one in rankings(found, [model.name for model in models])
+        ),
+    )
+    table(
+        "The leads that count",
+        "The first model's score, then the second's.",
+        ["question", "test", "models", "scores", "Holm p"],
+        (
+            [
+                one.question,
+                one.test,
+                " / ".join(one.models),
+                "{:.2f} / {:.2f}".format(*one.values),
+                f"{one.corrected:.2g}",
+            ]
+            for one in found
+            if one.better
+        ),
+    )
+
+
+def print_steering(
+    spaces: list[LatentSpace], corpora: list[EncodedCorpus], tagger: RoleTagger, most: int
+) -> None:
     """Sentences from outside the VAEs' training split are taken first."""
     source = np.random.default_rng(0).permutation(members(corpora[0], *CAUSE_TO_MEAN[1:], None)[0]).tolist()
     unseen = {row for row in source if split_of(corpora[0].texts[row]) != "train"}
-    held = sorted(source, key=lambda row: row not in unseen)[: min(STEERED, len(source) // 2)]
+    held = sorted(source, key=lambda row: row not in unseen)[: min(most, len(source) // 2)]
     rows = []
     for space, corpus in zip(spaces, corpora, strict=True):
         if space.codec is None:
@@ -169,9 +214,8 @@ def print_steering(spaces: list[LatentSpace], corpora: list[EncodedCorpus], tagg
                 space.codec, rest, given, *CAUSE_TO_MEAN[1:], single_walk=single, tagger=tagger
             )
             scores, new = contrasts.steering_scores(paths, 0), paths[: len(unseen)]
-            shares = [
-                scores.get(name) for name in ("arrival", "argument_kept", "survival", "survival_in_any_role")
-            ]
+            names = "arrival", "arrival_grammatical", "argument_kept", "survival", "survival_in_any_role"
+            shares = map(scores.get, names)
             rows.append(
                 [space.name, mode]
                 + [f"{score.value:.0%} of {score.n}" if score else "" for score in shares]
@@ -182,6 +226,7 @@ def print_steering(spaces: list[LatentSpace], corpora: list[EncodedCorpus], tagg
         "",
         "",
         "arrives",
+        "arrives, grammatical",
         "keeps ARG0 or ARG1",
         "other roles kept",
         "their head words, in any role",
@@ -189,30 +234,31 @@ def print_steering(spaces: list[LatentSpace], corpora: list[EncodedCorpus], tagg
         "arrives, unseen",
     ]
     note = (
-        f"{len(held)} sentences, held out of the tree. The next four columns are of those that arrive. "
+        f"{len(held)} sentences, held out of the tree. Grammar is judged by rules. "
+        "The four columns after it are of those that arrive. "
         "The last is of the sentences that are also outside the VAEs' training split."
     )
     table(
         "Steering from cause to mean",
         note,
         header,
-        [*rows, ["paper", "single walk", PAPER_ARRIVAL, *[""] * 5]],
+        [*rows, ["paper", "single walk", PAPER_ARRIVAL, *[""] * 6]],
     )
 
 
-def main(source: str, names: Sequence[str], size: int, control: bool) -> None:
+def main(given: argparse.Namespace) -> None:
     def stage(name: str) -> None:
         print(f"{time.process_time():4.0f} CPU s  {name}", file=sys.stderr)
 
-    models = {Path(name).name: load_encoder(name, "cpu") for name in names}
-    if control:
+    models = {Path(name).name: load_encoder(name, "cpu") for name in given.model or MODELS}
+    if given.untrained:
         models = {f"{name}, untrained": untrained(model) for name, model in models.items()}
-    path, tagger = locate(source), RoleTagger.load(device="cpu")
+    path, tagger = locate(given.corpus), RoleTagger.load(device="cpu")
     whole = read_dataset(path / SENTENCE_FILE if (path / SENTENCE_FILE).exists() else path)
     topics = probes.topics(whole.texts)
 
     # Only what is needed is tagged: a sample for the metrics, and all that can be in the paper's clusters.
-    sample = np.random.default_rng(0).permutation(len(whole.texts))[:size].tolist()
+    sample = np.random.default_rng(0).permutation(len(whole.texts))[: given.rows].tolist()
     clustered = {at for at, text in enumerate(whole.texts) if STEMS.search(text)}
     rows = sample + sorted(clustered - set(sample))
     stage("tagging")
@@ -231,14 +277,20 @@ def main(source: str, names: Sequence[str], size: int, control: bool) -> None:
     )
     print(*(f"{one.name}: {text[0].lower()}{text[1:]}" for one in spaces for text in one.caveats), end="\n\n")
     stage("metrics")
-    print_metrics(spaces, part(dataset, range(len(sample))))
-    stage("separability and arithmetic")
-    found = [measured(*given, asked, context) for given in zip(spaces, corpora, strict=True)]
+    families = print_metrics(spaces, part(dataset, range(len(sample))), given.seeds)
+    print_papers({name: objective_of(model) for name, model in models.items()})
+    found = []
+    for space, corpus in zip(spaces, corpora, strict=True):
+        stage(f"separability and arithmetic of {space.name}")
+        found.append(measured(space, corpus, asked, context, given.contents))
+        found[-1].families = families[space.name]
     print_separability(found)
     print_hypotheses(found)
-    stage("steering")
-    print_steering(spaces, corpora, tagger)
-    stage("done")
+    print_comparisons(found[:-1])  # noise is there to show chance, and would only add to the correction
+    if given.steered:
+        stage("steering")
+        print_steering(spaces, corpora, tagger, given.steered)
+    stage(f"done; sentences decoded: {[space.codec.count for space in spaces if space.codec]}")
 
 
 if __name__ == "__main__":
@@ -246,7 +298,9 @@ if __name__ == "__main__":
     parser.add_argument("corpus", help="entailmentbank, its folder, or a file of sentences")
     parser.add_argument("--model", action="append", help="in place of the five; may be repeated")
     parser.add_argument("--rows", type=int, default=2_000, help="the sentences that the metrics score")
+    parser.add_argument("--steered", type=int, default=100, help="the sentences steered, or 0")
+    parser.add_argument("--seeds", type=int, default=3, help="of the metrics")
+    parser.add_argument("--contents", type=int, default=5, help="heads of each role in Algorithm 1")
     parser.add_argument("--untrained", action="store_true", help="each --model as it is before training")
-    arguments = parser.parse_args()
     warnings.filterwarnings("ignore", ".* sentences reached search.max_tokens", ExplicansWarning)
-    main(arguments.corpus, arguments.model or MODELS, arguments.rows, arguments.untrained)
+    main(parser.parse_args())
