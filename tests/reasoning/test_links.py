@@ -3,7 +3,7 @@ from math import log
 import pytest
 
 from explicans.reasoning.links import MARKS, MEASURES, marks, measures, stray, stutters, terms, words_of
-from explicans.reasoning.objections import doubt, flaw, skipped, unlinked
+from explicans.reasoning.objections import doubt, fallacy, flaw, merges, unlinked
 
 HERON = ["A heron is a kind of bird.", "Birds have hollow bones."]
 RULE = ["if it rains, it gets wet", "it rains"]
@@ -70,6 +70,7 @@ def test_a_doubt_names_what_is_plainly_amiss():
 
 PERMIT = "A permit is issued if the form is signed, stamped and paid for."
 OPENS = "When the light is green and the road is clear, the gate opens."
+MELTS = "Wax melts if it is hot."
 
 
 @pytest.mark.parametrize(
@@ -83,11 +84,31 @@ OPENS = "When the light is green and the road is clear, the gate opens."
         ([OPENS, "The light is green."], "the gate opens when the road is clear", ""),
         ([OPENS.replace("and", "or"), "The light is green."], "the gate opens", ""),
         (["Erosion is when wind and water move soil.", "Wind moves soil."], "wind causes erosion", ""),
+        ([MELTS, "The tray holds wax.", "The wax is hot."], "the wax melts", ""),
+        ([MELTS, "The candle is made of wax."], "the candle melts", "it is hot"),
+        ([MELTS, "The candle is made of wax."], "the candle can melt", ""),
     ],
 )
 def test_a_skipped_condition_is_named(premises, text, expected):
-    assert skipped(premises, text) == expected
-    assert flaw(premises, text) == (expected and f"no premise meets the condition {expected!r}")
+    assert fallacy(premises, text) == (expected and f"no premise meets the condition {expected!r}")
+
+
+@pytest.mark.parametrize(
+    ("rule", "fact", "text", "expected"),
+    [
+        ("The oven heats only if it is shut.", "The oven is shut.", "the oven heats", "it is shut"),
+        ("Only members may vote.", "Al is a member.", "al may vote", "members"),
+        ("A permit is required to fish.", "Al has a permit.", "al can fish", "a permit"),
+        ("Seeds need water to sprout.", "The seeds have water.", "the seeds sprout", "water"),
+        ("The oven heats only if the door is shut.", "The oven heats.", "the door is shut", ""),
+        ("Only members may vote.", "Al is not a member.", "al may not vote", ""),
+        ("Seeds need water to sprout.", "Rain is water.", "rain helps seeds sprout", ""),
+        ("Seeds need water to sprout.", "A pip is a seed.", "a pip needs water to sprout", ""),
+    ],
+)
+def test_what_is_necessary_is_not_taken_for_enough(rule, fact, text, expected):
+    reason = f"a premise makes {expected!r} necessary, and none makes it enough"
+    assert fallacy([rule, fact], text) == (expected and reason)
 
 
 @pytest.mark.parametrize(
@@ -100,10 +121,18 @@ def test_a_skipped_condition_is_named(premises, text, expected):
         (["Most trees are tall.", "Tall things sway."], "most trees sway", ""),
         (["Zinc is a metal.", "All metals shine."], "all zincs shine", "plural of 'zinc'"),
         (["A yew is a tree.", "All trees grow."], "all yews grow", ""),
+        (["Yews grow slowly in shade.", "Shade is cool."], "yews grow slowly", "adds nothing"),
+        (["Vans over 3 m pay a toll.", "My van is 4 m long."], "my van pays a toll", ""),
     ],
 )
 def test_drafts_that_the_verifier_would_pass_are_ruled_out(premises, text, expected):
     assert expected in flaw(premises, text) and bool(flaw(premises, text)) == bool(expected)
+
+
+def test_a_merger_keeps_every_word_and_joins_them():
+    assert merges(["Elms shed leaves.", "Oaks shed leaves."], "elms and oaks both shed leaves")
+    assert not merges(["Elms are trees.", "Trees need sun and rain."], "elms need sun and rain")
+    assert not merges(["Al is a vet.", "Vets study.", "Vets work."], "al studies and works")
 
 
 def test_a_latin_plural_links():

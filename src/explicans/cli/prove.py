@@ -14,7 +14,7 @@ from explicans.corpora.problems import DEFAULT_CORPUS, read_facts, read_problems
 from explicans.corpora.tables import BadRow
 from explicans.corpora.writing import check_output, refuse_overwrite, replacing
 from explicans.models import unwrap
-from explicans.reasoning.objections import skipped
+from explicans.reasoning.objections import fallacy
 from explicans.text.conclusions import FOLLOWS
 from explicans.text.errors import InputError
 from explicans.text.limits import checked_text
@@ -102,7 +102,7 @@ def _item(problem: Problem, cells: Row, place: str) -> Item[Problem]:
 
 def _show_tree(proof: Proof) -> None:
     show(plain(verdict(proof), "bold blue" if proof.proved else "bold yellow"))
-    unmet = {step.text: skipped(step.premises, step.text) for step in proof.steps if not step.confidence}
+    unmet = {step.text: fallacy(step.premises, step.text) for step in proof.steps if not step.confidence}
     for name, text, confidence, lasts in outline(proof.steps):
         trunk = "".join("   " if last else "│  " for last in lasts[:-1])
         lead = plain(f"{trunk}{'└─' if lasts[-1] else '├─'} {name}  " if lasts else "", "dim")
@@ -111,7 +111,7 @@ def _show_tree(proof: Proof) -> None:
         elif confidence > FOLLOWS:
             show(lead, plain(text, "bold"), plain(f"  ({confidence:.0%})", "blue"))
         else:
-            why = f"no premise meets the condition {unmet[text]!r}" if unmet.get(text) else "does not follow"
+            why = unmet.get(text) or "does not follow"
             show(lead, text, plain(f"  ({confidence:.0%}: {why})", "yellow"))
 
 

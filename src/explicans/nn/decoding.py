@@ -170,6 +170,25 @@ class Prefixed:
         self.stepper.reorder(rows)
 
 
+class Started:
+    """A stepper that does not choose `end` first. One that gives `Picked` may still."""
+
+    def __init__(self, stepper: Stepper, end: int) -> None:
+        self.stepper, self.end = stepper, end
+
+    def start(self) -> Tensor | Picked:
+        output = self.stepper.start()
+        if not isinstance(output, Picked):
+            output[:, self.end] = -torch.inf
+        return output
+
+    def step(self, tokens: Tensor) -> Tensor | Picked:
+        return self.stepper.step(tokens)
+
+    def reorder(self, rows: Tensor) -> None:
+        self.stepper.reorder(rows)
+
+
 class Banning:
     """A stepper that never chooses the `banned` tokens. One that gives `Picked` must avoid them itself."""
 

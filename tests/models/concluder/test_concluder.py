@@ -2,6 +2,7 @@ import json
 import shutil
 from functools import cache
 from itertools import permutations
+from math import log
 from random import Random
 
 import numpy as np
@@ -11,6 +12,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from explicans import Concluder, Explainer, ExplicansWarning, InputError, ModelError, Sentence, SentenceVAE
 from explicans.backbones.generators.generator import Candidate
+from explicans.corpora.written_steps import drawn_steps
 from explicans.models import unwrap
 from explicans.models.concluder import training_data
 from explicans.models.concluder.beams import searched
@@ -21,9 +23,11 @@ from explicans.models.concluder.pointer.alignment import follow
 from explicans.models.concluder.pointer.network import PointerStepper
 from explicans.models.concluder.pointer.parts import UNKNOWN, Collator
 from explicans.models.concluder.renaming import Renamer
+from explicans.models.concluder.training import read_step_data
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.nn.decoding import Search
+from explicans.nn.tokens import pad
 from explicans.text.conclusions import copies
 from explicans.text.records import Pair, Step
 from explicans.training.folder import BUNDLED
@@ -281,6 +285,7 @@ def test_attention_picks_the_premises_blocks_in_any_order(load):
         ("text", "vae=slots", "writer takes none"),
         ("latent-mlp", "search.beams=2", "mlp takes no search"),
         ("latent", "search.temperature=1", "does not sample"),
+        ("latent", "mismatched=1", "only writer takes"),
     ],
 )
 def test_recipes_that_do_not_fit(recipe, setting, message):
@@ -305,6 +310,10 @@ def test_training_on_one_table_and_on_trees(tiny_t5, toy_steps, tmp_path):
     with pytest.warns(ExplicansWarning, match="rows skipped"):
         rows = train(recipe, DataOptions([bank]), tmp_path / "trees").rows
     assert rows == {"train": 1, "dev": 1, "reaches a dev or test conclusion": 1, "one premise": 1}
+    (bank / "train.jsonl").write_text("\n".join([tree(both, "b d"), tree(both, "b e")]))
+    data = read_step_data(DataOptions([bank]), leaps=False)
+    assert [step.conclusion for step in data.train] == ["b d"]
+    assert data.skipped["concludes a word that no premise has"] == 1
 
 
 def test_logical_forms_join_the_data_in_its_own_words(tiny_t5, tmp_path):
@@ -313,9 +322,26 @@ def test_logical_forms_join_the_data_in_its_own_words(tiny_t5, tmp_path):
     rows += [f"the sun melts ice,{one} causes water,y {one}" for one in nouns]
     for split in ("train", "dev"):
         (tmp_path / f"{split}.csv").write_text("\n".join(["premise_1,premise_2,conclusion", *rows]))
-    recipe = load_recipe("text-logical", [f"writer.name='{tiny_t5}'", "logical=1.5"])
-    steps = training_data(recipe, DataOptions([tmp_path])).train.items
-    assert len(steps) == 50 and any(len(step.premises) == 3 for step in steps[20:])
+
+    def steps(*settings):
+        recipe = load_recipe("text", [f"writer.name='{tiny_t5}'", *settings])
+        return training_data(recipe, DataOptions([tmp_path])).train.items
+
+    logical = steps("logical=1.5")
+    assert len(logical) == 50 and any(len(step.premises) == 3 for step in logical[20:])
+    mismatched, real = steps("mismatched=2")[20:], {frozenset(step.premises) for step in logical[:20]}
+    assert mismatched and not any(step.conclusion or frozenset(step.premises) in real for step in mismatched)
+    assert len(steps("written=2")) == 20 + 2 * len(drawn_steps())
+
+
+@torch.no_grad()
+def test_an_empty_conclusion_is_learned_like_any_other_and_never_written(load):
+    method = unwrap(load("text")).method
+    steps = [Step(tuple(CAT), "a cat sings outside"), Step(tuple(BIRD), "")]
+    nats = method.nats(steps)
+    loss = method.network((pad(method._sources(steps)), pad(method._targets(steps))), None)
+    assert loss.total.item() == pytest.approx(sum(nats) / 2, rel=1e-4)
+    assert -log(method.drafts(steps, {})[1].silence) == pytest.approx(nats[1], abs=0.05)
 
 
 def test_renaming_is_the_same_throughout_a_step():

@@ -51,6 +51,22 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
 
 
 @pytest.mark.parametrize(
+    ("draft", "chance", "reason"),
+    [
+        (Draft("a cat sings", nats=3.0), 0.9, ""),  # odds of 9, times 0.05
+        (Draft("a cat sings", nats=4.0), 0.9, "too doubtful"),  # times 0.02
+        (Draft("a cat sings", nats=4.0), 0.99, ""),
+        (Draft("a cat sings", nats=3.0, silence=0.6), 0.9, "do not seem to bear"),
+        (Draft("a cat sings", silence=0.6), 0.1, "do not seem to bear"),
+        (Draft("a cat is an animal and sings outside"), 0.99, "only lists"),
+    ],
+)
+def test_an_unlikely_draft_needs_a_surer_verifier_and_starts_no_search(draft, chance, reason):
+    (found,) = choose([Step(CAT)], [draft], lambda _: pytest.fail("it searched"), lambda _: [chance])
+    assert reason in found.reason and bool(found.reason) == bool(reason) and found.confidence == chance
+
+
+@pytest.mark.parametrize(
     ("first", "expected"),
     [("Ginger is a cat.", "ginger purrs a lot"), ("A ginger is a cat.", "a ginger purrs a lot")],
 )
@@ -178,3 +194,10 @@ def test_the_bundled_concluder_says_when_nothing_follows(bundled):
     assert drawn.follows and not drawn.reason and {"no", "not"} & set(drawn.text.split())
     assert not refused.follows and refused.reason == "no shared word links premise 2 to premise 1"
     assert bundled.conclude(steps) == [drawn.text, refused.text]
+
+
+def test_the_bundled_concluder_keeps_number_and_refuses_a_mere_shared_word(bundled):
+    steps = [["Bella is a cow.", "Cows have udders."], ["A bank lends money.", "The river bank is muddy."]]
+    drawn, refused = unwrap(bundled).verdicts([Step(tuple(premises)) for premises in steps], {})
+    assert drawn.draft.text == "bella has an udder"
+    assert refused.reason and refused.draft.text and refused.draft.silence > 0.5 > drawn.draft.silence

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from explicans.backbones.subwords import Subwords
-from explicans.nn.decoding import Prefixed, Search, Stepper, decode
+from explicans.nn.decoding import Prefixed, Search, Started, Stepper, decode
 from explicans.nn.tokens import Tokens, shifted, surprisal
 from explicans.text.words import plain_quotes
 
@@ -69,6 +69,13 @@ class Generator(nn.Module, ABC):
         return surprisal(self.target_logits(source, shifted(target, self.start_id), z), target)
 
     @torch.inference_mode()
+    def silence(self, source: Encoded) -> Tensor:
+        """The probability [B] that it writes nothing."""
+        logits = self.stepper(source, None).start()
+        assert isinstance(logits, Tensor)
+        return logits.float().softmax(-1)[:, self.end_id]
+
+    @torch.inference_mode()
     def generate(
         self,
         source: Encoded,
@@ -76,10 +83,15 @@ class Generator(nn.Module, ABC):
         z: Tensor | None = None,
         seeds: Sequence[int] | None = None,
         first: Tensor | None = None,
+        empty: bool = True,
     ) -> list[list[Candidate]]:
-        """Each row's `search.beams` best, finished ones first. `first` [B] is a token for them to follow."""
+        """Each row's `search.beams` best, finished ones first. `first` [B] is a token for them to follow.
+
+        Without `empty`, each has a token at least, and its probability is among such texts.
+        """
         stepper = self.greedy_stepper(source, z) if search.greedy else self.stepper(source, z)
         stepper = stepper if first is None else Prefixed(stepper, first)
+        stepper = stepper if empty else Started(stepper, self.end_id)
         return [
             [Candidate(self.text(beam.tokens), beam.log_probability, beam.finished) for beam in beams]
             for beams in decode(stepper, self.end_id, search, seeds, scored=True)

@@ -1,8 +1,10 @@
 """Which beam of a search becomes the conclusion."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from explicans.backbones.generators.generator import Candidate
+from explicans.models.concluder.network import Draft
 from explicans.nn.decoding import Search
 from explicans.nn.tokens import in_batches
 from explicans.text.conclusions import copies
@@ -12,13 +14,14 @@ from explicans.text.words import fingerprint
 BATCH_TOKENS = 4_096  # of sources, counting each beam
 _SECOND_BEAMS = 4
 
-Beams = Callable[[list[int], Search], list[list[Candidate]]]  # of the numbered rows
+B = TypeVar("B", Candidate, Draft)
+Beams = Callable[[list[int], Search], list[list[B]]]  # of the numbered rows
 
 
-def searched(steps: Sequence[Step], lengths: Sequence[int], search: Search, beams: Beams) -> list[Candidate]:
+def searched(steps: Sequence[Step], lengths: Sequence[int], search: Search, beams: Beams[B]) -> list[B]:
     """The best beam that ends and copies no premise. Where there is none, one wider search is made."""
 
-    def is_good(beam: Candidate, row: int) -> bool:
+    def is_good(beam: B, row: int) -> bool:
         return beam.finished and bool(fingerprint(beam.text)) and not copies(beam.text, steps[row].premises)
 
     found = _widened(range(len(steps)), lengths, search, search.beams, beams)
@@ -28,12 +31,12 @@ def searched(steps: Sequence[Step], lengths: Sequence[int], search: Search, beam
     return [next((beam for beam in own if is_good(beam, row)), own[0]) for row, own in enumerate(found)]
 
 
-def wider(rows: Sequence[int], lengths: Sequence[int], search: Search, beams: Beams) -> list[list[Candidate]]:
+def wider(rows: Sequence[int], lengths: Sequence[int], search: Search, beams: Beams[B]) -> list[list[B]]:
     return _widened(rows, lengths, search, max(_SECOND_BEAMS, 2 * search.beams), beams)
 
 
 def _widened(
-    rows: Sequence[int], lengths: Sequence[int], search: Search, width: int, beams: Beams
-) -> list[list[Candidate]]:
+    rows: Sequence[int], lengths: Sequence[int], search: Search, width: int, beams: Beams[B]
+) -> list[list[B]]:
     wide, sizes = search.model_copy(update={"beams": width}), [lengths[row] for row in rows]
     return in_batches(sizes, BATCH_TOKENS // width, lambda batch: beams([rows[at] for at in batch], wide))

@@ -28,6 +28,8 @@ class Draft(NamedTuple):
     text: str
     finished: bool = True
     parts: tuple[Part, ...] = ()
+    nats: float = 0.0  # -log p(text), if something is to be written
+    silence: float = 0.0  # the probability that the generator would rather write nothing for this step
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from explicans.models.concluder.verifier.model import shared_verifier
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.models.explainer import Explainer
 from explicans.models.model import Pipeline
-from explicans.reasoning.objections import skipped
+from explicans.reasoning.objections import fallacy
 from explicans.text.conclusions import Chain, Conclusion, as_steps
 from explicans.text.errors import warn
 from explicans.text.labels import LABELS
@@ -72,19 +72,15 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             return []
         texts = [text for step in steps for text in (*step.premises, step.conclusion or "")]
         warn_if_unreadable(texts, self.verifier.network.subwords.lacks(texts))
-        return self._chances(steps)
-
-    def _chances(self, steps: Sequence[Step]) -> list[float]:
-        """The verifier often overlooks a skipped condition, which the words alone can show."""
         chances = zip(steps, self.verifier.probabilities(steps), strict=True)
-        return [0.0 if skipped(step.premises, step.conclusion or "") else own for step, own in chances]
+        return [0.0 if fallacy(step.premises, step.conclusion or "") else own for step, own in chances]
 
     def verdicts(self, steps: Sequence[Step], fixed: Fixed) -> list[Verdict]:
         def others(some: Sequence[Step]) -> list[list[Draft]]:
             found = zip(some, self.method.other_drafts(list(map(canonical, some))), strict=True)
             return [[with_bare_name(step, draft) for draft in own] for step, own in found]
 
-        return choose(steps, self.drafts(steps, fixed), others, self._chances)
+        return choose(steps, self.drafts(steps, fixed), others, self.verifier.probabilities)
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         """Each step's first draft, unverified."""

@@ -37,7 +37,10 @@ class ConcluderRecipe(Recipe):
     vae: str | None = None  # the frozen model whose codes those are
     explainer: str = "explainer"  # the model whose classifier checks each conclusion
     verifier: str = "verifier"  # the model that says whether it follows
+    leaps: bool = True  # whether to train on EntailmentBank's steps that conclude a word which no premise has
     logical: float = Field(0.0, ge=0)  # generated logical forms to train on, for each step of the data
+    mismatched: float = Field(0.0, ge=0)  # likewise, pairs of its premises, after which nothing is written
+    written: int = Field(0, ge=0)  # how often each of the built-in, model-written steps is among the data
     noise: Noise = Noise()
     search: Search = Search()
 
@@ -51,6 +54,8 @@ class ConcluderRecipe(Recipe):
             raise ValueError(
                 f"{'mlp' if self.mlp else 'attention'} takes no search: its VAE decodes as it always does"
             )
+        if (self.mismatched or self.written) and not self.writer:
+            raise ValueError("only writer takes the keys mismatched and written")
         if self.search.temperature:
             raise ValueError("a concluder does not sample, so search.temperature must be 0")
         return self

@@ -7,7 +7,7 @@ from random import Random
 import torch
 from torch import Tensor, nn
 
-from explicans.backbones.generators.generator import Candidate
+from explicans.backbones.generators.generator import Candidate, Encoded
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.pretrained import Backbone
 from explicans.models.concluder.alternatives import alternatives
@@ -19,6 +19,7 @@ from explicans.nn.decoding import Search
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import Tokens, in_batches, pad
 from explicans.text.limits import check_tokens
+from explicans.text.nominals import with_articles
 from explicans.text.records import Step
 from explicans.training.batches import Examples
 
@@ -32,7 +33,18 @@ class TextNetwork(nn.Module):
         return self.writer.reconstruction(self.writer.encode(premises), conclusions)
 
     def forward(self, batch: tuple[Tokens, Tokens], step: int | None) -> Loss:
-        reconstruction = self.nats(*batch).mean()
+        premises, conclusions = batch
+        source, empty = self.writer.encode(premises), conclusions.mask.sum(1) == 1
+        # Empty conclusions go apart, since padding them to the others' length would cost as much as writing.
+        groups = [(rows, width) for rows, width in ((empty, 1), (~empty, None)) if rows.any()]
+        nats = [
+            self.writer.reconstruction(
+                Encoded(*(part[rows] for part in source)),
+                Tokens(*(part[rows, :width] for part in conclusions)),
+            )
+            for rows, width in groups
+        ]
+        reconstruction = torch.cat(nats).mean()
         return Loss(reconstruction, {"reconstruction": reconstruction})
 
 
@@ -53,7 +65,9 @@ class TextMethod(Method):
             check_tokens(len(ids), f"{step.place}: the conclusion")
 
         def length(step: Step) -> int:
-            return sum(map(len, step.premises))
+            """An empty conclusion counts as a usual one, so that batches hold both kinds."""
+            given = sum(map(len, step.premises))
+            return given + (len(step.conclusion or "") or given * 5 // 9)
 
         def collate(steps: Sequence[Step], random: Random) -> tuple[Tokens, Tokens]:
             shuffled = [Step(tuple(random.sample(step.premises, len(step.premises)))) for step in steps]
@@ -66,15 +80,13 @@ class TextMethod(Method):
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         sources = self._sources(steps)
-        best = searched(steps, list(map(len, sources)), self.recipe.search, partial(self._beams, sources))
-        return [Draft(beam.text, beam.finished) for beam in best]
+        return searched(steps, list(map(len, sources)), self.recipe.search, partial(self._beams, sources))
 
     def other_drafts(self, steps: Sequence[Step]) -> list[list[Draft]]:
         sources, rows = self._sources(steps), range(len(steps))
         found = wider(rows, list(map(len, sources)), self.recipe.search, partial(self._beams, sources))
         return [
-            [*(Draft(beam.text, beam.finished) for beam in own), *map(Draft, alternatives(step.premises))]
-            for step, own in zip(steps, found, strict=True)
+            [*own, *map(Draft, alternatives(step.premises))] for step, own in zip(steps, found, strict=True)
         ]
 
     def nats(self, steps: Sequence[Step]) -> list[float]:
@@ -93,12 +105,22 @@ class TextMethod(Method):
     def lacks(self, texts: Sequence[str]) -> list[bool]:
         return [self.generator.unknown_id in ids for ids in self.generator.target_ids(texts)]
 
-    def _beams(self, sources: Sequence[list[int]], rows: list[int], search: Search) -> list[list[Candidate]]:
-        source = pad([sources[row] for row in rows]).to(self.device)
-        return self.generator.generate(self.generator.encode(source), search)
+    def _beams(self, sources: Sequence[list[int]], rows: list[int], search: Search) -> list[list[Draft]]:
+        source = self.generator.encode(pad([sources[row] for row in rows]).to(self.device))
+        found, silences = self.generator.generate(source, search, empty=False), self.generator.silence(source)
+        return [
+            [_draft(beam, silence) for beam in own]
+            for own, silence in zip(found, silences.tolist(), strict=True)
+        ]
 
     def _sources(self, steps: Sequence[Step]) -> list[list[int]]:
         return self.generator.source_ids([[("premise", text) for text in step.premises] for step in steps])
 
     def _targets(self, steps: Sequence[Step]) -> list[list[int]]:
         return self.generator.target_ids([step.conclusion or "" for step in steps])
+
+
+def _draft(beam: Candidate, silence: float) -> Draft:
+    """The generator writes "a" or "an" before it has chosen the next word."""
+    text = " ".join(with_articles(beam.text.split()))
+    return Draft(text, beam.finished, nats=-beam.log_probability, silence=silence)

@@ -11,11 +11,14 @@ from explicans.corpora.entailmentbank import SENTENCE_FILE, read_sentences_by_id
 from explicans.corpora.logic import Lexicon, twins
 from explicans.corpora.sentences import is_entailmentbank
 from explicans.corpora.steps import read_solved, step_files
+from explicans.corpora.written_steps import drawn_steps
 from explicans.models.concluder.pipeline import ConcluderPipeline, plain
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.devices import choose_device
+from explicans.reasoning.links import terms
+from explicans.reasoning.spoiling import Spoiler
 from explicans.text.errors import InputError, warn
 from explicans.text.records import Step
 from explicans.text.words import fingerprint
@@ -46,21 +49,40 @@ class StepData:
 
 
 def training_data(recipe: ConcluderRecipe, options: DataOptions) -> TrainingData:
-    data = read_step_data(options)
-    train, dev = data.train, data.dev
+    data, random = read_step_data(options, recipe.leaps), Random(recipe.training.seed)
+    train, dev = (steps + _mismatched(steps, recipe.mismatched, random) for steps in (data.train, data.dev))
     if recipe.logical and (lexicon := data.lexicon()):
-        train = train + _valid(lexicon, round(recipe.logical * len(train)), recipe.training.seed)
-        dev = dev + _valid(lexicon, round(recipe.logical * len(dev)), recipe.training.seed + 1)
+        train = train + _logical(lexicon, round(recipe.logical * len(data.train)), recipe, random)
+        dev = dev + _logical(lexicon, round(recipe.logical * len(data.dev)), recipe, random)
+    train += recipe.written * [plain(step) for step in drawn_steps()]
     method = ConcluderPipeline(recipe, choose_device(options.device)).method
     return TrainingData(method.network, *method.examples(train, dev), data.files, data.skipped)
 
 
-def _valid(lexicon: Lexicon, count: int, seed: int) -> list[Step]:
-    made = islice(twins(lexicon, "train", Random(seed)), count)
-    return [plain(Step(one.valid.premises, one.right[0])) for one in made]
+def _mismatched(steps: list[Step], share: float, random: Random) -> list[Step]:
+    """Premises that share a word and little else. Their conclusion is empty."""
+    spoil = Spoiler(steps, random)
+    found = (spoil.mismatched(step, True) for step in random.choices(steps, k=round(share * len(steps))))
+    return [plain(step) for step in found if step]
 
 
-def read_step_data(options: DataOptions) -> StepData:
+def _leaps(step: Step) -> bool:
+    return not set(terms(step.conclusion or "")) <= set(terms(" ".join(step.premises)))
+
+
+def _logical(lexicon: Lexicon, count: int, recipe: ConcluderRecipe, random: Random) -> list[Step]:
+    """Valid forms, and with `mismatched` the premises of some fallacies, whose conclusion is empty."""
+    made = list(islice(twins(lexicon, "train", random), count))
+    # Something else follows from the premises of a relation's fallacies.
+    barren = [
+        Step(one.fallacy.premises)
+        for one in made[: round(recipe.mismatched * count)]
+        if one.family != "relation" and set(one.fallacy.premises) != set(one.valid.premises)
+    ]
+    return [plain(step) for step in (*(Step(one.valid.premises, one.right[0]) for one in made), *barren)]
+
+
+def read_step_data(options: DataOptions, leaps: bool = True) -> StepData:
     """A file is training data. A folder is EntailmentBank, or has tables named `train` and perhaps `dev`."""
 
     def read(files: list[Path]) -> list[Step]:
@@ -79,6 +101,9 @@ def read_step_data(options: DataOptions) -> StepData:
             held_out = {fingerprint(s.conclusion or "") for s in dev_steps + read(step_files(path, "test"))}
         kept = [step for step in steps if fingerprint(step.conclusion or "") not in held_out]
         skipped["reaches a dev or test conclusion"] += len(steps) - len(kept)
+        if held_out and not leaps:
+            skipped["concludes a word that no premise has"] += sum(map(_leaps, kept))
+            kept = [step for step in kept if not _leaps(step)]
         train += kept
         dev += dev_steps
         files += own + held
