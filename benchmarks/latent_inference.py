@@ -12,7 +12,7 @@ from pathlib import Path
 from explicans import Concluder
 from explicans.corpora.catalog import locate
 from explicans.models import unwrap
-from explicans.studies.conclusions import bleu_of, longest_premise, mean_decoded, soundness
+from explicans.studies.conclusions import bleu_of, longest_premise, mean_decoded, within_one_premise
 from explicans.studies.evaluation import Settings
 from explicans.studies.verification import judged_steps
 
@@ -22,7 +22,7 @@ def main() -> None:
     parser.add_argument("corpus")
     parser.add_argument("models", nargs="+")
     parser.add_argument("--split", default="test")
-    parser.add_argument("--rows", type=int, default=300)
+    parser.add_argument("--rows", type=int, default=200)
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # of words that a model lacks
 
@@ -36,8 +36,9 @@ def main() -> None:
         if (control := f"the mean of the codes of {unwrap(concluder).recipe.vae}") not in written:
             written[control] = mean_decoded(concluder, steps)
     for name, texts in written.items():
-        bleu, sound = bleu_of(steps, texts, settings)["bleu4"], soundness(concluder, steps, texts, settings)
-        shares = ", ".join(f"{key} {score.value:.1%}" for key, score in sound.items())
+        bleu = bleu_of(steps, texts, settings)["bleu4"]
+        within = sum(map(within_one_premise, texts, (step.premises for step in steps))) / len(steps)
+        shares = f"within one premise {within:.1%}"
         print(f"{name}: BLEU-4 {bleu.value:.1f} ({bleu.interval[0]:.1f} to {bleu.interval[1]:.1f}), {shares}")
         print(*(f"    {text}" for text in texts[:6]), sep="\n", flush=True)
 

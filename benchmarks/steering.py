@@ -1,6 +1,6 @@
 """Held-out sentences steered between each role's commonest heads, to rate, and their scores.
 
-python benchmarks/steering.py CORPUS... [--model semantic] [--untrained] [--split dev] [--each 10]
+python benchmarks/steering.py CORPUS... [--model semantic] [--untrained] [--split dev] [--each 10] [--role V]
 
 The trees are grown on a seeded sample of the training split.
 """
@@ -16,7 +16,7 @@ from explicans.probes.tagging import tagged
 from explicans.studies.controls import untrained
 from explicans.studies.steering import tasks
 
-GROWN_ON = 4_000
+GROWN_ON = 1_000
 
 
 def main() -> None:
@@ -26,6 +26,7 @@ def main() -> None:
     parser.add_argument("--untrained", action="store_true")
     parser.add_argument("--split", default="test")
     parser.add_argument("--each", type=int, default=10, help="sentences from a cluster")
+    parser.add_argument("--role", help="steer this role alone")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # of words that the model lacks
 
@@ -37,6 +38,8 @@ def main() -> None:
 
     paths, start = [], time.process_time()
     for source, target, sentences in tasks(corpus, held, options.each, 0):
+        if options.role not in (None, source.role):
+            continue
         print(f"{source} to {target}")
         for path in probes.steer(vae, corpus, sentences, source, target):
             paths.append(path)

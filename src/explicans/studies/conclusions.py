@@ -55,7 +55,7 @@ def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
     evaluation.add(_beside_baselines(concluder, main, settings))
     scores, gold = evaluation.scores, [canonical(step).conclusion or "" for step in main]
     scores["perplexity"] = _perplexity(concluder, settings.subset(main, settings.likelihood_rows), settings)
-    scores |= _prefixed("reference_", soundness(concluder, main, gold, settings))
+    scores |= _prefixed("reference_", _soundness(concluder, main, gold, settings))
     scores["linked"] = settings.mean([linked(step.premises) for step in main], "higher", "content-stems")
     if len(main) > 1:
         evaluation.add(_mismatched(concluder, main, settings))
@@ -73,7 +73,7 @@ def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
 
 def _beside_baselines(concluder: Concluder, steps: Sequence[Step], settings: Settings) -> Evaluation:
     def scored(texts: Sequence[str]) -> dict[str, Score]:
-        return bleu_of(steps, texts, settings) | soundness(concluder, steps, texts, settings)
+        return bleu_of(steps, texts, settings) | _soundness(concluder, steps, texts, settings)
 
     verdicts = settings.map("concluding", lambda some: unwrap(concluder).verdicts(some, {}), steps, _CHUNK)
     drawn = [verdict.draft.text for verdict in verdicts]
@@ -132,7 +132,7 @@ def bleu_of(steps: Sequence[Step], texts: Sequence[str], settings: Settings) -> 
     return bleu_scores(texts, [plain_quotes(step.conclusion or "") for step in steps], settings.seed)
 
 
-def soundness(
+def _soundness(
     concluder: Concluder, steps: Sequence[Step], texts: Sequence[str], settings: Settings
 ) -> dict[str, Score]:
     pairs = list(zip(steps, texts, strict=True))

@@ -161,3 +161,8 @@ def test_a_path_has_the_users_own_word_and_not_its_stand_in(bundled):
 def test_an_analogy_warns_of_a_change_to_a_role_that_the_third_lacks(bundled):
     with pytest.warns(ExplicansWarning, match="ARG1 changes, and the third has none"):
         probes.analogy(bundled, "cows eat hay", "cows eat corn", "dogs bark")
+
+
+def test_no_garbled_word_of_the_corpus_stands_in(bundled):
+    read = bundled.stand_ins(["curie", "curacao", "curacoa"])
+    assert read and all(word.isascii() for word in read.values())

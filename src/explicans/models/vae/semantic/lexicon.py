@@ -69,6 +69,12 @@ class WordLexicon(nn.Module):
     def embedder(self) -> Embedder:
         return Embedder(self.name, "cpu")
 
+    @cached_property
+    def _unfit(self) -> Tensor:
+        """The ids that stand in for no word: small words, and those that a corpus may have mis-encoded."""
+        plain = torch.tensor([word.isascii() for word in self.vocabulary.spellings])
+        return (self.weights.cpu() != 1) | ~plain
+
     def fill(self, families: Mapping[str, Sequence[Word]], counts: Mapping[str, int]) -> None:
         vectors = torch.from_numpy(self.embedder.encode(list(families)))
         if min(vectors.shape) < self.width:
@@ -101,7 +107,7 @@ class WordLexicon(nn.Module):
         """
         vector = F.normalize(self._projected(torch.from_numpy(self.embedder.encode([word])))[0], dim=0)
         likeness = (F.normalize(self.stored.float().cpu(), dim=-1) @ vector)[self.family.cpu()]
-        merits = (likeness + 0.001 * self.frequencies.cpu()).masked_fill(self.weights.cpu() != 1, -2)
+        merits = (likeness + 0.001 * self.frequencies.cpu()).masked_fill(self._unfit, -2)
         best: list[int] = merits.topk(min(_NEAREST, self.size)).indices.tolist()
         classes, spellings = classes_of(word) or {"NOUN"}, self.vocabulary.spellings
 
