@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -10,6 +11,7 @@ from explicans.explorer.queue import Queue
 from explicans.explorer.spaces import Space
 from explicans.metrics.latent.screening import Codes
 from explicans.models import unwrap
+from explicans.probes.protocols import own_words
 from explicans.probes.tagging import tagged
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_BATCH
@@ -119,7 +121,7 @@ async def change(asked: Moved, queue: Queue) -> dict[str, Any]:
     def job(_: object) -> dict[str, Any]:
         edit = _edit(space, intent)
         if notches:
-            text = decoded = _slid(space, edit.code, _sliders(space, intent), notches)
+            text = decoded = _slid(space, edit, _sliders(space, intent), notches)
         else:
             text, (decoded,) = edit.intended, space.vae.decode(edit.code)
         differs = fingerprint(decoded) != fingerprint(text)
@@ -154,12 +156,16 @@ def _edit(space: Space, intent: _Intent) -> "Edit":
 def _sliders(space: Space, intent: _Intent) -> dict[str, _Slider]:
     """Lines of `probes.traverse`, with a notch for each sentence that they pass, and none that pass none."""
     along, count = ("fillers", 1) if space.vae.blocks else ("dimensions", _FLAT_SLIDERS)
-    code = _edit(space, intent).code
-    lines = probes.traverse(
+    code, intended, _ = _edit(space, intent)
+    restored, found = own_words(space.vae, intended), {}
+    for line in probes.traverse(
         space.vae, space.corpus, code, along=along, count=count, points=_POINTS, reach=_REACH
-    )
-    found = {line.name: _Slider(line, notches_of(line, code)) for line in lines}
-    return {name: slider for name, slider in found.items() if len(slider.notches) > 1}
+    ):
+        points = [replace(point, text=restored(point.text)) for point in line.points]
+        line = replace(line, text=restored(line.text), points=points)
+        if len(notches := notches_of(line, code)) > 1:
+            found[line.name] = _Slider(line, notches)
+    return found
 
 
 def notches_of(line: probes.Traversal, code: Codes) -> dict[int, probes.Point]:
@@ -171,7 +177,7 @@ def notches_of(line: probes.Traversal, code: Codes) -> dict[int, probes.Point]:
     return notches
 
 
-def _slid(space: Space, code: Codes, sliders: dict[str, _Slider], notches: dict[str, int]) -> str:
+def _slid(space: Space, edit: "Edit", sliders: dict[str, _Slider], notches: dict[str, int]) -> str:
     points = []
     for name, notch in notches.items():
         if name not in sliders or notch not in sliders[name].notches:
@@ -179,4 +185,5 @@ def _slid(space: Space, code: Codes, sliders: dict[str, _Slider], notches: dict[
         points.append(sliders[name].notches[notch])
     if len(points) == 1:
         return points[0].text
-    return space.vae.decode(code + sum(point.code - code for point in points))[0]
+    (text,) = space.vae.decode(edit.code + sum(point.code - edit.code for point in points))
+    return own_words(space.vae, edit.intended)(text)
