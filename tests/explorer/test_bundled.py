@@ -64,6 +64,14 @@ def test_every_example_of_conclude_gets_a_right_answer(page):
         expect(page.locator("#conclude .large")).to_have_text([re.compile(f"^{answer}$")] * 2)
 
 
+def test_a_step_beyond_the_models_gets_no_wrong_answer(page):
+    premises = ["a fern is a kind of plant", "plants require sunlight to grow", "a cave has no sunlight"]
+    visit(page, "conclude", **{f"p{at}": text for at, text in enumerate(premises, 1)})
+    expect(page.locator("#conclude h3")).to_have_count(2)
+    for answer in page.locator("#conclude .large").all_inner_texts():  # which a refusal lacks
+        assert re.fullmatch(r"(a fern|ferns) (cannot|(does|do|will) not) grow in (a cave|caves)", answer)
+
+
 def test_every_example_of_explain_check_and_prove_gets_a_right_answer(page, client):
     visit(page, "explain")
     examples = page.evaluate("async () => ({...await import('/static/examples.js')})")
@@ -74,9 +82,10 @@ def test_every_example_of_explain_check_and_prove_gets_a_right_answer(page, clie
         visit(page, "check")
         page.locator("#check-examples button").nth(at).click()
         expect(page.locator("#claims .claim:visible")).to_have_class([f"claim {one}" for one in labels])
-    for at in range(len(examples["PROOFS"])):
-        visit(page, "prove")
-        page.locator("#prove-examples button").nth(at).click()
+    visit(page, "prove")
+    for example in examples["PROOFS"]:
+        page.get_by_role("button", name="Another example").click()
+        expect(page.locator("#proof .node").first).to_contain_text(example["hypothesis"])
         expect(page.locator("#proof h2")).to_have_text("Proved")
 
 
@@ -194,7 +203,7 @@ def test_a_search_matches_whole_words_reaches_them_all_and_outlasts_enter(page):
         page.evaluate(DRAWN)
         labels = [label.removesuffix("\u2026") for label in page.evaluate("labels")]
         assert all(any(text.startswith(label) for text in matches) for label in labels)
-    page.get_by_role("button", name="Show the whole map").first.click()
+    page.get_by_role("button", name="Fit the whole map").first.click()
     page.evaluate(DRAWN)
     assert page.evaluate("labels")
 
@@ -230,6 +239,10 @@ def test_a_role_edit_keeps_the_words_that_the_model_lacks(page, client):
     visit(page, "edit", s=sentence, **{"set.ARG0": "two goats"})
     expect(page.locator("#decoded .large")).to_have_text("two goats eat the zorblat")
     expect(page.locator("#decoded .read")).to_contain_text("The model is less exact")
+    page.get_by_role("slider", name="Slide the doer").press("Home")
+    page.get_by_role("slider", name="Slide the verb").press("End")
+    expect(page.locator("#decoded .read")).to_have_text("Decoded from the moved vector.")
+    expect(page.locator("#decoded .large")).to_contain_text("zorblat")
     (z,) = client.ask("/api/encode", sentences=[sentence])
     assert client.ask("/api/decode", z=[z]) == [sentence]  # which is `slots`, as released
 

@@ -26,6 +26,14 @@ VIEWS = {
     "steer": ({"from": "V=run", "to": "V=be"}, "#tree li"),
     "conclude": ({"p1": PREMISES[0], "p2": PREMISES[1]}, "#trace h3"),
 }
+# Gives the number of the view's controls. Each stays in `unseen` until it has had the focus, with an outline.
+WATCH_FOCUS = """() => {
+    const all = document.querySelectorAll("main :is(a,button,input,select,textarea,summary,[tabindex])");
+    const controls = [...all].filter(one => one.checkVisibility() && !one.disabled && one.tabIndex >= 0);
+    window.unseen = new Set(controls);
+    onkeyup = ({target}) => getComputedStyle(target).outlineStyle != "none" && unseen.delete(target);
+    return controls.length;
+}"""
 
 
 def visit(page, view, state=None):
@@ -306,6 +314,11 @@ def test_every_view_fits_a_phone_and_the_keyboard_reaches_it(page):
         visit(page, view)
         expect(page.locator(last).first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, view
+        expect(page.locator("main:visible [aria-busy=true]")).to_have_count(0)
+        page.locator("#theme").focus()
+        for _ in range(page.evaluate(WATCH_FOCUS)):
+            page.keyboard.press("Tab")
+        assert page.evaluate("[...unseen].map(one => one.outerHTML)") == [], view
     page.keyboard.press("1")
     expect(page.get_by_role("textbox", name="Hypothesis")).to_have_value(PAIR["hypothesis"])
     expect(page.locator("#verdict")).to_be_visible()

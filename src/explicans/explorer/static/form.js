@@ -1,7 +1,7 @@
 // Fields that show the address. What is typed in them is either sent, or plainly marked as not sent.
 
 import * as address from "./address.js";
-import { button, el } from "./dom.js";
+import { button, el, fill } from "./dom.js";
 import { absolve, blame } from "./faults.js";
 
 const fieldsOf = (form) => [...form.querySelectorAll("[data-field]")];
@@ -58,6 +58,15 @@ export function onSubmit(form, handle) {
   if (!form.matches(".main")) return;
   const restore = button(".small", () => address.go(address.params), {}, "Put back");
   form.append(el("p.unsent-note", "Changed, and not yet sent. The result is for the earlier text. ", restore));
+}
+
+/** Fills `place` with a tile for each example, and makes the form's `.next` button open them in turn. */
+export function offerExamples(form, place, examples, open, face) {
+  const first = fieldsOf(form)[0].name;
+  const run = (example) => (open(example), showResults(form));
+  const isShown = (example) => example[first] === address.params[first];
+  fill(place, examples.map((example) => button(".tile", () => run(example), {}, face(example))));
+  form.querySelector(".next").addEventListener("click", () => run(examples[(examples.findIndex(isShown) + 1) % examples.length]));
 }
 
 /** Where they lie under the form, as on a phone. */

@@ -4,7 +4,7 @@ import { button, el } from "./dom.js";
 import { attach } from "./gestures.js";
 import { COLOURS, FAINT, rasterize } from "./raster.js";
 
-const MARGINS = [24, 50]; // the second clears the zoom buttons
+const MARGIN = 24; // and above and below, the height of the zoom buttons too
 const STRETCH = 1.7; // t-SNE's axes mean nothing, so the map may widen this much to fill its box
 const READABLE = 70; // with no more points than this in sight, faint ones aside, their sentences are written out
 const WHOLE = { x: 0, y: 0, scale: 1 };
@@ -25,9 +25,10 @@ export class Plot {
     const tools = [
       ["+", "Zoom in", () => this.zoom(1.6)],
       ["−", "Zoom out", () => this.zoom(1 / 1.6)],
-      ["Fit", "Show the whole map", () => this.reset()],
+      ["Fit", "Fit the whole map", () => this.reset()],
     ].map(([text, title, act]) => button("", act, { title, "aria-label": title }, text));
-    box.append(this.canvas, this.tip, el("div.tools", tools));
+    this.tools = el("div.tools", tools);
+    box.append(this.canvas, this.tip, this.tools);
     Object.assign(this, { box, onPick, onMove, pen: this.canvas.getContext("2d") });
     attach(this, this.canvas);
     new ResizeObserver(() => this.#request(true)).observe(box);
@@ -169,9 +170,10 @@ export class Plot {
       const [x, y] = this.#pixel(at);
       NUDGES.some((down) => this.#label(text, [x, y + down], "600 13px", taken));
     }
+    const longest = Math.min(48, Math.round(this.width / 14)); // on a phone, longer ones would cover the map
     for (const point of this.onPick ? this.readable : []) {
       const text = this.chart.texts[point];
-      const short = text.length > 48 ? `${text.slice(0, 46)}…` : text;
+      const short = text.length > longest ? `${text.slice(0, longest - 2)}…` : text;
       this.#label(short, [this.xs[point], this.ys[point] - this.radius - 9], "11.5px", taken);
     }
     if (cursor) this.#ring(this.#pixel(cursor), 14, 2.5);
@@ -187,7 +189,8 @@ export class Plot {
       [canvas.width, canvas.height] = [wide, high];
       this.image = new ImageData(wide, high);
     }
-    const fit = [this.width, this.height].map((side, axis) => Math.max(side / 2 - MARGINS[axis], 1) / this.extent[axis]);
+    const room = [this.width / 2, this.height / 2 - this.tools.offsetHeight];
+    const fit = room.map((half, axis) => Math.max(half - MARGIN, 1) / this.extent[axis]);
     this.units = fit.map((unit) => Math.min(unit, STRETCH * Math.min(...fit)));
     const [left, top] = this.#pixel([0, 0]);
     const [across, down] = this.units.map((unit) => unit * this.#view.scale);

@@ -2,7 +2,7 @@ import * as address from "../address.js";
 import { bring, button, byId, el, fill, pressable, save } from "../dom.js";
 import { CHECKS } from "../examples.js";
 import { blame } from "../faults.js";
-import { onSubmit, showResults, sync } from "../form.js";
+import { offerExamples, onSubmit, sync } from "../form.js";
 import { Panel } from "../panel.js";
 import { acceptFiles } from "../upload.js";
 import { bar, counted, marked, number, quote } from "../words.js";
@@ -24,14 +24,10 @@ const open = ({ source, text, question }) => address.go({ source, text, question
 
 onSubmit(form, open);
 for (const name of ["source", "text"]) acceptFiles(form.elements[name], ".txt,.md,.markdown,.html,.htm,.xhtml,.pdf");
-fill(
-  byId("check-examples"),
-  CHECKS.map((one) => {
-    const run = () => (open(one), showResults(form));
-    const text = [one.question, one.text].filter(Boolean).join(" ");
-    return button(".tile", run, {}, el("small", one.name), el("span.text", text));
-  }),
-);
+offerExamples(form, byId("check-examples"), CHECKS, open, ({ name, question, text }) => [
+  el("small", name),
+  el("span.text", question && `${question} `, text),
+]);
 
 export default async function draw(params, overtaken) {
   for (const name of FIELDS) sync(form.elements[name], params[name]);

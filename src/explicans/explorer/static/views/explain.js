@@ -1,7 +1,7 @@
 import * as address from "../address.js";
 import { button, byId, el, fill, offer, pressable, roving } from "../dom.js";
 import { PAIRS } from "../examples.js";
-import { onSubmit, showResults, sync } from "../form.js";
+import { offerExamples, onSubmit, sync } from "../form.js";
 import { grounds } from "../grounds.js";
 import { hide, Panel } from "../panel.js";
 import { bars, changed, marked, percent, signed, written } from "../words.js";
@@ -29,20 +29,11 @@ const [comparison, cases, walk, samples] = [
   ["samples", "writing and checking more reasons"],
 ].map(([id, doing]) => new Panel(id, doing, { quiet: true }));
 
-function openExample(pair) {
-  address.go(pair);
-  showResults(form);
-}
-
 const pin = (pair) => address.adjust({ pinnedPremise: pair.premise, pinnedHypothesis: pair.hypothesis });
 
 onSubmit(form, (pair) => {
   const { pinnedPremise, pinnedHypothesis } = address.params;
   address.go({ ...pair, pinnedPremise, pinnedHypothesis });
-});
-byId("next-pair").addEventListener("click", () => {
-  const shown = PAIRS.findIndex(({ premise }) => premise === address.params.premise);
-  openExample(PAIRS[(shown + 1) % PAIRS.length]);
 });
 byId("unpin").addEventListener("click", () => pin({}));
 byId("resample").addEventListener("click", () =>
@@ -51,12 +42,7 @@ byId("resample").addEventListener("click", () =>
 for (const name of ["start", "end", "at"]) {
   byId(`walk-${name}`).addEventListener("input", (event) => address.adjust({ [name]: event.target.value }));
 }
-fill(
-  byId("pairs"),
-  PAIRS.map((pair) =>
-    button(".tile", () => openExample(pair), {}, PARTS.map((part) => [el("small", part), el("span.text", pair[part])])),
-  ),
-);
+offerExamples(form, byId("pairs"), PAIRS, address.go, (pair) => PARTS.map((part) => [el("small", part), el("span.text", pair[part])]));
 
 export default async function draw(params, overtaken) {
   const pair = { premise: params.premise ?? "", hypothesis: params.hypothesis ?? "" };

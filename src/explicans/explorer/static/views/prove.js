@@ -2,7 +2,7 @@ import * as address from "../address.js";
 import { button, byId, el, fill, save } from "../dom.js";
 import { PROOFS } from "../examples.js";
 import { blame } from "../faults.js";
-import { filled, onSubmit, showResults, sync } from "../form.js";
+import { filled, offerExamples, onSubmit, sync } from "../form.js";
 import { Panel } from "../panel.js";
 import { highlighted } from "../search.js";
 import { constant } from "../server.js";
@@ -34,14 +34,12 @@ acceptFiles(form.elements.facts, ".txt,.csv,.tsv,.jsonl,.json,.xlsx,.parquet");
 form.elements.from.addEventListener("input", showSource);
 constant("page/status").then((status) => {
   if (status) form.querySelector("[value=corpus]").textContent = `the corpus, ${status.corpus}`;
-  fill(byId("prove-examples"), PROOFS.filter(({ corpus }) => !corpus || corpus === status?.corpus).map(example));
+  const examples = PROOFS.filter(({ corpus }) => !corpus || corpus === status?.corpus);
+  offerExamples(form, byId("prove-examples"), examples, (problem) => open(problem, []), ({ hypothesis, corpus, facts }) => [
+    el("span.text", hypothesis),
+    el("small", `from ${corpus ? "the corpus" : counted(linesOf(facts).length, "fact")}`),
+  ]);
 });
-
-function example(problem) {
-  const run = () => (open(problem, []), showResults(form));
-  const from = problem.corpus ? "the corpus" : counted(linesOf(problem.facts).length, "fact");
-  return button(".tile", run, {}, el("span.text", problem.hypothesis), el("small", `from ${from}`));
-}
 
 function showSource() {
   form.elements.facts.closest(".field").hidden = form.elements.from.value === "corpus";

@@ -67,7 +67,7 @@ function setCourse(chart, params) {
   const choose = (keys, not) =>
     keys.map((key) => all.find((one) => one.key === key && one !== not)).find(Boolean) ?? all.find((one) => one !== not);
   const source = choose([params.from, "V=cause"]);
-  const target = choose([params.to, "V=mean"], source);
+  const target = choose([params.to, "V=produce"], source);
   if (!target) return clusters.fail("This corpus has no two clusters of five sentences. Give --corpus a larger one.");
   const unknown = [params.from, params.to].find((key) => key && !all.some((one) => one.key === key));
   if (unknown) clusters.fail(`This corpus has no cluster ${unknown}; another is shown in its place.`);
