@@ -52,16 +52,16 @@ def _problem(asked: Prove, models: ServedModels) -> Problem:
 
 def tree_of(proof: Proof) -> dict[str, Any]:
     """Each statement with the `premises` that it rests on. A step is "sound", "weak" or "failed"."""
-    from explicans.reasoning.objections import skipped
+    from explicans.reasoning.objections import fallacy
 
-    unmet = {step.name: skipped(step.premises, step.text) for step in proof.steps if not step.confidence}
+    faults = {step.name: fallacy(step.premises, step.text) for step in proof.steps if not step.confidence}
     above: list[dict[str, Any]] = []
     for name, text, confidence, lasts in outline(proof.steps):
         node: dict[str, Any] = {"name": name, "text": text, "premises": []}
         if confidence is not None:
             failed = confidence <= FOLLOWS or bool(proof.missing and not lasts)
             state = "failed" if failed else "weak" if confidence <= _WEAK else "sound"
-            node |= {"confidence": confidence, "state": state, "unmet": unmet.get(name, "")}
+            node |= {"confidence": confidence, "state": state, "fault": faults.get(name, "")}
         del above[len(lasts) :]
         if above:
             above[-1]["premises"].append(node)

@@ -7,7 +7,7 @@ import { Panel } from "../panel.js";
 import { highlighted } from "../search.js";
 import { constant } from "../server.js";
 import { acceptFiles } from "../upload.js";
-import { bar, counted, listed, quote, term } from "../words.js";
+import { bar, capital, counted, listed, quote, term } from "../words.js";
 
 const STATES = { sound: "✓ verified", weak: "! weak step", failed: "✗ not verified" };
 const SIDE_BY_SIDE = 4; // facts; a tree with more is drawn as an outline
@@ -93,7 +93,7 @@ function tree({ tree: root, missing }) {
   return el(few ? "ul.proof.spread" : "ul.proof", { "aria-label": "Each statement, above those that it rests on" }, branch(root));
 }
 
-function step({ name, text, confidence, state, unmet }, missing) {
+function step({ name, text, confidence, state, fault }, missing) {
   const last = name === "hypothesis";
   return el(
     `div.node.${state}`,
@@ -103,7 +103,7 @@ function step({ name, text, confidence, state, unmet }, missing) {
       el("small.label", missing.length ? "✗ words not covered" : `${STATES[state]} · ${Math.round(100 * confidence)}%`),
     ),
     el("p.text", highlighted(text, missing.join(" "), (word) => el("mark.doubted", word))),
-    unmet && el("small", `No premise meets the condition ${quote(unmet)}.`),
+    fault && el("small", `${capital(fault)}.`),
   );
 }
 
