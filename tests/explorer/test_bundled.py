@@ -144,6 +144,9 @@ def test_explain_links_the_grounds_and_keeps_two_changed_words(page):
         page.locator(".weights").get_by_role("button", name=old).click()
         page.keyboard.type(new)
     expect(page.locator("#pair [name=premise]")).to_have_value("A rabbit jumps.")
+    page.locator(".linked").get_by_role("button", name="animal").click()
+    page.keyboard.type("owl")
+    expect(page.locator("#pair [name=hypothesis]")).to_have_value(re.compile("^An owl"))
 
 
 def test_another_example_clears_the_pin(page):
@@ -238,7 +241,7 @@ def test_a_role_edit_keeps_the_words_that_the_model_lacks(page, client):
     sentence = "the quokka eats the zorblat"
     visit(page, "edit", s=sentence, **{"set.ARG0": "two goats"})
     expect(page.locator("#decoded .large")).to_have_text("two goats eat the zorblat")
-    expect(page.locator("#decoded .read")).to_contain_text("The model is less exact")
+    expect(page.locator("#decoded .read")).to_contain_text("cannot hold these exact words")
     page.get_by_role("slider", name="Slide the doer").press("Home")
     page.get_by_role("slider", name="Slide the verb").press("End")
     expect(page.locator("#decoded .read")).to_have_text("Decoded from the moved vector.")
@@ -298,6 +301,7 @@ def test_a_fact_is_struck_out_and_put_back(page):
     expect(page.locator("#proof h2")).to_have_text("Proved")
     page.get_by_role("button", name="Strike out: A beagle is").click()
     expect(page.locator("#proof h2")).to_have_text("Not proved")
+    expect(page.get_by_role("button", name="Put back: A beagle is")).to_be_focused()
     expect(page.locator(".node.failed").first).to_be_visible()
     expect(page.locator(".node", has_text="Dogs need walks")).to_contain_text("fact 4")
     expect(page.locator("#proof")).not_to_contain_text("A beagle is")

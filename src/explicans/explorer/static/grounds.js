@@ -1,6 +1,6 @@
 // The two sentences, with a line between the words of each that decide the label.
 
-import { attended, el, fill } from "./dom.js";
+import { attended, el, fill, pressable } from "./dom.js";
 import { marked, quote } from "./words.js";
 
 const RELATIONS = {
@@ -11,12 +11,13 @@ const RELATIONS = {
 const PARTS = ["premise", "hypothesis"];
 const watcher = new ResizeObserver((entries) => entries.forEach(({ target }) => target.link()));
 
-export function grounds(row) {
+/** `choose` is given the marked words that the user chose, with their `part`. */
+export function grounds(row, choose) {
   const marks = new Map(); // by passage
   const sentence = (part) => {
     const ranges = row.grounds.filter((one) => one[part]).map((one) => ({ ...one[part], ground: one }));
     const wrap = (words, { ground }) => {
-      const mark = el(`mark.ground.${RELATIONS[ground.relation].tone}`, words);
+      const mark = el(`mark.ground.${RELATIONS[ground.relation].tone}`, pressable(() => choose({ ...ground[part], part })), words);
       for (const other of ranges.filter(({ start }) => start >= ground[part].start && start < ground[part].end)) {
         marks.set(other.ground[part], mark);
       }

@@ -57,7 +57,6 @@ async def walk(asked: Walk, queue: Queue) -> list[dict[str, Any]]:
         {
             "position": position,
             "label": one.label,
-            "probabilities": one.probabilities,
             "runs": probes.changed_words(found[0].text, one.text),
         }
         for position, one in zip(_STOPS, found, strict=True)

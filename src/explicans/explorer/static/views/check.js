@@ -70,7 +70,7 @@ function summary({ label, unsure, support, claims, report }) {
       el("div.row", el("h2.label", HEADINGS[label]), unsure && el("span.chip.unsure", "unsure")),
       el("p.row", el("span.quiet", `${counted(claims.length, "claim")}:`), Object.keys(SIGNS).map(tally)),
     ),
-    el("div.stack", bar("support", support, label), el("div.row.end", button(".small", () => save("check.html", "text/html", report), {}, "Save the report"))),
+    el("div.stack", bar("support", support, label), el("p.hint", "The chance that the whole text is supported."), el("div.row.end", button(".small", () => save("check.html", "text/html", report), {}, "Save the report"))),
   );
 }
 
@@ -93,7 +93,7 @@ function described(claims, at, text) {
   return [
     el(
       "div.head",
-      el("div.row", el("h2.label", claim.label), claim.unsure && el("span.chip.unsure", "unsure"), el("span.quiet", `support ${Math.round(100 * claim.support)}%`)),
+      el("div.row", el("h2.label", claim.label), claim.unsure && el("span.chip.unsure", "unsure"), el("span.quiet", `${Math.round(100 * claim.support)}% likely to be supported`)),
       claims.length > 1 && el("div.row", el("span.quiet", `claim ${at + 1} of ${claims.length}`), turn(-1, "‹", "Previous"), turn(1, "›", "Next")),
     ),
     el(

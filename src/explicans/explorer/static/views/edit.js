@@ -76,7 +76,7 @@ function outcome({ runs, decoded, slid, doubts }) {
   const read = () => {
     if (slid) return "Decoded from the moved vector.";
     if (!decoded) return "Its vector decodes to exactly these words.";
-    return ["The model is less exact. Its vector decodes to: ", el("span.text", changed(decoded))];
+    return ["The model cannot hold these exact words. Its vector decodes to: ", el("span.text", changed(decoded))];
   };
   return [
     el("p.text.large", changed(runs)),
@@ -129,6 +129,11 @@ function addAndRemove(roles) {
 
 const suggestion = (role, text) => el("li", button("", () => setRole(`set.${role}`, text), {}, el("span.text", text)));
 
+function wordsAt({ notch, runs }) {
+  if (!notch) return "as it is";
+  return runs.filter(([, change]) => change === "added").map(([added]) => added).join(" … ") || "words dropped";
+}
+
 function showSliders(lines, notches) {
   sliders.draw(() =>
     lines.length
@@ -137,11 +142,11 @@ function showSliders(lines, notches) {
   );
   sliders.body.querySelectorAll("input").forEach((input, at) => {
     const { notch, position, runs } = lines[at].notches.find((one) => one.notch === (notches[input.name] ?? 0)) ?? {};
-    const words = runs?.filter(([, change]) => change === "added").map(([added]) => added).join(" … ");
-    const said = notch ? `${words || "words dropped"} (${signed(position)} deviations)` : "as it is";
+    const words = wordsAt({ notch, runs });
+    const said = notch ? `${words} (${signed(position)} deviations)` : words;
     input.value = notch ?? 0;
     input.setAttribute("aria-valuetext", said);
-    input.nextSibling.textContent = notch ? words || "words dropped" : "as it is";
+    input.nextSibling.textContent = words;
     input.nextSibling.title = said;
   });
 }
@@ -154,5 +159,6 @@ function slider({ name, block, notches }) {
     el("span", block ? roleWords(block) : capital(name)),
     el("input", { type: "range", name, min, max, oninput, "data-key": name, "aria-label": block ? `Slide the ${roleName(block)}` : name }),
     el("span.quiet", { "aria-hidden": true }),
+    el("small.reach", { "aria-hidden": true }, [notches[0], notches.at(-1)].map((end) => el("span", wordsAt(end)))),
   );
 }

@@ -14,7 +14,7 @@ const MEANINGS = {
   contradiction: "The two cannot both be true",
 };
 const BASES = {
-  grounds: "Stated from the grounds.",
+  grounds: "A template, filled in with the words that decide the label.",
   unchecked: "Unchecked.",
   none: "No true case can be made for this label.",
 };
@@ -54,7 +54,11 @@ export default async function draw(params, overtaken) {
 
   const pinned = params.pinnedPremise && { premise: params.pinnedPremise, hypothesis: params.pinnedHypothesis };
   const isPinned = Boolean(pinned) && PARTS.every((part) => pinned[part] === pair[part]);
-  verdict.draw(() => summary(row, pair, isPinned), isPinned);
+  const edit = (word) => {
+    if (!address.params.pinnedPremise) pin(pair);
+    select(word, row[word.part]);
+  };
+  verdict.draw(() => summary(row, pair, isPinned, edit), isPinned);
   if (pinned && !isPinned) await compare(pinned, pair);
   else comparison.hide();
   if (overtaken()) return;
@@ -63,10 +67,6 @@ export default async function draw(params, overtaken) {
   if (overtaken()) return;
   if (!argued) return hide(walk, samples);
   const label = argued.argues && LABELS.includes(params.as) ? params.as : row.label;
-  const edit = (word) => {
-    if (!address.params.pinnedPremise) pin(pair);
-    select(word, row[word.part]);
-  };
   cases.draw(() => [choices(argued.cases, row, label), weights(row, argued.highlights[label], label, edit)], label);
 
   if (argued.walks) await slide(params, pair, row);
@@ -86,7 +86,7 @@ export default async function draw(params, overtaken) {
 
 const basis = (row) => row.basis in BASES && el("small.quiet", ` ${BASES[row.basis]}`);
 
-function summary(row, pair, isPinned) {
+function summary(row, pair, isPinned, edit) {
   const toggle = () => pin(isPinned ? {} : pair);
   const [, [rival]] = Object.entries(row.probabilities).sort(([, one], [, other]) => other - one);
   return [
@@ -94,7 +94,7 @@ function summary(row, pair, isPinned) {
       `div.summary.${row.label}`,
       el(
         "div.stack",
-        el("div.row", el("h2.label", row.label), el("span.quiet", MEANINGS[row.label]), row.unsure && el("span.chip.unsure", "unsure")),
+        el("div.row", el("h2.label", row.label), row.unsure ? el("span.chip.unsure", "unsure") : el("span.quiet", MEANINGS[row.label])),
         el("p.text.large", written(row.explanation)),
         row.unsure && el("p.quiet", `The model is unsure: it may be ${rival} instead.`),
         basis(row),
@@ -105,7 +105,7 @@ function summary(row, pair, isPinned) {
         el("div.row.end", button(".small", toggle, { "aria-pressed": isPinned, "data-key": "pin" }, isPinned ? "Pinned: now change a word" : "Pin to compare")),
       ),
     ),
-    row.grounds?.length > 0 && grounds(row),
+    row.grounds?.length > 0 && grounds(row, edit),
   ];
 }
 
@@ -188,11 +188,11 @@ async function slide(params, pair, row) {
   const stops = await walk.load("page/walk", { ...pair, start, end });
   if (!stops) return;
   fill(byId("walk-labels"), stops.map((stop) => el(`i.${stop.label}`)));
-  const { label, probabilities, runs } = stops[at];
+  const { label, runs } = stops[at];
   walk.draw(
     () => [
       el("p.text", changed(runs.filter(([, change]) => change !== "removed"))),
-      el("p.quiet", `${10 * at}% of the way, an unchecked draft for `, el(`b.label.${label}`, label), ` (${percent(probabilities[label])})`),
+      el("p.quiet", `${10 * at}% of the way, an unchecked draft for `, el(`b.label.${label}`, label)),
     ],
     at,
   );

@@ -110,7 +110,7 @@ function list(chart, matches, { q = "", all }) {
   fill(
     byId("matches"),
     q.trim() && button("", () => choose(q), {}, "Place this text on the map"),
-    matches && el("div", { role: "status" }, el("h2", matches.length ? counted(matches.length, "sentence") : "No sentence has these words")),
+    matches && el("div", { role: "status" }, el("h2", matches.length ? counted(matches.length, "sentence") : "No sentence has these whole words")),
     some?.length > 0 && roving(el("ul.picks.short", some.map(match))),
     some?.length < matches?.length && button("", showAll, { "data-key": matches[LISTED] }, `Show all ${number(matches.length)}`),
   );

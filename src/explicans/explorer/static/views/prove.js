@@ -63,7 +63,7 @@ export default async function draw(params) {
 
 function struckOut(fact) {
   const restore = () => strike((facts) => facts.filter((one) => one !== fact));
-  return el("li.row", el("del.text", fact), button(".small", restore, { "aria-label": `Put back: ${fact}` }, "Put back"));
+  return el("li.row", el("del.text", fact), button(".small", restore, { "aria-label": `Put back: ${fact}`, "data-key": fact }, "Put back"));
 }
 
 const nodesOf = (node) => [node, ...node.premises.flatMap(nodesOf)];
@@ -108,7 +108,10 @@ function step({ name, text, confidence, state, fault }, missing) {
 }
 
 function fact({ name, text }) {
-  const remove = () => strike((facts) => [...facts, text]);
+  const remove = () => {
+    strike((facts) => [...facts, text]);
+    struck.querySelector("li:last-child button")?.focus({ preventScroll: true });
+  };
   return el(
     "div.node.fact",
     el("div.row", el("small.quiet", `fact ${name.slice(4)}`, term(name)), button(".small", remove, { "aria-label": `Strike out: ${text}` }, "Strike out")),

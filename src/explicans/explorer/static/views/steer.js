@@ -101,7 +101,7 @@ function showPath(path, sentence, params) {
   plot.show(onMap ? chart : Object.assign(path.plane, { texts: chart.texts }), series, scene);
 }
 
-function summary({ arrived, began_there, from_source, changes, runs, moves, faults }, sentence) {
+function summary({ arrived, began_there, from_source, changes, runs, moves, stops, faults }, sentence) {
   const { source, target } = course;
   const heading = !arrived ? "Did not reach" : began_there ? "It already had" : "Arrived at";
   const change = ({ roles, before, after }) => {
@@ -109,12 +109,13 @@ function summary({ arrived, began_there, from_source, changes, runs, moves, faul
     const what = before && after ? `${quote(before)} became ${quote(after)}` : before ? `${quote(before)} was dropped` : `${quote(after)} was added`;
     return el("li", what, place.length > 0 && el("span.quiet", ` in the ${listed(place.map(roleName))}`));
   };
+  const walked = stops.reduce((sum, stop) => sum + (stop.walking ? stop.moves : 0), 0);
   const kept = runs.some(([, kind]) => kind === "same");
   return [
     el(
       "div.row",
       el(`h2.label.${arrived ? "supported" : "unverified"}`, `${heading} ${nameOf(target)}`, term(target.key)),
-      el("span.quiet", `after ${counted(moves, "move")}`),
+      el("span.quiet", `after ${counted(moves, "move")}, ${number(walked)} of them on the tree’s path`),
     ),
     el("p.text.large", changed(runs)),
     el("p.quiet", "from ", el("span.text", sentence)),
@@ -135,7 +136,7 @@ function line({ first, moves, runs, walking, mends }, at, chosen, blocks) {
     if (mends) return `${counted(moves, "move")} to mend the grammar`;
     const { dimension, threshold, value } = first;
     const said = rule(dimension, threshold === null ? "=" : value > threshold ? ">" : "≤", threshold ?? value, blocks);
-    return [said, moves > 1 && ` and ${counted(moves - 1, "more move")}`, walking && ", on the tree’s path"];
+    return [said, moves > 1 && ` and ${counted(moves - 1, "more move")}`, walking ? ", on the tree’s path" : ", beyond the tree"];
   };
   const show = () => address.adjust({ step: at });
   const content = el("span", el("span.text", changed(runs)), el("small", first ? move() : "the sentence’s own vector"));
