@@ -70,7 +70,9 @@ def _start_from(start: folders.Contents, name: str | None, data: TrainingData, b
     if not data.shortlist and start.manifest.vocabulary != data.vocabulary:
         raise ModelError(f"{name} has another vocabulary than this data gives, so its weights do not fit")
     start.manifest.check_backbones(data.network, backbones, name)
-    restore(data.network, start.weights, name)
+    parts = getattr(data.network, "own_parts", ())  # what its objective adds, which the start may lack
+    new = {key: value for key, value in own_state(data.network).items() if key.startswith(parts)}
+    restore(data.network, new | start.weights, name)
 
 
 def _record_data(manifest: folders.Manifest, data: TrainingData, earlier_vocabulary: list[str]) -> None:

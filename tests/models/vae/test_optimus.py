@@ -1,10 +1,18 @@
+import pytest
 import torch
 import torch.nn.functional as F
 
+from explicans import SentenceVAE
 from explicans.backbones.pretrained import Backbone
+from explicans.models import unwrap
+from explicans.models.model import DataOptions
+from explicans.models.train import load_recipe, train
+from explicans.models.vae.flat import Unsupervised
+from explicans.models.vae.network import Shortlist
 from explicans.models.vae.optimus import PretrainedDecoder, PretrainedEncoder
 from explicans.models.vae.vocabulary import MARKS
 from explicans.nn.tokens import pad
+from explicans.text.records import Sentence
 
 
 def plain_gpt2(gpt, x, memory):
@@ -44,3 +52,42 @@ def test_the_encoder_gives_berts_own_pooled_state_whatever_the_padding(tiny_bert
     for text, state in zip(texts, ours, strict=True):
         theirs = encoder.model(**encoder.vocabulary.tokenizer(text, return_tensors="pt")).pooler_output[0]
         torch.testing.assert_close(state, theirs, atol=1e-5, rtol=1e-4)
+
+
+@torch.no_grad()
+def test_a_shortlist_that_stands_for_equal_pieces_gives_the_whole_softmax(tiny_gpt2):
+    torch.manual_seed(0)
+    decoder = PretrainedDecoder(Backbone(name=str(tiny_gpt2), tuning="full"), 6).eval()
+    head, states = decoder.model.lm_head.weight, torch.randn(3, 32)
+    head[10:] = head[10].clone()
+    weights = torch.zeros(MARKS + 11)
+    weights[-1] = torch.tensor(decoder.vocabulary.size - MARKS - 10).log()
+    sampled = decoder.logits(states, Shortlist(torch.arange(MARKS + 11), weights))
+    torch.testing.assert_close(sampled, decoder.logits(states)[:, : MARKS + 11])
+
+
+@pytest.fixture
+def small(tiny_bert, tiny_gpt2, trained):
+    sizes = [f"encoder.name='{tiny_bert}'", f"decoder.name='{tiny_gpt2}'", f"tagger='{trained('tagger')}'"]
+    return lambda name, *more: load_recipe(name, [*sizes, "latent.width=4", "shortlist=50", *more])
+
+
+@torch.no_grad()
+def test_the_posterior_starts_white(small, toy_sentences):
+    words = [line.split() for line in toy_sentences.read_text().splitlines()]
+    sentences = [Sentence(own, ["O"] * len(own)) for own in words]
+    network = Unsupervised(small("optimus-small-start"))
+    network.initialize(sentences, torch.zeros(0))
+    means = network.posterior(network.batch(sentences)).mean
+    torch.testing.assert_close(means.T @ means / len(means), torch.eye(4), atol=0.02, rtol=0)
+
+
+@pytest.mark.filterwarnings("ignore::explicans.ExplicansWarning")
+@pytest.mark.parametrize("name", ["optimus-small-supervised", "optimus-small-conditional"])
+def test_each_objective_goes_on_from_one_start(name, small, toy_sentences, tmp_path):
+    options, start, after = DataOptions([toy_sentences], device="cpu"), tmp_path / "start", tmp_path / "after"
+    train(small("optimus-small-start", "training.warmup_steps=0"), options, start, steps=2)
+    train(small(name, "training.learning_rate=1e-9"), options, after, steps=1, init=str(start))
+    first, second = (unwrap(SentenceVAE.load(one, device="cpu")).network.decoder for one in (start, after))
+    assert first.to_output[-1].weight.abs().max() > 1e-3
+    torch.testing.assert_close(first.to_output[-1].weight, second.to_output[-1].weight)

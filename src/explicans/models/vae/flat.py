@@ -31,8 +31,8 @@ class Unsupervised(VAENetwork):
             self.encoder = CompactEncoder(recipe.compact, lexicon)
             self.decoder = CompactDecoder(recipe.compact, lexicon, self.width)
         elif recipe.encoder and recipe.decoder:
-            self.encoder = PretrainedEncoder(recipe.encoder)
-            self.decoder = PretrainedDecoder(recipe.decoder, self.width)
+            self.encoder = PretrainedEncoder(recipe.encoder, recipe.optimus.mean_pooling)
+            self.decoder = PretrainedDecoder(recipe.decoder, self.width, recipe.optimus.shortcut)
         self.vocabulary = self.decoder.vocabulary
         self.to_posterior = nn.Linear(self.encoder.width, 2 * self.width)
         nn.init.constant_(self.to_posterior.bias[self.width :], -3.0)  # a quiet z is one worth attending to
@@ -62,6 +62,17 @@ class Unsupervised(VAENetwork):
     def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
         if isinstance(self.decoder, CompactDecoder):
             self.decoder.language.bias.data = (counts + 0.1).log()
+        if isinstance(self.encoder, PretrainedEncoder) and self.encoder.mean:
+            self._whiten(self.batch(sentences).source)
+
+    @torch.no_grad()
+    def _whiten(self, source: Tokens) -> None:
+        """Start the posterior's means as the leading principal components of the encoder's states."""
+        states = self.encoder.pooled(source)
+        centre = states.mean(0)
+        _, spreads, axes = torch.linalg.svd((states - centre) / len(states) ** 0.5, full_matrices=False)
+        axes = (axes / (spreads[:, None] + 1e-3 * spreads[0]))[: min(self.width, len(states) - 1)]
+        self.to_posterior.weight[: len(axes)], self.to_posterior.bias[: len(axes)] = axes, -axes @ centre
 
     def forward(self, batch: Batch, step: int | None) -> Loss:
         posterior = self.posterior(batch)
@@ -102,6 +113,7 @@ class Conditional(Unsupervised):
 
     sees_roles = learns_roles = True
     models = "words-given-roles"
+    own_parts = "to_prior.", "patterns"
     patterns: Tensor
 
     def __init__(self, recipe: VAERecipe) -> None:

@@ -18,6 +18,13 @@ class Latent(Config):
     width: int = Field(32, ge=2)  # of z; for slots, of each of its six blocks; for semantic, of a meaning
 
 
+class Optimus(Config):
+    """Two departures from Optimus, by which frozen backbones with small adapters learn sooner."""
+
+    mean_pooling: bool = False  # the posterior reads the mean state, and starts from its principal axes
+    shortcut: int = Field(0, ge=0)  # the width of a layer from z to the decoder's last states
+
+
 class Slots(Config):
     decay: float = Field(0.8, gt=0, lt=1)  # each word's power in its block, as a share of the last one's
     components: int = Field(128, ge=1)  # Gaussians in the prior
@@ -48,6 +55,7 @@ class VAERecipe(Recipe):
     encoder: Backbone | None = None  # a network like BERT, and
     decoder: Backbone | None = None  # one like GPT-2
     latent: Latent = Latent()
+    optimus: Optimus = Optimus()
     slots: Slots = Slots()
     semantic: Semantic = Semantic()
     kl: KLSchedule = KLSchedule()
