@@ -6,7 +6,7 @@ from random import Random
 import pytest
 import torch
 
-from explicans.nn.decoding import Decoded, Prefixed, Search, decode
+from explicans.nn.decoding import Banning, Decoded, Echoless, Prefixed, Search, decode
 
 END = 0
 
@@ -113,3 +113,22 @@ def test_samples_follow_the_tempered_distribution(temperature):
 def test_a_given_first_token_conditions_the_rest():
     found = decode(Prefixed(Table([0, 0], 9), torch.tensor([3, 5])), -1, Search(max_tokens=1))
     assert [beam.tokens for (beam,) in found] == [[log_p(0, (first,), 9).argmax().item()] for first in (3, 5)]
+
+
+def echoes(tokens, free):
+    return tokens[-1] >= free and any(tokens[-n:] == tokens[-2 * n : -n] for n in range(1, len(tokens)))
+
+
+class Unechoed(Table):
+    def start(self):
+        banned = [[echoes((*prefix, token), 2) for token in range(self.size)] for _, prefix in self.states]
+        return super().start().masked_fill(torch.tensor(banned), -torch.inf)
+
+
+@pytest.mark.parametrize("beams", [1, 3])
+def test_an_echoless_stepper_bans_just_the_tokens_that_would_complete_an_echo(beams):
+    def found(stepper):
+        return decode(Banning(stepper, torch.tensor([END])), END, Search(max_tokens=12, beams=beams))
+
+    ours = found(Echoless(Table(range(20), 5), free=2))
+    assert ours == found(Unechoed(range(20), 5)) != found(Table(range(20), 5))

@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch import distributions as D
 
-from explicans.nn.gaussian import Gaussian, Mixture
+from explicans.nn.gaussian import Gaussian, Mixture, Spread
 from explicans.nn.likelihood import bounds
 
 
@@ -75,3 +75,11 @@ def test_under_a_poor_posterior_only_the_weighted_bound_closes_the_gap():
 def test_one_sample_makes_the_bounds_equal():
     found = linear_bounds(Gaussian.standard(X), 1)
     torch.testing.assert_close(found.importance_weighted, found.elbo)
+
+
+def test_a_spread_draws_with_the_second_moment_of_what_it_saw():
+    spread = Spread(2, rate=0.5)
+    for _ in range(30):
+        spread.see(torch.tensor([[3.0, 1.0], [-1.0, -1.0]]))
+    root = spread(torch.eye(2))
+    torch.testing.assert_close(root.T @ root, torch.tensor([[5.0, 2.0], [2.0, 1.0]]))

@@ -209,3 +209,32 @@ class Banning:
             return output
         self.banned = self.banned.to(output.device)
         return output.index_fill_(1, self.banned, -torch.inf)
+
+
+class Echoless:
+    """A stepper that never gives a run of tokens twice in a row, unless its last id is below `free`."""
+
+    def __init__(self, stepper: Stepper, free: int) -> None:
+        self.stepper, self.free = stepper, free
+        self.history: Tensor
+
+    def start(self) -> Tensor:
+        logits = self.stepper.start()
+        assert isinstance(logits, Tensor)
+        self.history = logits.new_zeros(len(logits), 0, dtype=torch.long)
+        return logits
+
+    def step(self, tokens: Tensor) -> Tensor:
+        logits = self.stepper.step(tokens)
+        assert isinstance(logits, Tensor)
+        past = self.history = torch.cat([self.history, tokens[:, None]], dim=1)
+        seen, rows = past.shape[1], torch.arange(len(past), device=past.device)
+        for length in range(1, (seen + 1) // 2 + 1):
+            at = seen - length  # the token here ended a run, and all but it may have come again
+            again = (past[:, at - length + 1 : at] == past[:, at + 1 :]).all(1) & (past[:, at] >= self.free)
+            logits[rows, past[:, at]] = logits[rows, past[:, at]].masked_fill(again, -torch.inf)
+        return logits
+
+    def reorder(self, rows: Tensor) -> None:
+        self.stepper.reorder(rows)
+        self.history = self.history[rows]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 
 @dataclass(frozen=True)
@@ -59,3 +59,24 @@ class Mixture:
 
     def log_density(self, z: Tensor) -> Tensor:
         return (self.log_weights + self.components.log_density(z.unsqueeze(-2))).logsumexp(-1)
+
+
+class Spread(nn.Module):
+    """The running second moment of the vectors that it has seen, from which it draws more like them."""
+
+    moment: Tensor
+
+    def __init__(self, width: int, rate: float = 0.02) -> None:
+        super().__init__()
+        self.rate = rate
+        self.register_buffer("moment", torch.eye(width))
+
+    @torch.no_grad()
+    def see(self, vectors: Tensor) -> None:
+        self.moment.lerp_((vectors[:, :, None] * vectors[:, None]).float().mean(0), self.rate)
+
+    def forward(self, noise: Tensor) -> Tensor:
+        """From standard normal noise, by the symmetric root, which is the same on every device."""
+        values, axes = torch.linalg.eigh(self.moment)
+        root: Tensor = axes * values.clamp(min=0).sqrt() @ axes.T
+        return noise @ root

@@ -91,3 +91,15 @@ def test_each_objective_goes_on_from_one_start(name, small, toy_sentences, tmp_p
     first, second = (unwrap(SentenceVAE.load(one, device="cpu")).network.decoder for one in (start, after))
     assert first.to_output[-1].weight.abs().max() > 1e-3
     torch.testing.assert_close(first.to_output[-1].weight, second.to_output[-1].weight)
+
+
+def test_fitted_draws_follow_the_training_codes_and_not_the_dev_codes(small, toy_sentences):
+    words = [line.split() for line in toy_sentences.read_text().splitlines()[:8]]
+    network = Unsupervised(small("optimus-small"))
+    batch = network.batch([Sentence(own, ["O"] * len(own)) for own in words])
+    network.spread.rate = 1.0
+    network.eval()(batch, None)
+    assert torch.equal(network.spread.moment, torch.eye(4))
+    network.train()(batch, 0)
+    codes, draws = network.posterior(batch).mean, network.draw(20_000, torch.Generator().manual_seed(0))
+    torch.testing.assert_close(draws.T @ draws / len(draws), codes.T @ codes / 8, atol=0.01, rtol=0.05)

@@ -11,8 +11,8 @@ from explicans.models.vae.network import Batch, SentenceDecoder, SentenceEncoder
 from explicans.models.vae.optimus import PretrainedDecoder, PretrainedEncoder
 from explicans.models.vae.recipe import VAERecipe
 from explicans.models.vae.vocabulary import CLOSE, END, MARKS, ROLE_MARKS, START, START_ROLES
-from explicans.nn.decoding import Stepper
-from explicans.nn.gaussian import Gaussian
+from explicans.nn.decoding import Echoless, Stepper
+from explicans.nn.gaussian import Gaussian, Spread
 from explicans.nn.objective import Loss, negative_elbo
 from explicans.nn.tokens import Tokens, pad
 from explicans.text.records import Sentence
@@ -21,6 +21,8 @@ _PATTERNS = 512, 16  # so many role patterns of training sentences are kept for 
 
 
 class Unsupervised(VAENetwork):
+    own_parts: tuple[str, ...] = ("spread.",)
+
     def __init__(self, recipe: VAERecipe) -> None:
         super().__init__()
         self.schedule, self.width, self.blocks = recipe.kl, recipe.latent.width, {}
@@ -36,6 +38,8 @@ class Unsupervised(VAENetwork):
         self.vocabulary = self.decoder.vocabulary
         self.to_posterior = nn.Linear(self.encoder.width, 2 * self.width)
         nn.init.constant_(self.to_posterior.bias[self.width :], -3.0)  # a quiet z is one worth attending to
+        self.spread = Spread(self.width) if recipe.optimus.fitted_draws else None
+        self.ban_echoes = recipe.optimus.ban_echoes
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
         source = pad([[*self.encoder.vocabulary.ids(sentence.words), END] for sentence in sentences])
@@ -51,13 +55,18 @@ class Unsupervised(VAENetwork):
         return self.prior(batch).log_density
 
     def draw(self, count: int, generator: torch.Generator) -> Tensor:
+        noise = self._noise(count, generator)
+        return self.spread(noise) if self.spread else noise
+
+    def _noise(self, count: int, generator: torch.Generator) -> Tensor:
         return torch.randn(count, self.width, generator=generator).to(self.to_posterior.bias.device)
 
     def reconstruction(self, batch: Batch, z: Tensor) -> Tensor:
         return self.decoder.cost(batch.target, START, z, batch.shortlist)
 
     def stepper(self, z: Tensor) -> Stepper:
-        return DecoderStepper(self.decoder, z)
+        stepper = DecoderStepper(self.decoder, z)
+        return Echoless(stepper, MARKS) if self.ban_echoes else stepper
 
     def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
         if isinstance(self.decoder, CompactDecoder):
@@ -75,9 +84,11 @@ class Unsupervised(VAENetwork):
         self.to_posterior.weight[: len(axes)], self.to_posterior.bias[: len(axes)] = axes, -axes @ centre
 
     def forward(self, batch: Batch, step: int | None) -> Loss:
-        posterior = self.posterior(batch)
+        posterior, prior = self.posterior(batch), self.prior(batch)
+        if self.spread and self.training:
+            self.spread.see(posterior.mean - prior.mean)
         reconstruction = self.reconstruction(batch, posterior.sample())
-        return negative_elbo(reconstruction, posterior.kl(self.prior(batch)), self.schedule, step)
+        return negative_elbo(reconstruction, posterior.kl(prior), self.schedule, step)
 
     def _target(self, sentence: Sentence) -> list[int]:
         return [*self.vocabulary.ids(sentence.words), END]
@@ -113,7 +124,7 @@ class Conditional(Unsupervised):
 
     sees_roles = learns_roles = True
     models = "words-given-roles"
-    own_parts = "to_prior.", "patterns"
+    own_parts = "spread.", "to_prior.", "patterns"
     patterns: Tensor
 
     def __init__(self, recipe: VAERecipe) -> None:
@@ -137,7 +148,8 @@ class Conditional(Unsupervised):
     def draw(self, count: int, generator: torch.Generator) -> Tensor:
         chosen = torch.randint(len(self.patterns), (count,), generator=generator)
         prior = self._given(Tokens(self.patterns.long(), self.patterns > 0))[chosen]
-        return prior.sample(super().draw(count, generator))
+        noise = self._noise(count, generator)
+        return prior.mean + self.spread(noise) if self.spread else prior.sample(noise)
 
     def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
         super().initialize(sentences, counts)

@@ -19,10 +19,12 @@ class Latent(Config):
 
 
 class Optimus(Config):
-    """Two departures from Optimus, by which frozen backbones with small adapters learn sooner."""
+    """Departures from Optimus, for frozen backbones with small adapters and a short training."""
 
     mean_pooling: bool = False  # the posterior reads the mean state, and starts from its principal axes
     shortcut: int = Field(0, ge=0)  # the width of a layer from z to the decoder's last states
+    fitted_draws: bool = False  # samples are spread as the training sentences' codes are, not as the prior is
+    ban_echoes: bool = False  # decoding never writes a run of pieces twice in a row
 
 
 class Slots(Config):
