@@ -13,6 +13,7 @@ from explicans.models.vae.optimus import PretrainedDecoder, PretrainedEncoder
 from explicans.models.vae.vocabulary import MARKS
 from explicans.nn.tokens import pad
 from explicans.text.records import Sentence
+from explicans.text.words import split_words
 
 
 def plain_gpt2(gpt, x, memory):
@@ -69,7 +70,9 @@ def test_a_shortlist_that_stands_for_equal_pieces_gives_the_whole_softmax(tiny_g
 @pytest.fixture
 def small(tiny_bert, tiny_gpt2, trained):
     sizes = [f"encoder.name='{tiny_bert}'", f"decoder.name='{tiny_gpt2}'", f"tagger='{trained('tagger')}'"]
-    return lambda name, *more: load_recipe(name, [*sizes, "latent.width=4", "shortlist=50", *more])
+    return lambda name, *more: load_recipe(
+        name, [*sizes, "latent.width=4", "shortlist=50", "search.max_tokens=20", *more]
+    )
 
 
 @torch.no_grad()
@@ -88,7 +91,10 @@ def test_each_objective_goes_on_from_one_start(name, small, toy_sentences, tmp_p
     options, start, after = DataOptions([toy_sentences], device="cpu"), tmp_path / "start", tmp_path / "after"
     train(small("optimus-small-start", "training.warmup_steps=0"), options, start, steps=2)
     train(small(name, "training.learning_rate=1e-9"), options, after, steps=1, init=str(start))
-    first, second = (unwrap(SentenceVAE.load(one, device="cpu")).network.decoder for one in (start, after))
+    vaes = [SentenceVAE.load(one, device="cpu") for one in (start, after)]
+    written = {word for text in vaes[1].sample(3) for word in split_words(text)[:-1]}  # the last may be cut
+    assert written and written <= set(split_words(toy_sentences.read_text().lower()))
+    first, second = (unwrap(vae).network.decoder for vae in vaes)
     assert first.to_output[-1].weight.abs().max() > 1e-3
     torch.testing.assert_close(first.to_output[-1].weight, second.to_output[-1].weight)
 

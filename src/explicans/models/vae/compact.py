@@ -120,5 +120,5 @@ class CompactDecoder(SentenceDecoder):
     def new_cache(self, z: Tensor) -> Cache:
         return Cache(self.language.stack)
 
-    def next_logits(self, tokens: Tensor, z: Tensor, cache: Cache) -> Tensor:
-        return self.language.logits(self.states(tokens[:, None], z, cache)[:, 0])
+    def next_logits(self, tokens: Tensor, z: Tensor, cache: Cache, shortlist: Shortlist | None) -> Tensor:
+        return self.language.logits(self.states(tokens[:, None], z, cache)[:, 0], shortlist)

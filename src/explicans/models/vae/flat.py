@@ -1,6 +1,7 @@
 """The three objectives of Zhang et al. (2022), section 5, on any encoder and decoder."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import cycle, groupby, islice
 
 import torch
@@ -10,6 +11,7 @@ from explicans.models.vae.compact import CompactDecoder, CompactEncoder, Lexicon
 from explicans.models.vae.network import Batch, SentenceDecoder, SentenceEncoder, Shortlist, VAENetwork
 from explicans.models.vae.optimus import PretrainedDecoder, PretrainedEncoder
 from explicans.models.vae.recipe import VAERecipe
+from explicans.models.vae.spelling import Spelling, Spellings
 from explicans.models.vae.vocabulary import CLOSE, END, MARKS, ROLE_MARKS, START, START_ROLES
 from explicans.nn.decoding import Echoless, Stepper
 from explicans.nn.gaussian import Gaussian, Spread
@@ -23,7 +25,7 @@ _PATTERNS = 512, 16  # so many role patterns of training sentences are kept for 
 class Unsupervised(VAENetwork):
     own_parts: tuple[str, ...] = ("spread.",)
 
-    def __init__(self, recipe: VAERecipe) -> None:
+    def __init__(self, recipe: VAERecipe, known: Sequence[str] = ()) -> None:
         super().__init__()
         self.schedule, self.width, self.blocks = recipe.kl, recipe.latent.width, {}
         self.encoder: SentenceEncoder
@@ -39,7 +41,7 @@ class Unsupervised(VAENetwork):
         self.to_posterior = nn.Linear(self.encoder.width, 2 * self.width)
         nn.init.constant_(self.to_posterior.bias[self.width :], -3.0)  # a quiet z is one worth attending to
         self.spread = Spread(self.width) if recipe.optimus.fitted_draws else None
-        self.ban_echoes = recipe.optimus.ban_echoes
+        self.ban_echoes, self.known = recipe.optimus.ban_echoes, known if recipe.optimus.known_words else ()
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
         source = pad([[*self.encoder.vocabulary.ids(sentence.words), END] for sentence in sentences])
@@ -65,8 +67,13 @@ class Unsupervised(VAENetwork):
         return self.decoder.cost(batch.target, START, z, batch.shortlist)
 
     def stepper(self, z: Tensor) -> Stepper:
-        stepper = DecoderStepper(self.decoder, z)
+        stepper: Stepper = DecoderStepper(self.decoder, z, self.spellings.ids if self.known else None)
+        stepper = Spelling(stepper, self.spellings) if self.known else stepper
         return Echoless(stepper, MARKS) if self.ban_echoes else stepper
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(map(self.vocabulary.word, self.known))
 
     def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:
         if isinstance(self.decoder, CompactDecoder):
@@ -127,8 +134,8 @@ class Conditional(Unsupervised):
     own_parts = "spread.", "to_prior.", "patterns"
     patterns: Tensor
 
-    def __init__(self, recipe: VAERecipe) -> None:
-        super().__init__(recipe)
+    def __init__(self, recipe: VAERecipe, known: Sequence[str] = ()) -> None:
+        super().__init__(recipe, known)
         self.to_prior = nn.Linear(self.encoder.width, 2 * self.width)
         self.register_buffer("patterns", torch.zeros(_PATTERNS, dtype=torch.int16))
 
@@ -170,14 +177,20 @@ def _pattern(sentence: Sentence) -> list[int]:
 
 
 class DecoderStepper:
-    def __init__(self, decoder: SentenceDecoder, z: Tensor) -> None:
+    def __init__(self, decoder: SentenceDecoder, z: Tensor, ids: Tensor | None = None) -> None:
+        """Given `ids`, it scores those alone."""
         self.decoder, self.z, self.cache = decoder, z, decoder.new_cache(z)
+        self.only = None if ids is None else Shortlist(ids.to(z.device), z.new_zeros(len(ids)))
 
     def start(self) -> Tensor:
         return self.step(torch.full((len(self.z),), START, device=self.z.device))
 
     def step(self, tokens: Tensor) -> Tensor:
-        return self.decoder.next_logits(tokens, self.z, self.cache)
+        logits = self.decoder.next_logits(tokens, self.z, self.cache, self.only)
+        if self.only is None:
+            return logits
+        every = logits.new_full((len(logits), self.decoder.vocabulary.size), -torch.inf)
+        return every.index_copy_(1, self.only.ids, logits)
 
     def reorder(self, rows: Tensor) -> None:
         self.z = self.z[rows]

@@ -110,7 +110,7 @@ class SentenceDecoder(nn.Module, ABC):
         """Anything with a `reorder`."""
 
     @abstractmethod
-    def next_logits(self, tokens: Tensor, z: Tensor, cache: Any) -> Tensor: ...
+    def next_logits(self, tokens: Tensor, z: Tensor, cache: Any, shortlist: Shortlist | None) -> Tensor: ...
 
     def cost(self, target: Tokens, start: int, z: Tensor, shortlist: Shortlist | None) -> Tensor:
         return sampled_surprisal(self.target_logits(shifted(target, start), z, shortlist), target, shortlist)

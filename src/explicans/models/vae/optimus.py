@@ -102,5 +102,7 @@ class PretrainedDecoder(SentenceDecoder):
     def target_logits(self, inputs: Tokens, z: Tensor, shortlist: Shortlist | None) -> Tensor:
         return self.logits(self.states(inputs.ids, z, self.new_cache(z))[inputs.mask], shortlist)
 
-    def next_logits(self, tokens: Tensor, z: Tensor, cache: CachedModel) -> Tensor:
-        return self.logits(self.states(tokens[:, None], z, cache)[:, 0])
+    def next_logits(
+        self, tokens: Tensor, z: Tensor, cache: CachedModel, shortlist: Shortlist | None
+    ) -> Tensor:
+        return self.logits(self.states(tokens[:, None], z, cache)[:, 0], shortlist)

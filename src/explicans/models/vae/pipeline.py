@@ -38,7 +38,9 @@ class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
     def build(self) -> VAENetwork:
         if self.recipe.objective == "semantic":
             return SemanticNetwork(self.recipe, self.manifest.vocabulary)
-        return _FLAT.get(self.recipe.objective, SlotsNetwork)(self.recipe)
+        if self.recipe.objective == "slots":
+            return SlotsNetwork(self.recipe)
+        return _FLAT[self.recipe.objective](self.recipe, self.manifest.vocabulary)
 
     @cached_property
     def tagger(self) -> RoleTagger:

@@ -1,5 +1,6 @@
 """Sentences as a VAE's training examples."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
@@ -52,7 +53,9 @@ def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
 
     held, skipped = _examples(network, dev, lambda sentence, *_: sentence), {HELD_OUT: len(splits["test"])}
     listed = Examples[Any](examples.items, examples.length, collate)
-    return TrainingData(network, listed, held, options.paths, skipped, list(network.words))
+    uses = Counter(word for one in train for word in set(one.words))
+    known = sorted(word for word, count in uses.items() if 0 < recipe.optimus.known_words <= count)
+    return TrainingData(network, listed, held, options.paths, skipped, list(network.words), known)
 
 
 def _examples(
