@@ -50,6 +50,7 @@ if __name__ == "__main__":
     parser.add_argument("corpus", nargs="+")
     parser.add_argument("--split", default="test")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--untimed", action="store_true", help="leave out the speeds")
     options = parser.parse_args()
     splits, vae = split_corpus(options.corpus), SentenceVAE.load(options.model, device="cpu")
     texts = [entry.text for entry in splits[options.split]]
@@ -64,7 +65,8 @@ if __name__ == "__main__":
         some = list(islice(found, COUNT))
         print(*(f"{kind} {number}: {text}" for number, text in enumerate(some, 1)), sep="\n")
         print(f"{sum(fingerprint(text) in known for text in some)} are training sentences", flush=True)
-    slots = SentenceVAE.load("slots", device="cpu")
-    for size, count in ((256, 256), (1, 24)):
-        own, other = (rate(model, texts[:count], size) for model in (vae, slots))
-        print(f"{size} at a time: {own:.0f} sentences a second, and slots {other:.0f}")
+    if not options.untimed:
+        slots = SentenceVAE.load("slots", device="cpu")
+        for size, count in ((256, 256), (1, 24)):
+            own, other = (rate(model, texts[:count], size) for model in (vae, slots))
+            print(f"{size} at a time: {own:.0f} sentences a second, and slots {other:.0f}")

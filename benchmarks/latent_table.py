@@ -32,7 +32,8 @@ from explicans.studies.analysis.records import Family, Judged, Measured
 from explicans.studies.analysis.spaces import LatentSpace, from_model, load_encoder, objective_of
 from explicans.studies.controls import untrained
 
-MODELS = ("slots", "unsupervised", "supervised", "conditional", "sentence-transformers/all-MiniLM-L6-v2")
+OPTIMUS = ("optimus-small", "optimus-small-supervised", "optimus-small-conditional")
+MODELS = ("slots", *OPTIMUS, "sentence-transformers/all-MiniLM-L6-v2")
 STEMS = re.compile("caus|mean|water|something", re.IGNORECASE)
 CAUSE_TO_MEAN = ClusterPair("lemmas", Cluster("V", "cause"), Cluster("V", "mean"))
 
@@ -267,7 +268,7 @@ def main(given: argparse.Namespace) -> None:
     asked = contrasts.cluster_pairs(EncodedCorpus(dataset.sentences, np.zeros((len(rows), 1))), topics)
     stage("encoding")
     spaces = [from_model(name, model, dataset, lambda *_: None) for name, model in models.items()]
-    spaces.append(LatentSpace("noise", np.random.default_rng(0).standard_normal((len(rows), 32), np.float32)))
+    spaces.append(LatentSpace("noise", np.random.default_rng(0).standard_normal((len(rows), 64), np.float32)))
     corpora = [EncodedCorpus(dataset.sentences, space.codes) for space in spaces]
 
     print(

@@ -53,6 +53,15 @@ def test_a_vae_gives_its_sentences_back(name, floor):
     assert mean(map(str.__eq__, vae.decode(vae.encode(texts)), texts)) >= floor
 
 
+@pytest.mark.parametrize("name", ["optimus-small", "optimus-small-supervised", "optimus-small-conditional"])
+def test_a_small_optimus_keeps_most_words_and_draws_varied_sentences(name):
+    vae, texts = SentenceVAE.load(name, device="cpu"), list(map(" ".join, STATEMENTS[::2]))
+    found = zip(texts, vae.decode(vae.encode(texts)), strict=True)
+    assert mean(word in back.split() for text, back in found for word in text.split()) >= 0.7
+    samples = vae.sample(8)
+    assert len(set(samples)) == 8 and all(3 <= len(text.split()) <= 40 for text in samples)
+
+
 @pytest.mark.parametrize("name", ["text", "latent"])
 def test_a_concluder_substitutes_a_kind(name):
     steps = {

@@ -10,6 +10,9 @@ const KINDS = {
   unsupervised: "One short vector, trained without roles.",
   supervised: "One short vector, trained to tell the roles too.",
   conditional: "One short vector, trained with the roles given.",
+  "optimus-small": "One short vector read by a language model, trained without roles.",
+  "optimus-small-supervised": "One short vector read by a language model, trained to tell the roles too.",
+  "optimus-small-conditional": "One short vector read by a language model, trained with the roles given.",
 };
 
 /** `choose` is given the model's name, or nothing for the default. Gives the function that shows the address's. */
