@@ -12,9 +12,12 @@ from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
+from sklearn.feature_extraction.text import TfidfVectorizer
+
 from explicans import SentenceVAE, probes
 from explicans.corpora.splits import split_corpus
-from explicans.text.words import fingerprint
+from explicans.metrics.bleu import bleu_scores
+from explicans.text.words import fingerprint, join_words, plain_words, split_words
 
 COUNT = 100
 
@@ -51,6 +54,7 @@ if __name__ == "__main__":
     parser.add_argument("--split", default="test")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--untimed", action="store_true", help="leave out the speeds")
+    parser.add_argument("--rebuilt", type=int, default=0, help="also score so many reconstructions")
     options = parser.parse_args()
     splits, vae = split_corpus(options.corpus), SentenceVAE.load(options.model, device="cpu")
     texts = [entry.text for entry in splits[options.split]]
@@ -65,6 +69,18 @@ if __name__ == "__main__":
         some = list(islice(found, COUNT))
         print(*(f"{kind} {number}: {text}" for number, text in enumerate(some, 1)), sep="\n")
         print(f"{sum(fingerprint(text) in known for text in some)} are training sentences", flush=True)
+    if held := texts[: options.rebuilt]:
+        plain = [join_words(plain_words(split_words(text))) for text in held]
+        back = vae.decode(vae.encode(held))
+        print(
+            "BLEU-4:",
+            bleu_scores(back, plain, 0)["bleu4"],
+            f"; exact: {sum(map(str.__eq__, back, plain))} of {len(held)}",
+        )
+        words = TfidfVectorizer().fit(training)
+        nearest = (words.transform(held) @ words.transform(training).T).toarray().argmax(1)
+        recalled = [join_words(plain_words(split_words(training[at]))) for at in nearest]
+        print("control, the nearest training sentence by TF-IDF:", bleu_scores(recalled, plain, 0)["bleu4"])
     if not options.untimed:
         slots = SentenceVAE.load("slots", device="cpu")
         for size, count in ((256, 256), (1, 24)):
