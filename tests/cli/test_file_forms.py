@@ -116,7 +116,7 @@ CASES = [
     ("sentences", "nearest -i FILE --corpus FILE --model {unsupervised} --json"),
     (
         "corpus",
-        "steer dog --from V=run --to V=sing --corpus FILE --single-walk --model {unsupervised} --json",
+        "steer TEXT --from V=run --to V=sing --corpus FILE --single-walk --model {unsupervised} --json",
     ),
     ("corpus", "topics --corpus FILE --json"),
     ("corpus", "serve --port 0 --corpus FILE"),
@@ -164,7 +164,7 @@ def run(cli, loaded, trained, toy_vae, toy_concluder, toy_prover, toy_recipes, t
         names = {"FILE": f"data.{ending}", "COPY": f"copy.{ending}"}
         for name in names.values():
             Path(name).write_bytes(content)
-        names["RECIPE"] = toy_recipes["judge"]
+        names |= {"RECIPE": toy_recipes["judge"], "TEXT": "the dog runs outside"}
         words = [
             makers.get(word[1:-1], trained)(word[1:-1]) if word[0] == "{" else names.get(word, word)
             for word in command.split()
