@@ -128,7 +128,7 @@ class Decoder(nn.Module):
 
 
 class SemanticStepper:
-    """A word that the training corpus lacks is written only where one of the row's blocks matches it."""
+    """A word that the corpus lacks, or may have garbled, is written only where a block matches it."""
 
     def __init__(self, decoder: Decoder, z: Tensor) -> None:
         self.decoder, self.encoder = decoder, decoder.encoder
@@ -138,7 +138,8 @@ class SemanticStepper:
         self.marks = torch.full((len(z),), START, device=z.device)
         lexicon = self.encoder.lexicon
         matches = (self.meanings[:, :ORDER] @ F.normalize(lexicon.stored.float(), dim=-1).T).amax(1)
-        allowed = (matches > _RARE)[:, lexicon.family] | (lexicon.frequencies > -1) | (lexicon.weights != 1)
+        common = (lexicon.frequencies > -1) & lexicon.plain
+        allowed = (matches > _RARE)[:, lexicon.family] | common | (lexicon.weights != 1)
         self.ids = allowed.any(0).nonzero()[:, 0]
         self.rows, self.barred = decoder.table.rows(self.ids), ~allowed[:, self.ids]
 

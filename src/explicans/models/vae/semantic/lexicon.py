@@ -51,6 +51,7 @@ class WordLexicon(nn.Module):
     weights: Tensor
     frequencies: Tensor  # logs, near 0 for a common word and -1 for one that the corpus lacks
     family: Tensor
+    plain: Tensor  # false for a word beyond ASCII, which a corpus may have mis-encoded
 
     def __init__(self, families: Sequence[str], embedder: str, width: int) -> None:
         super().__init__()
@@ -58,6 +59,8 @@ class WordLexicon(nn.Module):
         self.size, self.width, self.name = self.vocabulary.size, width, embedder
         family = torch.tensor([0] * MARKS + [at for at, line in enumerate(families, 1) for _ in line.split()])
         self.register_buffer("family", family, persistent=False)
+        plain = torch.tensor([word.isascii() for word in self.vocabulary.spellings])
+        self.register_buffer("plain", plain, persistent=False)
         self.register_buffer("stored", torch.zeros(len(families) + 1, width, dtype=torch.int8))
         self.register_buffer("projection", torch.zeros(embedding_width(embedder) + 1, width))
         self.register_buffer("classes", torch.zeros(self.size, dtype=torch.int16))
@@ -68,12 +71,6 @@ class WordLexicon(nn.Module):
     @cached_property
     def embedder(self) -> Embedder:
         return Embedder(self.name, "cpu")
-
-    @cached_property
-    def _unfit(self) -> Tensor:
-        """The ids that stand in for no word: small words, and those that a corpus may have mis-encoded."""
-        plain = torch.tensor([word.isascii() for word in self.vocabulary.spellings])
-        return (self.weights.cpu() != 1) | ~plain
 
     def fill(self, families: Mapping[str, Sequence[Word]], counts: Mapping[str, int]) -> None:
         vectors = torch.from_numpy(self.embedder.encode(list(families)))
@@ -107,7 +104,8 @@ class WordLexicon(nn.Module):
         """
         vector = F.normalize(self._projected(torch.from_numpy(self.embedder.encode([word])))[0], dim=0)
         likeness = (F.normalize(self.stored.float().cpu(), dim=-1) @ vector)[self.family.cpu()]
-        merits = (likeness + 0.001 * self.frequencies.cpu()).masked_fill(self._unfit, -2)
+        unfit = ((self.weights != 1) | ~self.plain).cpu()  # small words stand in for none either
+        merits = (likeness + 0.001 * self.frequencies.cpu()).masked_fill(unfit, -2)
         best: list[int] = merits.topk(min(_NEAREST, self.size)).indices.tolist()
         classes, spellings = classes_of(word) or {"NOUN"}, self.vocabulary.spellings
 
