@@ -94,6 +94,12 @@ def ratios(value, distinct):
             {"completeness": fitted(0.6)},
             "random axes",
         ),
+        (
+            "metrics",
+            {"modularity": fitted(0.9, signature="modularity")},
+            {"modularity": replace(fitted(0.1, signature="modularity"), distinguishable=False)},
+            "too little was detected",
+        ),
         ("fluency", ratios(1, distinct=1), ratios(3, distinct=40), "repeats itself"),
         ("fluency", ratios(1, distinct=40), ratios(3, distinct=40), ""),
     ],

@@ -81,7 +81,7 @@ def test_a_sentence_that_arrives_with_a_fault_of_grammar_does_not_count():
     tree = Tree(("V=cause", "V=mean"), [], steering={"single_walk": scores, "carried_on": scores})
     (found,) = findings(Measured("model", 2, {}, [], tree=tree), {})
     assert (found.grade, scores["arrival_grammatical"].cases) == ("weak", [1, 1, 0, 0, 0, 0])
-    assert "carrying on for 2. Another 4 arrive with a fault" in found.text
+    assert "and 2 when it is carried on. Another 4 arrive with a fault" in found.text
 
 
 def findings_of(family, factor, information, error):

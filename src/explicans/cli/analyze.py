@@ -47,7 +47,7 @@ def analyze(
     device: options.Device = "auto",
     seed: options.Seed = 0,
     factor: Annotated[options.Repeated, Option(metavar="COLUMN", help=_FACTOR)] = None,
-    cases: Annotated[int, Option(metavar="N", help=_CASES)] = 100,
+    cases: Annotated[int, Option(metavar="N", min=20, help=_CASES)] = 100,
     skip: Annotated[options.Repeated, Option(metavar="PART", help=_SKIP)] = None,
     fluency: Annotated[
         str, Option(metavar="MODEL", help="The language model that scores fluency.")
@@ -91,7 +91,7 @@ def _print_findings(results: dict[str, Any]) -> None:
     for note in results["notes"]:
         tell(f"note: {note}")
     for measured in results["models"]:
-        show(plain(measured["name"], "bold"), *(plain(f" {text}", "dim") for text in measured["caveats"]))
+        show(plain(measured["name"], "bold"), *(plain(f"  ({text})", "dim") for text in measured["caveats"]))
         for finding in measured["findings"]:
             show(f"  {finding['subject']}: {finding['text']}")
         if measured["skipped"]:

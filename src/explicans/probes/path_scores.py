@@ -102,7 +102,7 @@ def steering_scores(paths: Path | Iterable[Path], *, seed: int = 0) -> dict[str,
             shifts = np.random.default_rng(seed).permutation(np.arange(1, len(counted)))[:_SHUFFLES]
             others = [(path, counted[row - shift]) for shift in shifts for row, path in enumerate(counted)]
             blind = [measure(path.before, other.after) or 0 for path, other in others]
-            values = [measure(path.before, path.after) or 0 for path in counted]
+            values = [measure(path.before, path.after) or False for path in counted]
             chance = float(np.mean(blind)) if blind else None
             scores[name] = mean(values, "higher", f"{name}|head-lemma", seed=seed, chance=chance)
     if arrivals:
@@ -117,4 +117,4 @@ def _survival(before: dict[str, str], after: dict[str, str]) -> float | None:
 
 def _argument_kept(before: dict[str, str], after: dict[str, str]) -> float | None:
     kept = [after.get(role) == before[role] for role in ("ARG0", "ARG1") if role in before]
-    return float(any(kept)) if kept else None
+    return any(kept) if kept else None

@@ -46,7 +46,7 @@ def dot_plot(cells: Cells, columns: int) -> Figure:
     if any(score.control is not None for score in cells.values()):
         keys["untrained"] = marker_key(**_UNTRAINED)
     room = figure.get_figwidth() / sum(0.42 + 0.068 * len(name) for name in keys)  # inches, roughly
-    across = len(keys) if room >= 1 else -(-len(keys) // (1 + int(1.25 / room)))
+    across = len(keys) if room >= 1.1 else -(-len(keys) // (1 + int(1.25 / room)))
     figure.legend([*keys.values()], [*keys], loc="outside upper left", ncols=across, columnspacing=1.2)
     return figure
 

@@ -19,6 +19,8 @@ LABEL_ALONE = "(the gold label alone)"
 
 _Scores = Mapping[tuple[str, ...], Judged | None]  # one model's, by the keys of their rows
 _HEADLINE = ("informativeness_error", "mig", "block_disentanglement")
+_OF_ROLES = ("ranking", "hypotheses", "overview", "metrics", "recall")  # whose captions carry the caveats
+_FAMILIES = " Structure is which roles a sentence has, content their words, and own the corpus's own factors."
 _KEPT = {"role_kept": "same {}: word kept", "topic_kept": "same {}: topic kept"}
 _KEPT |= {"topic_kept_across": "different {}: topic kept"}
 _PATHS = {
@@ -30,7 +32,14 @@ _PATHS = {
 
 def tables(analysis: Analysis) -> dict[str, Table]:
     every = (*_verdicts(analysis), *_score_tables(analysis), *_sentence_tables(analysis))
-    return {table.name: table for table in every if table.rows}
+    caveats = "".join(
+        f" {model.name}: {text[0].lower()}{text[1:]}" for model in analysis.models for text in model.caveats
+    )
+    return {
+        table.name: replace(table, caption=table.caption + caveats * (table.name in _OF_ROLES))
+        for table in every
+        if table.rows
+    }
 
 
 def _verdicts(analysis: Analysis) -> Iterator[Table]:
@@ -138,16 +147,21 @@ def _score_tables(analysis: Analysis) -> Iterator[Table]:
     )
     yield table(
         "fluency",
-        "Fluency, as the median perplexity under a language model over that of the corpus's sentences.",
+        "Decoding. A perplexity is a language model's median over its median for the corpus's sentences, so "
+        "1 reads as the corpus does. The other rows are shares.",
         ("test",),
         lambda model: _titled(model.fluency, questions.FLUENCY),
     )
     yield table(
-        "metrics", f"Disentanglement on {corpus}, by family of factors.", ("family", "metric"), _metrics
+        "metrics",
+        f"Disentanglement on {corpus}, by family of factors.{_FAMILIES} "
+        "Above chance does not mean disentangled.",
+        ("family", "metric"),
+        _metrics,
     )
     yield table(
         "recall",
-        "Each factor's recall by a linear classifier on held-out rows, averaged over its values.",
+        f"Each factor's recall by a linear classifier on held-out rows, averaged over its values.{_FAMILIES}",
         ("family", "factor"),
         lambda m: {(kind, n): one.recall for kind, f in m.families.items() for n, one in f.factors.items()},
     )

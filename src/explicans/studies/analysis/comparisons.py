@@ -81,6 +81,8 @@ def _doubt(best: Judged, rest: Judged) -> str:
     """Why a real lead may show nothing. A decoder that always writes one sentence is perfectly consistent."""
     if best.distinguishable is False:
         return "the leader is not above chance"
+    if best.signature.startswith("modularity") and rest.distinguishable is False:
+        return "too little was detected in the other to say how modular it is"
     sign = 1 if best.direction == "higher" else -1
     if best.chance is not None and rest.chance is not None:  # noqa: SIM102
         if sign * (best.chance - rest.chance) >= sign * (best.value - rest.value) > 0:

@@ -33,7 +33,7 @@ VERDICTS: dict[Grade, str] = {
 _SUBJECTS = {"structure": "Which roles a sentence has", "content": "Which words fill the roles"}
 _MEANS = {
     "relatedness": "Cosines follow the ratings with a Spearman of {:.2f}.",
-    "passive_is_nearer": "{:.0%} of sentences are nearer their passive than their swapped form.",
+    "passive_is_nearer": "{:.0%} of sentences are nearer their passive than their swapped form (chance 50%).",
     "analogy_exact": "{:.0%} of analogies are exact.",
     "midpoint_is_between": "{:.0%} of midpoints are between their ends.",
     "traversal_changes_one_role": "{:.0%} of traversals change one role alone.",
@@ -209,9 +209,9 @@ def _of_steering(tree: Tree) -> Finding:
     single, carried = tree.steering["single_walk"]["arrival_grammatical"], tree.steering["carried_on"]
     arrival, survival = carried["arrival_grammatical"], carried.get("survival_in_any_role")
     text = (
-        f"From {tree.clusters[0]} to {tree.clusters[1]}, the paper's single walk arrives, grammatical "
-        f"by our rules, for {_count(single)} of {single.n} held-out sentences, and carrying on for "
-        f"{_count(arrival)}."
+        f"From {tree.clusters[0]} to {tree.clusters[1]}, {_count(single)} of {single.n} held-out sentences "
+        "arrive by the paper's single walk with no fault of grammar that our rules find, and "
+        f"{_count(arrival)} when it is carried on."
     )
     if faulty := _count(carried["arrival"]) - _count(arrival):
         text += f" Another {faulty} arrive{'s' * (faulty == 1)} with a fault of grammar."
