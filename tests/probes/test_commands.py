@@ -234,3 +234,12 @@ def test_vectors_and_their_parts_default_to_slots_and_text_to_semantic(run, wide
     monkeypatch.setattr(explicans.SentenceVAE, "load", lambda name, device: loaded.append(name) or wide)
     monkeypatch.setattr("explicans.cli.coding.unwrap", lambda _: SimpleNamespace(manifest=None))
     assert run(*words).status == 0 and loaded == [model]
+
+
+def test_a_path_that_ends_in_other_words_shows_the_given_end(cli):
+    ends = "plants need light", "a zookeeper juggles eleven herons"
+    lossy, exact = (
+        cli("interpolate", *ends, "--points", "1", "--model", name).stdout.splitlines()[-1]
+        for name in ("unsupervised", "slots")
+    )
+    assert lossy.startswith("given") and "zookeeper" in lossy and exact.startswith("1.00")

@@ -27,6 +27,7 @@ from explicans.cli.rows import Display, RowOptions, ToRows, deliver, row_command
 from explicans.probes.arithmetic import parse_operator
 from explicans.text.inputs import Given
 from explicans.text.limits import MAX_POINTS
+from explicans.text.words import fingerprint
 
 _ALONG = "fillers (the default for semantic), principal (for slots), dimensions or neighbours."
 _ROUTE = "straight, or roles: the default for slots."
@@ -61,6 +62,8 @@ def interpolate(
             label = f"{point.position:.2f}  " + (f"{' '.join(point.moving):<{width}}  " if width else "")
             show(plain(label, "dim"), marked(before, point.text))
             before = point.text
+        if fingerprint(before) != fingerprint(path.end):
+            show(plain("given ", "dim"), marked(before, path.end))
 
     _run(asked, operands_of([first, second], asked), probe, [SOUND] * 2, rows, display)
 

@@ -76,7 +76,10 @@ def analogy(
     blocks = blocks_of(model, len(a)).items()
     changed = {name: at for name, at in blocks if not np.allclose(a[at], b[at], atol=1e-3)}
     if lacking := [name for name, at in changed.items() if a[at].any() and not c[at].any()]:
-        warn(f"the first sentence's {lacking[0]} changes, and the third has none; `tag` shows their roles")
+        warn(
+            f"the first sentence's {lacking[0]} changes, and the third has none: its verb may number "
+            "its roles otherwise, as `tag` shows"
+        )
     elif changed and _unchanged(model, result, c, given):
         warn("the analogy changed no word: a change carries over only to like words in the same role")
     return result
