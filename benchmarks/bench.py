@@ -1,11 +1,12 @@
 """Every bulk job beside its peers on this machine's CPU, as Markdown. `make bench` builds the peers first.
 
-    python benchmarks/bench.py [start] [explain] [tag] [vae] [--data FOLDER] [--scale 1] [--peers-tenfold]
+    python benchmarks/bench.py [PART ...] [--data FOLDER] [--scale 1] [--peers-tenfold]
 
 docs/performance.md says what is measured.
 """
 
 import argparse
+import compileall
 import json
 import os
 import platform
@@ -16,17 +17,25 @@ import warnings
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from statistics import median
 
+import explicans
 from explicans import ExplicansWarning
 from explicans.corpora.catalog import locate
+from explicans.corpora.claims import read_claims
+from explicans.corpora.entailmentbank import read_trees, task_file
 from explicans.corpora.pairs import pair_files, read_labelled
 from explicans.corpora.splits import split_corpus
 
 JOBS, BUILD = Path(__file__).parent / "jobs", Path(__file__).parents[1] / "build"
-PARTS = ("start", "explain", "tag", "vae")
+PARTS = ("start", "classifier", "explain", "checked", "check", "prove", "tag", "vae")
 PAIRS, SENTENCES, TRAINED, LANGVAE_ROWS = 256, 512, 192, 50  # the usual sizes
-LIBRARIES = """import torch, peft, accelerate
-from transformers import AutoTokenizer, DebertaV2ForSequenceClassification, T5ForConditionalGeneration"""
+CHECKED, CLAIMS, PROOFS, CLASSIFIED_TOKENS = 64, 32, 16, 6_000
+GENERAL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+
+def shuffled(rows: list) -> list:
+    return Random(0).sample(rows, len(rows))
 
 
 def rate(figures: list[dict]) -> float:
@@ -65,10 +74,6 @@ def beside(ours: list[dict], peer: list[dict]) -> str:
     return f"{rate(ours) / rate(peer):.2f}"
 
 
-def share(figures: dict) -> str:
-    return f"{figures['share']:.0%} of the {figures['gflops']:.0f} GFLOPS that one large product reaches"
-
-
 class Bench:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
@@ -77,24 +82,41 @@ class Bench:
     def start(self) -> None:
         command, pair = ["-m", "explicans"], ["A girl is swimming in a lake.", "A child is in the water."]
         model = ["--model", self.options.explainer, "--device", "cpu"]
-        torch, help = self._seconds("-c", "import torch"), self._seconds(*command, "--help")
-        libraries = self._seconds("-c", LIBRARIES)
-        single = self._seconds(*command, "explain", *pair, "--fast", *model)
+        compileall.compile_dir(Path(explicans.__file__).parent, quiet=1)  # as pip does when it installs
+        torch, *others = self._seconds(
+            ["-c", "import torch"],
+            [*command, "--help"],
+            [*command, "explain", *pair, "--fast", *model],
+            [*command, "explain", *pair, *model],
+        )
+        names = ["`--help`", "one `explain --fast`", "one checked `explain`"]
         table(
-            ["command", "seconds", "beside", "its seconds", "result"],
-            ["`--help`", f"{help:.2f}", "`import torch`", f"{torch:.2f}", f"{help / torch:.2f} x"],
-            [
-                "one `explain --fast`",
-                f"{single:.2f}",
-                "its imports",
-                f"{libraries:.2f}",
-                f"{single - libraries:+.2f} s",
-            ],
+            ["command", "seconds", f"beside `import torch`, {torch:.2f} s"],
+            *([name, f"{own:.2f}", f"{own / torch:.2f} x"] for name, own in zip(names, others, strict=True)),
         )
 
+    def classifier(self) -> None:
+        texts = [premise for premise, _ in self._pairs[:3_000]]
+        for tokens in (40, 300):
+            ours = self._ours("classify", GENERAL, CLASSIFIED_TOKENS // tokens, texts=texts, tokens=tokens)
+            self._beside_stock(f"the general classifier, {tokens} tokens", ours)
+
+    def checked(self) -> None:
+        ours = self._ours("checked", self.options.explainer, CHECKED, pairs=self._pairs)
+        self._beside_stock("checked explain", ours)
+
+    def check(self) -> None:
+        folder = Path(self.options.data, "claims") if self.options.data else locate("scifact")
+        cases = [(one.source, one.text) for one in read_claims([folder / "scifact_dev.jsonl"])]
+        self._beside_stock("check", self._ours("check", "checker", CLAIMS, cases=shuffled(cases)))
+
+    def prove(self) -> None:
+        trees = read_trees(task_file(self._corpus("entailmentbank"), 2, "dev"))
+        problems = [(tree.hypothesis, list(tree.leaves.values())) for tree in trees]
+        self._beside_stock("prove", self._ours("prove", "prover", PROOFS, problems=shuffled(problems)))
+
     def explain(self) -> None:
-        found = read_labelled(pair_files(self._corpus("esnli"), "dev")).pairs
-        pairs = [(pair.premise, pair.hypothesis) for pair in Random(0).sample(found, len(found))]
+        pairs = self._pairs
         ours = self._ours("explain", self.options.explainer, PAIRS, pairs=pairs)
         task = {"lengths": ours["lengths"], "sizes": self._sizes(PAIRS, self.options.peers_tenfold)}
         backbones = {name: ours[name] for name in ("classifier", "writer")}
@@ -114,12 +136,11 @@ class Bench:
             ("peer: CTranslate2 int8", int8, ""),
         )
         tokens = sum(ours["lengths"]) / len(ours["lengths"])
-        print(f"An explanation has {tokens:.1f} tokens. Explaining runs at {share(ours)}.\n")
+        print(f"An explanation has {tokens:.1f} tokens.\n")
 
     def tag(self) -> None:
         ours = self._ours("tag", self.options.tagger, SENTENCES, sentences=self._sentences["test"])
         job_table(("tag", ours["tag"], ""))
-        print(f"Tagging runs at {share(ours)}.\n")
 
     def vae(self) -> None:
         held_out, seen = self._sentences["test"], self._sentences["train"][: self._sizes(2 * SENTENCES)[0]]
@@ -150,16 +171,24 @@ class Bench:
         print(
             f"Training takes {trained['rows'] / trained['cpu_seconds']:.0f} sentences a CPU-second, and "
             f"{trained['peak_mb']:,.0f} MB at its peak. One vector alone is decoded in "
-            f"{1 / rate([decoded['single']]):.3f} s. Encoding runs at {share(ours['encode'])}, and decoding "
-            f"at {decoded['share']:.0%}.\n"
+            f"{1 / rate([decoded['single']]):.3f} s.\n"
         )
+
+    def _beside_stock(self, name: str, ours: dict) -> None:
+        stock, figures = self._run("stock", "replay", **ours["passes"])["replay"], ours["figures"]
+        job_table((name, figures, beside(figures, stock)), ("peer: stock transformers", stock, ""))
+
+    @cached_property
+    def _pairs(self) -> list[tuple[str, str]]:
+        found = read_labelled(pair_files(self._corpus("esnli"), "dev")).pairs
+        return shuffled([(pair.premise, pair.hypothesis) for pair in found])
 
     @cached_property
     def _sentences(self) -> dict[str, list[str]]:
         # WorldTree cannot be fetched by name.
         names = ["entailmentbank", "worldtree"] if self.options.data else ["entailmentbank"]
         splits = split_corpus(list(map(self._corpus, names)))
-        return {name: [one.text for one in Random(0).sample(own, len(own))] for name, own in splits.items()}
+        return {name: [one.text for one in shuffled(own)] for name, own in splits.items()}
 
     def _corpus(self, name: str) -> Path:
         return locate(Path(self.options.data, name) if self.options.data else name)
@@ -168,7 +197,7 @@ class Bench:
         size = max(round(usual * self.options.scale), 2)
         return [size, 10 * size] if tenfold else [size]
 
-    def _ours(self, job: str, model: str, usual: int, **rows: list) -> dict:
+    def _ours(self, job: str, model: str, usual: int, **rows: object) -> dict:
         return self._run("ours", job, model=model, sizes=self._sizes(usual), **rows)
 
     def _run(
@@ -183,14 +212,14 @@ class Bench:
         words = [python, str(JOBS / f"{script}.py"), job]
         return json.loads(self._output(words, variables or {}, json.dumps(task)))
 
-    def _seconds(self, *words: str) -> float:
-        """The shorter of two runs."""
-        times = []
-        for _ in range(2):
+    def _seconds(self, *commands: list[str]) -> list[float]:
+        """Each one's median of five runs, taken in turn."""
+        times: list[list[float]] = [[] for _ in commands]
+        for words, own in 5 * list(zip(commands, times, strict=True)):
             began = time.perf_counter()
             self._output([sys.executable, *words], {})
-            times.append(time.perf_counter() - began)
-        return min(times)
+            own.append(time.perf_counter() - began)
+        return list(map(median, times))
 
     def _output(self, words: list[str], variables: dict, given: str = "") -> str:
         done = subprocess.run(
@@ -204,7 +233,7 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default, all")
-    parser.add_argument("--data", help="a folder with esnli, entailmentbank and worldtree in it")
+    parser.add_argument("--data", help="a folder with esnli, claims, entailmentbank and worldtree in it")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the usual sizes")
     parser.add_argument(

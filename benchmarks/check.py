@@ -60,9 +60,8 @@ if __name__ == "__main__":
             f"{words:,} words: {seconds[words]:.1f} s, {peak:,.0f} MB, {right} of 10 labels right", flush=True
         )
     reader = unwrap(checker).reader
-    tokenizer = reader.classifier.subwords.tokenizer
-    ids = tokenizer(sources[5_000], add_special_tokens=False, verbose=False).input_ids
-    windows = [tokenizer.decode(ids[start : start + WINDOW]) for start in range(0, len(ids), WINDOW)]
+    ids = (subwords := reader.classifier.subwords).bare(sources[5_000])
+    windows = [subwords.text(ids[start : start + WINDOW]) for start in range(0, len(ids), WINDOW)]
     some = cases[: options.window_claims]
     _, spent = timed(reader.classify, [(window, case.text) for case in some for window in windows])
     spent *= len(cases) / len(some)

@@ -81,6 +81,7 @@ def loaded():
 @pytest.fixture
 def desk(tmp_path, monkeypatch, loaded):
     """A folder to work in, where each model is loaded only once."""
+    monkeypatch.setenv("EXPLICANS_FLOAT32", "1")  # which every machine has
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)

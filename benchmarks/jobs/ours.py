@@ -1,5 +1,7 @@
 """Explicans' jobs, on the CPU. Rows stream through the commands' own chunking, with their allocator."""
 
+import gc
+import os
 import time
 import warnings
 from collections import deque
@@ -12,15 +14,22 @@ from unittest.mock import patch
 
 import torch
 from measuring import measured, serve
-from torch.utils.flop_counter import FlopCounterMode
+from recording import passes
 
-from explicans import Explainer, ExplicansWarning, RoleTagger, SentenceVAE
+from explicans import Checker, Explainer, ExplicansWarning, Prover, RoleTagger, SentenceVAE
+from explicans.backbones.hub import backbone_folder
+from explicans.backbones.nli import NLIClassifier
 from explicans.batch.streaming import CHUNK, chunks
+from explicans.cli import check as checking
+from explicans.cli import explain as explaining
+from explicans.cli import prove as proving
 from explicans.cli.allocator import collect_less_often, reuse_freed_memory
 from explicans.metrics.bleu import bleu
 from explicans.models import unwrap
 from explicans.models.explainer.drafting import Request
 from explicans.models.model import DataOptions
+from explicans.models.prover.pipeline import ProverPipeline
+from explicans.models.prover.vectors import Vectors
 from explicans.models.train import load_recipe
 from explicans.models.vae import training_data
 from explicans.text.records import Pair
@@ -29,31 +38,35 @@ from explicans.training.batches import training_batches
 from explicans.training.loop import Run, Trainer
 
 
-def matrix_flops() -> float:
-    """The best rate of a large float32 product, on all threads."""
-    a, best = torch.randn(1_536, 1_536), 0.0
-    for _ in range(6):
-        began = time.perf_counter()
-        a @ a
-        best = max(best, 2 * len(a) ** 3 / (time.perf_counter() - began))
-    return best
+def scaled(
+    run: Callable[[Sequence], Sequence], items: Sequence, sizes: list[int], chunk: int = CHUNK
+) -> list[dict]:
+    run(items[-2:])
+    figures = []
+    for size in sizes:
+        forget()
+        rows = chunks(islice(cycle(items), size), chunk)
+        figures.append(measured(lambda rows=rows: deque(map(run, rows), 0), size))
+    return figures
 
 
-def scaled(run: Callable[[Sequence], Sequence], items: Sequence, sizes: list[int]) -> list[dict]:
-    run(items[:2])
-    return [
-        measured(lambda size=size: deque(map(run, chunks(islice(cycle(items), size), CHUNK)), 0), size)
-        for size in sizes
-    ]
+def forget() -> None:
+    """No run may gain by an earlier one's answers."""
+    for one in gc.get_objects():
+        if type(one) is NLIClassifier:
+            one._answers.clear()  # noqa: SLF001
+        elif type(one) is Vectors:
+            one._recent.clear()  # noqa: SLF001
+        elif type(one) is ProverPipeline:
+            one.index.cache_clear()
 
 
-def share(run: Callable[[Sequence], object], items: Sequence, figures: dict) -> dict:
-    """The job's matrix products a second, as a share of the machine's. Fused attention is not counted."""
-    with FlopCounterMode(display=False) as counter:
-        run(list(islice(cycle(items), figures["rows"])))
-    rate = counter.get_total_flops() / figures["seconds"]
-    best = matrix_flops()
-    return {"share": rate / best, "gflops": best / 1e9}
+def recorded(run: Callable[[Sequence], Sequence], items: Sequence, sizes: list[int], chunk: int) -> dict:
+    figures = scaled(run, items, sizes, chunk)
+    forget()
+    found = passes(lambda: deque(map(run, chunks(islice(cycle(items), sizes[0]), chunk)), 0))
+    folders = {name: str(backbone_folder(name)) for name in found["read"]}
+    return {"figures": figures, "passes": found | {"folders": folders, "rows": sizes[0]}}
 
 
 def explain(model: str, pairs: list[list[str]], sizes: list[int]) -> dict:
@@ -71,32 +84,53 @@ def explain(model: str, pairs: list[list[str]], sizes: list[int]) -> dict:
         classifying.append(time.perf_counter() - began)
         return result
 
-    with patch.object(Request, "next_drafts", lambda case, ahead=1: range(len(case.drafts), 1)):
-        with patch.object(network.classifier, "forward", timed):
-            once = measured(lambda: drafts.extend(fast(usual)), len(usual))
-        counted = share(fast, usual, once)
+    one_draft = patch.object(Request, "next_drafts", lambda case, ahead=1: range(len(case.drafts), 1))
+    with one_draft, patch.object(network.classifier, "forward", timed):
+        once = measured(lambda: drafts.extend(fast(usual)), len(usual))
     sources = [source.generator_ids for source in network.sources(usual)]
-    return counted | {
+    return {
         "whole": whole,
         "once": [once],
         "generation": [once | {"seconds": once["seconds"] - sum(classifying)}],
         "classifier": recipe.classifier.name,
         "writer": recipe.writer.name,
-        "pieces": list(map(network.writer.subwords.tokenizer.convert_ids_to_tokens, sources)),
+        "pieces": [list(map(network.writer.subwords.backend.id_to_token, ids)) for ids in sources],
         "lengths": list(map(len, network.writer.target_ids([one.text for one in drafts]))),
     }
+
+
+def classify(model: str, texts: list[str], tokens: int, sizes: list[int]) -> dict:
+    """Pairs of about that many tokens, cut from running text."""
+    classifier = NLIClassifier(model)
+    ids = classifier.subwords.bare(" ".join(texts))
+    runs = [ids[start : start + tokens - 3] for start in range(0, len(ids) - tokens, tokens)]
+    pairs = [Pair(classifier.subwords.text(run[:-12]), classifier.subwords.text(run[-12:])) for run in runs]
+    return recorded(classifier.probabilities, pairs, sizes[:1], CHUNK)
+
+
+def checked(model: str, pairs: list[list[str]], sizes: list[int]) -> dict:
+    return recorded(Explainer.load(model, device="cpu").explain, pairs, sizes, explaining.CHECKED_CHUNK)
+
+
+def check(model: str, cases: list[list[str]], sizes: list[int]) -> dict:
+    return recorded(Checker.load(model, device="cpu").check, cases, sizes, checking.CHUNK)
+
+
+def prove(model: str, problems: list[list], sizes: list[int]) -> dict:
+    with TemporaryDirectory() as cache, patch.dict(os.environ, EXPLICANS_CACHE=cache):
+        return recorded(Prover.load(model, device="cpu").prove, problems, sizes, proving.CHUNK)
 
 
 def tag(model: str, sentences: list[str], sizes: list[int]) -> dict:
     tagger = RoleTagger.load(model, device="cpu")
     figures = scaled(tagger.tag, sentences, sizes)
-    return {"tag": figures, **share(tagger.tag, sentences, figures[0])}
+    return {"tag": figures}
 
 
 def encode(model: str, sentences: list[str], sizes: list[int]) -> dict:
     vae = SentenceVAE.load(model, device="cpu")
     figures = scaled(vae.encode, sentences, sizes)
-    return {"encode": figures, **share(vae.encode, sentences, figures[0])}
+    return {"encode": figures}
 
 
 def decode(model: str, sentences: list[str], sizes: list[int]) -> dict:
@@ -106,7 +140,7 @@ def decode(model: str, sentences: list[str], sizes: list[int]) -> dict:
     figures = scaled(vae.decode, z, sizes)
     plain = [[plain_sentence(sentence)] for sentence in sentences]
     trained = sum(p.numel() for p in unwrap(vae).network.parameters() if p.requires_grad)
-    return share(vae.decode, z, figures[0]) | {
+    return {
         "decode": figures,
         "single": measured(lambda: [vae.decode(one) for one in z[:8]], len(z[:8])),
         "bleu": bleu(vae.decode(z), plain).value,
@@ -135,4 +169,4 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", ExplicansWarning)
     reuse_freed_memory()
     collect_less_often()
-    serve(explain, tag, encode, decode, train)
+    serve(explain, classify, checked, check, prove, tag, encode, decode, train)

@@ -1,10 +1,12 @@
-"""Stock transformers on the explainer's backbones: the classifier, then `generate`."""
+"""Stock transformers in float32 on our backbones, in sorted batches."""
 
 import torch
 from measuring import measured, serve, sorted_batches
-from transformers import AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, AutoTokenizer
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, AutoTokenizer
+from transformers.modeling_outputs import BaseModelOutput
 
-BATCH = 32
+BATCH, BATCH_TOKENS = 32, 2_048
 
 
 def explain(
@@ -38,5 +40,46 @@ def explain(
     return {"explain": [measured(lambda size=size: work(size), size) for size in sizes]}
 
 
+def replay(read: dict, written: dict, folders: dict, rows: int) -> dict:
+    """The passes of `recording.py`, all known beforehand, and none of the work between them."""
+    models = {
+        name: (AutoModelForSeq2SeqLM if name in written else AutoModel).from_pretrained(
+            folder, dtype=torch.float32
+        )
+        for name, folder in folders.items()
+    }
+
+    def reading(model, texts: list[list[int]]) -> None:
+        waiting = sorted(texts, key=len)
+        while waiting:
+            size = min(BATCH, max(BATCH_TOKENS // len(waiting[-1]), 1))
+            ids = pad_sequence(list(map(torch.tensor, waiting[-size:])), batch_first=True, padding_value=-1)
+            model(input_ids=ids.clamp(min=0), attention_mask=(ids >= 0).long())
+            del waiting[-size:]
+
+    def writing(model, drafts: list[list[int]], beams: int) -> None:
+        for batch in sorted_batches([source for source, _, _ in drafts], BATCH):
+            sources, ends, _ = torch.tensor([drafts[at] for at in batch]).T
+            mask, longest = torch.arange(sources.max()) < sources[:, None], int(ends.max())
+            model.generate(
+                encoder_outputs=BaseModelOutput(0.1 * torch.randn(*mask.shape, model.config.d_model)),
+                attention_mask=mask.long(),
+                num_beams=beams,
+                min_new_tokens=longest,
+                max_new_tokens=longest,
+            )
+
+    @torch.inference_mode()
+    def work(most: int | None = None) -> None:
+        for name, texts in read.items():
+            reading(models[name].encoder if name in written else models[name], texts[:most])
+        for name, drafts in written.items():
+            for beams in {one[2] for one in drafts}:
+                writing(models[name], [one for one in drafts if one[2] == beams][:most], beams)
+
+    work(2)
+    return {"replay": [measured(work, rows)]}
+
+
 if __name__ == "__main__":
-    serve(explain)
+    serve(explain, replay)

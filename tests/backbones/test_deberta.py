@@ -18,7 +18,8 @@ V3 = {
 
 
 @pytest.mark.parametrize("change", [{}, {"share_att_key": False}])
-def test_the_classifier_gives_what_transformers_gives(tmp_path, tiny_bert, change):
+def test_the_classifier_gives_what_transformers_gives(tmp_path, tiny_bert, change, monkeypatch):
+    monkeypatch.setenv("EXPLICANS_FLOAT32", "1")
     labels = dict(enumerate(["contradiction", "entailment", "neutral"]))
     shape = {"hidden_size": 24, "pooler_hidden_size": 24, "num_attention_heads": 3, "intermediate_size": 32}
     config = DebertaV2Config(

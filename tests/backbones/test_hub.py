@@ -14,6 +14,7 @@ from huggingface_hub import constants
 from safetensors.torch import load_file
 
 from explicans import ExplicansWarning, Judge, ModelError
+from explicans.backbones import subwords
 from explicans.backbones.hub import REVISIONS, backbone_folder, pinned
 from explicans.backbones.nli import NLIClassifier
 from explicans.text.records import Pair
@@ -70,6 +71,7 @@ def hub(monkeypatch, tmp_path, tiny_nli):
             constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/resolve/{revision}/{filename}"
         )
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "assets"))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -112,6 +114,35 @@ def test_a_lost_file_is_named_offline_and_fetched_again_online(
         offline.setattr(constants, "HF_HUB_OFFLINE", True)
         with pytest.raises(ModelError, match=f"'{NAME}' is incomplete: {file} is missing or cut off"):
             answer(NAME)
+    assert answer(NAME) == answer(tiny_nli)
+
+
+def test_the_first_use_says_what_it_fetches_and_how_large_that_is(hub, tiny_nli, tmp_path, capsys):
+    more = shutil.copytree(tiny_nli, tmp_path / "more")
+    (more / "vocab.txt").write_bytes(bytes(3_000_000))
+    (more / "tf_model.h5").write_bytes(bytes(5_000_000))
+    hub.repositories["someone/more"] = {OLD: more}
+    assert not (backbone_folder("someone/more") / "tf_model.h5").exists()
+    assert "Fetching 'someone/more' (3 MB) from Hugging Face" in capsys.readouterr().err
+    backbone_folder("someone/more")
+    assert not capsys.readouterr().err
+
+
+@pytest.mark.parametrize("harm", [lambda path: None, Path.unlink, cut])
+def test_what_was_remembered_of_a_backbone_is_made_again_if_it_is_lost(hub, tiny_deberta, tmp_path, harm):
+    hub.repositories["someone/deberta"] = {OLD: tiny_deberta}
+    first = answer("someone/deberta")
+    kept = {path: path.read_bytes() for path in (tmp_path / "assets").rglob("*.json")}
+    assert len(kept) == 3  # its config, tokenizer and outline
+    for path in kept:
+        harm(path)
+    subwords._parts.cache_clear()
+    assert answer("someone/deberta") == first == answer(tiny_deberta)
+    assert all(json.loads(path.read_bytes()) for path in kept)
+
+
+def test_a_cache_that_cannot_be_written_costs_only_time(hub, tiny_nli, tmp_path):
+    (tmp_path / "assets").write_text("a file")
     assert answer(NAME) == answer(tiny_nli)
 
 

@@ -1,4 +1,5 @@
 import shutil
+from random import Random
 
 import pytest
 import torch
@@ -10,7 +11,9 @@ from transformers import (
 )
 
 from explicans import InputError, ModelError
+from explicans.backbones import nli
 from explicans.backbones.nli import NLIClassifier
+from explicans.nn.devices import has_bfloat16
 from explicans.nn.tokens import pad
 from explicans.text.records import Pair
 
@@ -64,11 +67,42 @@ def test_it_is_loaded_once_a_process(tiny_nli):
     assert NLIClassifier.shared(str(tiny_nli), torch.device("cpu")) is first
 
 
-def test_bfloat16_is_used_only_on_request_and_only_rounds(tiny_nli, monkeypatch):
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_bf16": True})
-    classifier, pairs = NLIClassifier(str(tiny_nli)).eval(), list(map(Pair, PREMISES, HYPOTHESES))
+def sentences(count):
+    random, words = Random(0), " ".join(PREMISES + HYPOTHESES).split()
+    return [" ".join(random.choices(words, k=random.randint(1, 60))) for _ in range(count)]
+
+
+def test_bfloat16_only_rounds_and_is_used_only_where_the_cpu_has_it(tiny_deberta, monkeypatch):
+    classifier, pairs = NLIClassifier(str(tiny_deberta)), list(map(Pair, PREMISES, HYPOTHESES))
+    monkeypatch.setenv("EXPLICANS_FLOAT32", "1")
     exact = classifier.probabilities(pairs)
-    monkeypatch.setenv("EXPLICANS_BFLOAT16", "1")
-    assert 0 < abs(classifier.probabilities(pairs) - exact).max() < 0.05
+    monkeypatch.delenv("EXPLICANS_FLOAT32")
+    assert (0 < abs(classifier.probabilities(pairs) - exact).max() < 0.02) == has_bfloat16(classifier.device)
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
     assert (classifier.probabilities(pairs) == exact).all()
+
+
+@pytest.mark.skipif(not has_bfloat16(torch.device("cpu")), reason="this CPU has no bfloat16")
+def test_in_bfloat16_a_pair_gives_the_same_bits_alone_or_in_any_batch():
+    classifier = NLIClassifier("cross-encoder/nli-deberta-v3-xsmall")
+    pairs = list(map(Pair, sentences(12), sentences(12)[::-1]))
+    rows = classifier.ids([one.premise for one in pairs], [one.hypothesis for one in pairs])
+    together, states = classifier(pad(rows), rounded=True)[0], classifier.token_states(pairs, [3])
+    for pair, ids, logits, own in zip(pairs, rows, together, states, strict=True):
+        assert torch.equal(classifier(pad([ids]), rounded=True)[0][0], logits)
+        assert torch.equal(classifier.token_states([pair], [3])[0], own)
+
+
+def test_no_pair_is_worked_twice_until_it_is_forgotten(tiny_nli, monkeypatch):
+    classifier, worked = NLIClassifier(str(tiny_nli)), []
+    forward, (a, b, c) = (
+        classifier.forward,
+        (Pair(text, "ice") for text in ("a dog", "the cat", "a girl runs")),
+    )
+    monkeypatch.setattr(classifier, "forward", lambda *given: worked.extend(given[0].ids) or forward(*given))
+    monkeypatch.setattr(nli, "_REMEMBERED", 2)
+    first = classifier.probabilities([a, b, a])
+    assert (classifier.probabilities([c, b])[1] == first[1]).all()
+    assert len(worked) == 3
+    assert classifier.probabilities([a])[0] == pytest.approx(first[2], abs=1e-6)
+    assert len(worked) == 4

@@ -7,11 +7,13 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
-from transformers import AutoModel
+from transformers import AutoTokenizer, ByT5Tokenizer
 
 from explicans import InputError, ModelError
 from explicans.backbones import pretrained
-from explicans.backbones.pretrained import Backbone, backbone_fingerprints, load_backbone, merge_adapters
+from explicans.backbones.adapters import merge_adapters
+from explicans.backbones.hub import REVISIONS, backbone_folder
+from explicans.backbones.pretrained import Backbone, backbone_fingerprints, load_backbone
 from explicans.backbones.subwords import Subwords
 from explicans.nn.devices import choose_device
 from explicans.training.weights import own_state
@@ -27,7 +29,7 @@ def subwords(tiny_bert):
 
 
 def loaded(folder, **options):
-    return load_backbone(AutoModel, Backbone(name=str(folder), **options))
+    return load_backbone("AutoModel", Backbone(name=str(folder), **options))
 
 
 def fingerprint(folder, **options):
@@ -43,7 +45,7 @@ def altered(source, target, change):
 @settings(derandomize=True, deadline=None)
 @given(words=st.lists(WORD, min_size=1, max_size=6))
 def test_each_word_starts_at_its_own_first_subword(subwords, words):
-    pieces = [subwords.tokenizer(word, add_special_tokens=False).input_ids for word in words]
+    pieces = list(map(subwords.bare, words))
     ids, starts = subwords.align(words)
     assert ids[1:-1] == [piece for word in pieces for piece in word]
     assert starts == [1 + sum(map(len, pieces[:index])) if own else 0 for index, own in enumerate(pieces)]
@@ -53,6 +55,24 @@ def test_each_word_starts_at_its_own_first_subword(subwords, words):
 def test_a_special_tokens_name_stays_text(request, backbone, mark):
     (ids,) = Subwords(str(request.getfixturevalue(backbone)))([f"a {mark} dog"])
     assert ids.count(ids[-1]) == 1
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in REVISIONS if "bert-base" not in name and "/gpt2" not in name]
+)
+def test_subwords_are_those_of_transformers(name):
+    own, stock = Subwords(name), AutoTokenizer.from_pretrained(backbone_folder(name))
+    texts = ["  Caf\u00e9s  don't\topen , ever. ", "\ufb01ve \u2603 x-rays\n\u4e2d"]
+    assert own(texts) == stock(texts).input_ids
+    assert own(texts, texts[::-1]) == stock(texts, texts[::-1]).input_ids
+    assert [own.text(ids) for ids in own(texts)] == stock.decode(own(texts))
+
+
+def test_a_tokenizer_that_is_written_in_python(tmp_path):
+    ByT5Tokenizer().save_pretrained(tmp_path)
+    own = Subwords(str(tmp_path))
+    assert own(["ab"]) == [[100, 101, own.marks.eos]]
+    assert (own.text(own.bare("ab")), own.vocabulary()["a"]) == ("ab", 100)
 
 
 def test_what_the_vocabulary_lacks(subwords):

@@ -89,9 +89,9 @@ def test_only_results_that_still_hold_are_reused(cli, jobs, trained, tmp_path, m
 # Several commands in one launch, since most of a launch is spent importing.
 LAUNCHED = """
 import json, os, sys
-from explicans.cli import coding, explain, main, tag
+from explicans.cli import check, coding, explain, main, prove, tag
 
-coding.CHUNK = explain.CHUNK = tag.CHUNK = 5
+check.CHUNK = coding.CHUNK = explain.CHUNK = prove.CHUNK = tag.CHUNK = 5
 statuses = []
 for words in json.loads(sys.argv[1]):
     sys.argv[1:] = words
@@ -105,7 +105,9 @@ with open("statuses" + os.environ["RANK"], "w") as file:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
-def test_two_processes_give_what_one_gives(cli, jobs, toy_recipes, toy_propbank, tmp_path, monkeypatch):
+def test_two_processes_give_what_one_gives(
+    cli, jobs, toy_recipes, toy_propbank, toy_claims, trained, tmp_path, monkeypatch
+):
     faulty = tmp_path / "faulty.csv"  # the second process is dealt the fourth row
     faulty.write_text("premise,hypothesis\n" + "ice,water\n" * 3 + "ice," + "a " * 600 + "\nice,water\n")
     # Each process draws its own dropout. Batches of three are shared unevenly, and some shares have no verb.
@@ -113,6 +115,9 @@ def test_two_processes_give_what_one_gives(cli, jobs, toy_recipes, toy_propbank,
     train += ["--set", "encoder.dropout=0", "--set", "training.batch_size=3"]
     sentences = tmp_path / "sentences.txt"  # each process is dealt one that the model refuses
     sentences.write_text("\n".join(["the dog runs", TOO_LONG, TOO_LONG, "a " * 300, *["ice melts"] * 9]))
+    hypotheses, facts = tmp_path / "hypotheses.csv", tmp_path / "facts.txt"
+    hypotheses.write_text("hypothesis\nA heron has feathers.\nA heron has fur.\nA newt is an amphibian.\n")
+    facts.write_text("A heron is a kind of bird.\nBirds have feathers.\nA newt is an amphibian.\n")
     commands = [
         [*train, "-o", "model"],
         [*jobs["explain"], "-o", "explained.jsonl"],
@@ -121,13 +126,15 @@ def test_two_processes_give_what_one_gives(cli, jobs, toy_recipes, toy_propbank,
         [*jobs["explain"], "-i", faulty, "-o", "faulty.jsonl"],
         [*jobs["explain"], "-i", faulty, "-o", "marked.jsonl", "--keep-going"],
         [*jobs["encode"], "-i", sentences, "-o", "gaps.npy", "--keep-going"],
+        ["check", "-i", toy_claims, "--model", trained("checker"), "-o", "checked.jsonl"],
+        ["prove", "-i", hypotheses, "--facts", facts, "-o", "proved.jsonl"],
     ]
     commands = [[*map(str, words), "--device", "cpu"] for words in commands]
     one, two = tmp_path / "one", tmp_path / "two"
     for folder in (one, two):
         folder.mkdir()
     monkeypatch.chdir(one)
-    statuses = [0, 0, 0, 0, 1, 1, 1]
+    statuses = [0, 0, 0, 0, 1, 1, 1, 0, 0]
     assert [cli(*words).status for words in commands] == statuses
 
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -149,12 +156,16 @@ def test_two_processes_give_what_one_gives(cli, jobs, toy_recipes, toy_propbank,
         text=True,
     )
     assert launch.returncode == 0, launch.stderr
-    assert [json.loads((two / f"statuses{rank}").read_text()) for rank in "01"] == [statuses, [0] * 7]
+    assert [json.loads((two / f"statuses{rank}").read_text()) for rank in "01"] == [statuses, [0] * 9]
     assert launch.stderr.count("error: faulty.csv, row 5") == 1
 
     expected, found = (load_file(folder / "model" / "checkpoint.safetensors") for folder in (one, two))
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-3)
     assert contents(two / "tagged.jsonl") == contents(one / "tagged.jsonl")
+    for name, column in (("checked.jsonl", "support"), ("proved.jsonl", "confidence")):
+        alone, shared = ([row[column] for row in contents(folder / name)] for folder in (one, two))
+        assert len(set(alone)) > 2
+        assert shared == pytest.approx(alone, abs=1e-5)
     for name in ("z.npy", "gaps.npy"):
         np.testing.assert_allclose(np.load(two / name), np.load(one / name), atol=1e-5)
     assert np.isnan(np.load(two / "gaps.npy")).all(1).nonzero()[0].tolist() == [1, 2, 3]

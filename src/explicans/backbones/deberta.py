@@ -1,4 +1,4 @@
-"""DeBERTa-v3's encoder, frozen, layer by layer. All knowledge of DeBERTa's layers is here.
+"""A DeBERTa-v3 classifier, layer by layer. All knowledge of DeBERTa's layers is here.
 
 transformers projects all 512 relative positions in every layer of every pass, and scores every token against
 each. This walk projects them once, and scores only the distances that a batch holds. Tests hold them equal.
@@ -6,24 +6,36 @@ each. This walk projects them once, and scores only the distances that a batch h
 
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from math import log
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from explicans.backbones.adapters import adapted_weight, through
+from explicans.backbones.bert import normed
+from explicans.nn.products import Rounded, linear
 from explicans.nn.tokens import Tokens
+
+_Product = Callable[[Tensor], Tensor]
 
 
 def is_deberta_v3(config: Any) -> bool:
     return bool(
         config.model_type == "deberta-v2"
-        and getattr(config, "relative_attention", False)
+        and config.relative_attention
         and getattr(config, "share_att_key", False)
+        and getattr(config, "position_buckets", 0) > 0
+        and getattr(config, "norm_rel_ebd", "") == "layer_norm"
+        and getattr(config, "embedding_size", config.hidden_size) == config.hidden_size
         and set(config.pos_att_type or ()) == {"c2p", "p2c"}
-        and not getattr(config, "conv_kernel_size", 0)
-        and not config.type_vocab_size
+        and config.hidden_act == config.pooler_hidden_act == "gelu"
+        and not (
+            getattr(config, "conv_kernel_size", 0) or config.type_vocab_size or config.position_biased_input
+        )
     )
 
 
@@ -33,58 +45,144 @@ def tunable(path: str, lowest: int) -> bool:
     return bool(found and int(found[1]) >= lowest and not path.endswith(("query_proj", "key_proj")))
 
 
+class _Products(NamedTuple):
+    query: _Product
+    key: _Product
+    value: _Product
+    mixing: _Product
+    up: _Product  # with its activation
+    down: _Product
+
+
+class _Group(NamedTuple):
+    """Rows that attend in one step."""
+
+    buckets: Tensor  # [T, T], of query less key, counted from the first of `window`
+    window: slice  # of the relative positions
+    padding: Tensor  # [B, 1, T]
+
+
 class FrozenDeberta:
+    """With `rounded`, products are in bfloat16, and no row is padded or meets another in any sum."""
+
     def __init__(self, model: Any) -> None:
-        self.model, self.heads = model, model.config.num_attention_heads
+        self.model, self.config, self.encoder = model, model.config, model.deberta.encoder
         self._projected: dict[torch.device, list[tuple[Tensor, Tensor]]] = {}
 
-    def first_state(self, tokens: Tokens, added: Mapping[int, Tensor] | None = None) -> Tensor:
-        """[B, 1, width]. The last layer works on that token alone. `added` joins a layer's input."""
-        return deque(self.states(tokens, first_only=True, added=added), maxlen=1)[0]
+    def classify(
+        self, tokens: Tokens, added: Mapping[int, Tensor] | None = None, rounded: bool = False
+    ) -> tuple[Tensor, Tensor]:
+        """Logits [B, labels], and the state [B, width] that they read. `added` joins a layer's input."""
+        first = deque(self._walk(tokens, added or {}, rounded, first_only=True), maxlen=1)[0]
+        pooler, head = self._widened(self.model.pooler.dense), self._widened(self.model.classifier)
+        parts = first.split(1) if rounded else [first]
+        return torch.cat([head(F.gelu(pooler(part))) for part in parts]), first
 
-    def states(
-        self, tokens: Tokens, first_only: bool = False, added: Mapping[int, Tensor] | None = None
+    def states(self, tokens: Tokens, rounded: bool = False) -> Iterator[Tensor]:
+        """[N, width] after each layer: the real tokens, row after row."""
+        walk = self._walk(tokens, {}, rounded, first_only=False)
+        return walk if rounded else (x[tokens.mask.flatten()] for x in walk)
+
+    def _walk(
+        self, tokens: Tokens, added: Mapping[int, Tensor], rounded: bool, first_only: bool
     ) -> Iterator[Tensor]:
-        """[B, T, width] after each layer."""
-        encoder = self.model.encoder
-        x: Tensor = self.model.embeddings(input_ids=tokens.ids, mask=tokens.mask)
-        positions = self._positions(x.device)
-        length, span = x.shape[1], positions[0][0].shape[2] // 2
-        reach = min(length, span)  # a bucket's number is never more than its distance
-        buckets = encoder.get_rel_pos(x)[0].clamp(-reach, reach - 1) + reach  # [T, T], of query less key
-        padding = torch.where(tokens.mask, 0.0, -torch.inf)[:, None]
-        for number, (layer, projected) in enumerate(zip(encoder.layer, positions, strict=True)):
-            x = x + added[number] if added and number in added else x
-            attention = layer.attention.self
-            asking = x[:, :1] if first_only and layer is encoder.layer[-1] else x
-            queries = self._split(attention.query_proj(asking))
-            keys, values = self._split(attention.key_proj(x)), self._split(attention.value_proj(x))
-            as_keys, as_queries = (part[..., span - reach : span + reach] for part in projected)
-            own = buckets[: asking.shape[1]]
-            bias = _scores(queries, as_keys, own) + _scores(keys, as_queries, own.T).mT + padding
-            queries, keys, values = (part.transpose(1, 2) for part in (queries, keys, values))
-            bias = bias.transpose(0, 1).contiguous()
-            mixed = F.scaled_dot_product_attention(queries, keys, values, bias, scale=_scale(queries))
-            x = layer.attention.output(mixed.transpose(1, 2).flatten(2), asking)
-            x = layer.output(layer.intermediate(x), x)
+        """With `first_only`, the last layer works on each row's first token alone."""
+        tables, eps = self.model.deberta.embeddings, self.config.layer_norm_eps
+        kept = tokens.mask if rounded else torch.ones_like(tokens.mask)
+        lengths = kept.sum(1)
+        masks = [row[row][None] for row in tokens.mask] if rounded else [tokens.mask]
+        groups, sizes = list(map(self._group, masks)), [mask.numel() for mask in masks]
+        x = normed(tables, F.embedding(tokens.ids[kept], tables.word_embeddings.weight).float(), eps)
+        products = self._rounded if rounded else self._exact()
+        steps = zip(self.encoder.layer, products, self._positions(x.device), strict=True)
+        for number, (layer, own, positions) in enumerate(steps):
+            x = x + added[number][kept] if number in added else x
+            given = x.bfloat16() if rounded else x
+            keys, values = (product(given).float().split(sizes) for product in (own.key, own.value))
+            if first_only and number == len(products) - 1:
+                x = given = x[lengths.cumsum(0) - lengths]
+                sizes = list(map(len, masks))
+            parts = zip(own.query(given).float().split(sizes), keys, values, groups, strict=True)
+            mixed = torch.cat([self._attend(*part, positions) for part in parts])
+            x = self._joined(layer.attention.output, x, own.mixing(mixed))
+            x = self._joined(layer.output, x, own.down(own.up(x)))
             yield x
+
+    def _joined(self, part: Any, x: Tensor, gain: Tensor) -> Tensor:
+        return normed(part, x + (part.dropout(gain) if part.training else gain), self.config.layer_norm_eps)
+
+    def _attend(
+        self, queries: Tensor, keys: Tensor, values: Tensor, group: _Group, positions: Sequence[Tensor]
+    ) -> Tensor:
+        shape = len(group.padding), -1, *positions[0].shape[:2]  # [B, T, heads, width / heads]
+        queries, keys, values = queries.view(shape), keys.view(shape), values.view(shape)
+        as_keys, as_queries = (part[..., group.window] for part in positions)
+        own = group.buckets[: queries.shape[1]]
+        bias = _scores(queries, as_keys, own) + _scores(keys, as_queries, own.T).mT + group.padding
+        queries, keys, values = (part.transpose(1, 2) for part in (queries, keys, values))
+        bias = bias.transpose(0, 1).contiguous()
+        mixed = F.scaled_dot_product_attention(queries, keys, values, bias, scale=_scale(queries))
+        return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
+
+    def _group(self, mask: Tensor) -> _Group:
+        """A near distance has a bucket of its own, and far ones share buckets that grow geometrically."""
+        span, farthest = self.config.position_buckets, self.config.max_relative_positions
+        near, farthest = span // 2, farthest if farthest > 0 else self.config.max_position_embeddings
+        at = torch.arange(mask.shape[1])
+        far = ((at.clamp(min=near) / near).log() / log((farthest - 1) / near) * (near - 1)).ceil() + near
+        numbers, distances = torch.where(at <= near, at, far.long()), at[:, None] - at
+        reach = min(int(numbers[-1]) + 1, span)
+        buckets = (numbers[distances.abs()] * distances.sign()).clamp(-reach, reach - 1) + reach
+        padding = torch.where(mask, 0.0, -torch.inf)[:, None]
+        return _Group(buckets.to(mask.device), slice(span - reach, span + reach), padding)
+
+    def _exact(self) -> list[_Products]:
+        def own(layer: Any) -> _Products:
+            *attending, up, down = (partial(through, self._widened(one)) for one in _linears(layer))
+            return _Products._make([*attending, lambda x: F.gelu(up(x)), down])
+
+        return list(map(own, self.encoder.layer))
+
+    @cached_property
+    def _rounded(self) -> list[_Products]:
+        return [
+            _Products._make(
+                Rounded(adapted_weight(one), one.bias, gelu=one is layer.intermediate.dense)
+                for one in _linears(layer)
+            )
+            for layer in self.encoder.layer
+        ]
+
+    @staticmethod
+    def _widened(layer: Any) -> Any:
+        """A checkpoint in half precision stays so until a layer is needed in float32."""
+        if layer.weight.dtype != torch.float32:
+            with torch.inference_mode(False):
+                layer.float()
+        return layer
 
     def _positions(self, device: torch.device) -> list[tuple[Tensor, Tensor]]:
         """Each layer's relative positions as keys and as queries, scaled: [heads, width / heads, buckets]."""
         if device not in self._projected:
-            with torch.autocast(device.type, enabled=False):
-                table = self.model.encoder.get_rel_embedding()
+            with torch.autocast(device.type, enabled=False), torch.inference_mode(False), torch.no_grad():
+                table = self.encoder.rel_embeddings.weight.float()
+                table = normed(self.encoder, table, self.config.layer_norm_eps)
 
-                def through(projection: Any) -> Tensor:
-                    rows = self._split(projection(table))
-                    return (rows * _scale(rows)).permute(1, 2, 0)
+                def projected(layer: Any) -> Tensor:
+                    rows = linear(table, layer.weight.float(), layer.bias)
+                    rows = rows.view(len(rows), self.config.num_attention_heads, -1)
+                    return rows.mul_(_scale(rows)).permute(1, 2, 0)
 
-                attentions = [layer.attention.self for layer in self.model.encoder.layer]
-                self._projected[device] = [(through(a.key_proj), through(a.query_proj)) for a in attentions]
+                own = [layer.attention.self for layer in self.encoder.layer]
+                self._projected[device] = [
+                    (projected(one.key_proj), projected(one.query_proj)) for one in own
+                ]
         return self._projected[device]
 
-    def _split(self, x: Tensor) -> Tensor:
-        return torch.unflatten(x, -1, (self.heads, -1))
+
+def _linears(layer: Any) -> tuple[Any, ...]:
+    own, mixing = layer.attention.self, layer.attention.output.dense
+    return own.query_proj, own.key_proj, own.value_proj, mixing, layer.intermediate.dense, layer.output.dense
 
 
 def _scale(x: Tensor) -> float:

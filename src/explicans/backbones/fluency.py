@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import torch
-from transformers import AutoModelForCausalLM
 
 from explicans.backbones.pretrained import Backbone, load_backbone
 from explicans.backbones.subwords import Subwords
@@ -14,13 +13,12 @@ _BATCH_TOKENS = 512
 
 class Fluency:
     def __init__(self, name: str, device: torch.device) -> None:
-        model = load_backbone(AutoModelForCausalLM, Backbone(name=name, tuning="frozen"))
-        self.model, self.tokenizer, self.device = model.to(device).eval(), Subwords(name).tokenizer, device
+        model = load_backbone("AutoModelForCausalLM", Backbone(name=name, tuning="frozen"))
+        self.model, self.subwords, self.device = model.to(device).eval(), Subwords(name), device
 
     def perplexities(self, texts: Sequence[str]) -> list[float]:
         """Each text opens a document, and gets a full stop so that a fragment pays for being one."""
-        encoded = self.tokenizer([f"{text}." for text in texts], add_special_tokens=False).input_ids
-        rows = [[self.tokenizer.bos_token_id, *ids] for ids in encoded]
+        rows = [[self.subwords.marks.bos, *self.subwords.bare(f"{text}.")] for text in texts]
 
         def run(batch: list[int]) -> list[float]:
             ids, mask = pad([rows[index] for index in batch]).to(self.device)

@@ -2,12 +2,12 @@
 
 import json
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-from huggingface_hub import get_cached_repo_tree, is_offline_mode, snapshot_download
+from huggingface_hub import HfApi, RepoFile, get_cached_repo_tree, is_offline_mode, snapshot_download
 from huggingface_hub.errors import CachedRepoTreeNotFoundError, HFValidationError, IncompleteSnapshotError
 from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
 from safetensors import SafetensorError, safe_open
@@ -79,9 +79,13 @@ def snapshot(name: str, patterns: Sequence[str], essential: Sequence[str]) -> Pa
         for path in (folder / file for file in faults):
             path.resolve().unlink(missing_ok=True)  # a cut blob would only be linked again
             path.unlink(missing_ok=True)
-    if not is_offline_mode():
-        print(f"Fetching {quoted(name, 200)} from Hugging Face, for this first use only.", file=sys.stderr)
     try:
+        if not is_offline_mode():
+            size = f"{max(_missing_bytes(name, revision, patterns, folder) / 1e6, 1):,.0f} MB"
+            print(
+                f"Fetching {quoted(name, 200)} ({size}) from Hugging Face, for this first use only.",
+                file=sys.stderr,
+            )
         found = snapshot_download(
             name, revision=revision, allow_patterns=list(patterns), ignore_patterns=_OTHER_RUNTIMES
         )
@@ -112,14 +116,23 @@ def _cached(name: str, revision: str | None) -> Path | None:
         return None
 
 
+def _missing_bytes(name: str, revision: str | None, patterns: Sequence[str], folder: Path | None) -> int:
+    listed = HfApi().list_repo_tree(name, revision=revision, recursive=True)
+    sizes = {file.path: file.size for file in listed if isinstance(file, RepoFile)}
+    return sum(sizes[file] for file in _wanted(sizes, patterns) if not (folder and (folder / file).exists()))
+
+
+def _wanted(files: Iterable[str], patterns: Sequence[str]) -> Iterable[str]:
+    return filter_repo_objects(files, allow_patterns=list(patterns), ignore_patterns=_OTHER_RUNTIMES)
+
+
 def _faults(folder: Path, name: str, patterns: Sequence[str], essential: Sequence[str]) -> list[str]:
     """The files that are missing or cut."""
     try:
         sizes = {file.path: file.size for file in get_cached_repo_tree(name, revision=folder.name)}
     except CachedRepoTreeNotFoundError:
         return [file for file in essential if not (folder / file).exists()] + damaged(folder)
-    wanted = filter_repo_objects(sizes, allow_patterns=list(patterns), ignore_patterns=_OTHER_RUNTIMES)
-    paths = {file: folder / file for file in wanted}
+    paths = {file: folder / file for file in _wanted(sizes, patterns)}
     return [file for file, path in paths.items() if not path.exists() or path.stat().st_size != sizes[file]]
 
 

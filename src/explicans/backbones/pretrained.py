@@ -1,23 +1,30 @@
 """Pretrained networks by name, and how much of each is trained."""
 
 import hashlib
+import json
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Literal, TypeVar
 
 import torch
-import transformers
-from peft import LoraConfig, inject_adapter_in_model
-from peft.tuners.lora import Linear as AdaptedLinear
 from pydantic import Field
-from torch import Tensor, nn
+from torch import nn
 
+from explicans.backbones.adapters import adapt, is_linear
 from explicans.backbones.hub import backbone_folder, damaged
+from explicans.backbones.outlines import filled, outline
+from explicans.backbones.remembering import remembered
 from explicans.nn.config import Config
 from explicans.text.errors import ModelError, quoted
 
 T = TypeVar("T")
+
+_inferring = ContextVar("inferring", default=False)
 
 
 class Backbone(Config):
@@ -27,33 +34,82 @@ class Backbone(Config):
     dropout: float | None = Field(None, ge=0, lt=1)  # by default, the backbone's own
 
 
+@contextmanager
+def for_inference() -> Iterator[None]:
+    """What is loaded within this block will not be trained."""
+    before = _inferring.set(True)
+    try:
+        yield
+    finally:
+        _inferring.reset(before)
+
+
+def read_config(name: str) -> SimpleNamespace:
+    """With transformers' defaults filled in."""
+    folder = backbone_folder(name)
+
+    def read() -> Any:
+        config = from_folder(auto("AutoConfig"), name, folder)
+        aliases = {key: getattr(config, key, None) for key in config.attribute_map}
+        return json.loads(config.to_json_string(use_diff=False)) | aliases
+
+    return SimpleNamespace(**remembered(name, folder, "config", read))
+
+
 def load_backbone(
-    architecture: Any, backbone: Backbone, adapted: Callable[[str], bool] = lambda _: True, **options: Any
+    architecture: str,
+    backbone: Backbone,
+    adapted: Callable[[str], bool] = lambda _: True,
+    walked: Callable[[Any], bool] = lambda _: False,
+    **options: Any,
 ) -> Any:
-    """`architecture` is one of transformers' Auto classes. `adapted` picks linear layers by their paths."""
-    name, options = backbone.name, {"dtype": torch.float32, "output_loading_info": True, **options}
-    model, report = from_folder(architecture.from_pretrained, name, backbone_folder(name), **options)
+    """`architecture` names one of transformers' Auto classes. `adapted` picks linear layers by their paths.
+
+    `walked` says of a config whether the caller runs such layers itself. For inference it then gets `Layers`.
+    """
+    name, folder = backbone.name, backbone_folder(backbone.name)
+    stock, plan = cache(lambda: _stock(architecture, backbone, folder, options)), None
+
+    def outlined() -> dict[str, Any] | None:
+        model, random = stock()
+        found = outline(model, folder, random)
+        return found and found | {"fingerprint": _fingerprint(model, random)}
+
+    if _inferring.get() and backbone.tuning != "full" and walked(config := read_config(name)):
+        plan = remembered(name, folder, f"{architecture} {options}", outlined)
+    model: Any = filled(plan, folder, config) if plan else stock()[0]
     if backbone.tuning != "full":  # taken now, before adapters are merged in or the weights change device
-        model.borrowed_weights = {name: _fingerprint(model, report["missing_keys"])}
-        if random := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
-            raise ModelError(
-                f"the backbone {quoted(name, 200)} has no weights for {random[0]}, which would stay random: "
-                f"its files are incomplete, or it is no {type(model).__name__}"
-            )
+        model.borrowed_weights = {name: plan["fingerprint"] if plan else _fingerprint(*stock())}
     if backbone.dropout is not None:
         _set_dropout(model, backbone.dropout)
     model.requires_grad_(backbone.tuning == "full")
     if backbone.tuning == "adapters":
-        linear = (nn.Linear, transformers.pytorch_utils.Conv1D)
-        paths = (path for path, layer in model.named_modules() if isinstance(layer, linear))
+        paths = (path for path, layer in model.named_modules() if is_linear(layer))
         targets = [path for path in paths if adapted(path) and not path.startswith(("lm_head", "pooler"))]
         if not targets:
             raise ModelError(f"the recipe leaves the backbone {quoted(name, 200)} no layer to adapt")
-        transposed = not isinstance(model.get_submodule(targets[0]), nn.Linear)
-        rank = backbone.rank
-        config = LoraConfig(r=rank, lora_alpha=rank, target_modules=targets, fan_in_fan_out=transposed)
-        inject_adapter_in_model(config, model)
+        adapt(model, targets, backbone.rank)
     return model
+
+
+def _stock(
+    architecture: str, backbone: Backbone, folder: Path, options: dict[str, Any]
+) -> tuple[Any, set[str]]:
+    """transformers' own model, and the weights that its checkpoint lacks."""
+    options = {"dtype": torch.float32, "output_loading_info": True, **options}
+    model, report = from_folder(auto(architecture), backbone.name, folder, **options)
+    random = sorted(key for key in report["missing_keys"] if not key.startswith("pooler."))
+    if random and backbone.tuning != "full":
+        raise ModelError(
+            f"the backbone {quoted(backbone.name, 200)} has no weights for {random[0]}, which would stay "
+            f"random: its files are incomplete, or it is no {type(model).__name__}"
+        )
+    return model, set(report["missing_keys"])
+
+
+def auto(name: str) -> Any:
+    """The loader of one of transformers' Auto classes. Its import takes seconds, so it waits until now."""
+    return getattr(import_module("transformers"), name).from_pretrained
 
 
 def backbone_fingerprints(network: nn.Module) -> dict[str, str]:
@@ -62,21 +118,6 @@ def backbone_fingerprints(network: nn.Module) -> dict[str, str]:
     for part in network.modules():
         found |= vars(part).get("borrowed_weights", {})
     return found
-
-
-def merge_adapters(network: nn.Module) -> None:
-    """Fold adapters into their layers, so that inference pays nothing for them. They can still be saved."""
-    for layer in network.modules():
-        if isinstance(layer, AdaptedLinear):
-            layer.merge()
-
-
-def adapted_weight(layer: Any) -> Tensor:
-    """A linear layer's weight with its adapter in it, whether or not they have been merged."""
-    weight: Tensor = layer.weight
-    if isinstance(layer, AdaptedLinear) and not layer.merged:
-        return weight + layer.get_delta_weight("default")
-    return weight
 
 
 def _fingerprint(model: nn.Module, random: Collection[str]) -> str:
@@ -118,7 +159,7 @@ def from_folder(load: Callable[..., T], name: str, folder: Path, **options: Any)
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Hush transformers' bars and its notes on checkpoint layout, on which a user of ours cannot act."""
-    log: Any = transformers.logging
+    log = import_module("transformers").logging
     level, bars = log.get_verbosity(), log.is_progress_bar_enabled()
     log.set_verbosity_error()
     log.disable_progress_bar()

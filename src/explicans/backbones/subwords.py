@@ -6,12 +6,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from transformers import AutoTokenizer
+from tokenizers import Tokenizer
 
 from explicans.backbones.hub import backbone_folder
-from explicans.backbones.pretrained import from_folder
+from explicans.backbones.pretrained import auto, from_folder
+from explicans.backbones.remembering import remembered
 from explicans.text.errors import ModelError, quoted, warn
 from explicans.text.words import plain_quotes
 
@@ -19,20 +20,53 @@ _SAMPLE = """The quick dog isn't sleeping: Two WOMEN, 37 herons and a zookeeper 
 of photosynthesis; nobody knows whether evaporation causes friction, or if a man is a kind of animal!"""
 
 
+class Marks(NamedTuple):
+    """A tokenizer's own tokens. Each but `every` is an id, or None."""
+
+    every: dict[str, int]
+    unk: Any
+    pad: Any
+    bos: Any
+    eos: Any
+    cls: Any
+    sep: Any
+    mask: Any
+
+
 class Subwords:
-    """A backbone's tokenizer. A special token's name in a user's text, such as `</s>`, stays text."""
+    """A backbone's tokenizer. A special token's name in a user's text, such as `</s>`, stays text.
+
+    transformers builds it once, and the `backend` then does the work, where the tokenizer has one.
+    """
 
     def __init__(self, name: str) -> None:
         folder = backbone_folder(name)
-        self.tokenizer = _tokenizer(name, folder, *(path.stat().st_mtime_ns for path in folder.iterdir()))
-        self._special = re.compile("|".join(map(re.escape, self.tokenizer.all_special_tokens)))
+        self._files = name, folder, tuple(path.stat().st_mtime_ns for path in folder.iterdir())
+        self.backend, self.marks, self.size, self._tidies = _parts(*self._files)
+        self._special = re.compile("|".join(map(re.escape, self.marks.every)))
 
     def __call__(self, texts: Sequence[str], seconds: Sequence[str] | None = None) -> list[list[int]]:
-        if not texts:
-            return []
-        encoded = self.tokenizer(self.escaped(texts), seconds and self.escaped(seconds), verbose=False)
-        ids: list[list[int]] = encoded.input_ids
-        return ids
+        first, second = self.escaped(texts), self.escaped(seconds or ())
+        if self.backend:
+            given = list(zip(first, second, strict=True)) if second else first
+            return [one.ids for one in self.backend.encode_batch_fast(given)]
+        return _stock(*self._files)(first, second or None, verbose=False).input_ids if texts else []
+
+    def bare(self, text: str) -> list[int]:
+        """Without the backbone's marks around it, and with nothing escaped."""
+        if self.backend:
+            return list(self.backend.encode(text, add_special_tokens=False).ids)
+        return list(_stock(*self._files)(text, add_special_tokens=False, verbose=False).input_ids)
+
+    def text(self, ids: Sequence[int], tidy: bool = True) -> str:
+        """With `tidy`, spaces before punctuation go if the tokenizer's settings say so."""
+        tidy = tidy and self._tidies
+        if self.backend and not tidy:
+            return str(self.backend.decode(list(ids), skip_special_tokens=False))
+        return str(_stock(*self._files).decode(list(ids), clean_up_tokenization_spaces=tidy))
+
+    def vocabulary(self) -> dict[str, int]:
+        return dict((self.backend or _stock(*self._files)).get_vocab())
 
     @property
     def fingerprint(self) -> str:
@@ -41,20 +75,19 @@ class Subwords:
 
     def lacks(self, texts: Sequence[str]) -> list[bool]:
         """Whether some of each text becomes the unknown token."""
-        unknown = self.tokenizer.unk_token_id
-        return [unknown in ids for ids in self(texts)]
+        return [self.marks.unk in ids for ids in self(texts)]
 
     def align(self, words: Sequence[str]) -> tuple[list[int], list[int]]:
         """A sentence's ids, with the backbone's own marks around them, and where each word starts."""
-        encoded = self.tokenizer(self.escaped(words), is_split_into_words=True, verbose=False)
-        starts = {word: index for index, word in reversed(list(enumerate(encoded.word_ids())))}
+        encoded = self.backend.encode(self.escaped(words), is_pretokenized=True)
+        starts = {word: index for index, word in reversed(list(enumerate(encoded.word_ids)))}
         # A word of characters that the tokenizer discards has no subword, and reads the opening mark.
-        return encoded.input_ids, [starts.get(word, 0) for word in range(len(words))]
+        return encoded.ids, [starts.get(word, 0) for word in range(len(words))]
 
     def places(self, *texts: str) -> list[tuple[int, int, int]]:
         """For each subword of a pair: its text's number, or -1 for a mark, and its characters there."""
         plain = list(map(plain_quotes, texts))
-        encoded = self.tokenizer(*self.escaped(plain), return_offsets_mapping=True, verbose=False)
+        encoded = self.backend.encode(*self.escaped(plain))
         breaks = [
             [name.start() + at + 1 for at, name in enumerate(self._special.finditer(one))] for one in plain
         ]
@@ -62,7 +95,7 @@ class Subwords:
             (-1, 0, 0)
             if text is None
             else (text, start - bisect_left(breaks[text], start), end - bisect_left(breaks[text], end))
-            for text, (start, end) in zip(encoded.sequence_ids(), encoded.offset_mapping, strict=True)
+            for text, (start, end) in zip(encoded.sequence_ids, encoded.offsets, strict=True)
         ]
 
     def escaped(self, texts: Sequence[str]) -> list[str]:
@@ -71,9 +104,33 @@ class Subwords:
 
 
 @lru_cache(maxsize=16)
-def _tokenizer(name: str, folder: Path, *modified: int) -> Any:
+def _parts(name: str, folder: Path, modified: tuple[int, ...]) -> tuple[Any, Marks, int, bool]:
     """Shared by the models that use it, until its files are `modified`."""
-    tokenizer = from_folder(AutoTokenizer.from_pretrained, name, folder, split_special_tokens=True)
+
+    def described() -> list[Any]:
+        own = _stock(name, folder, modified)
+        every = {token: own.convert_tokens_to_ids(token) for token in own.all_special_tokens}
+        marks = [every, *(getattr(own, f"{mark}_token_id") for mark in Marks._fields[1:])]
+        backend = own.backend_tokenizer.to_str() if own.is_fast else None
+        return [backend, marks, len(own), bool(own.clean_up_tokenization_spaces)]
+
+    backend, marks, size, tidies = remembered(name, folder, "tokenizer", described)
+    return backend and _backend(backend), Marks(*marks), size, tidies
+
+
+@lru_cache(maxsize=4)
+def _backend(described: str) -> Any:
+    """Backbones of one family have the same."""
+    backend: Any = Tokenizer.from_str(described)
+    backend.no_truncation()
+    backend.no_padding()
+    backend.encode_special_tokens = True
+    return backend
+
+
+@lru_cache(maxsize=16)
+def _stock(name: str, folder: Path, modified: tuple[int, ...]) -> Any:
+    tokenizer = from_folder(auto("AutoTokenizer"), name, folder, split_special_tokens=True)
     # Given none of its files, transformers builds a tokenizer that knows no word, and reports success.
     older = [file for file in tokenizer.vocab_files_names.values() if file != "tokenizer.json"]
     whole = all((folder / file).exists() for file in older) and (older or not tokenizer.vocab_files_names)

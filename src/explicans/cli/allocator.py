@@ -1,5 +1,6 @@
 """The process's allocator and collector are the command's to tune, and never the library's."""
 
+import atexit
 import ctypes
 import gc
 import platform
@@ -18,3 +19,5 @@ def reuse_freed_memory() -> None:
 def collect_less_often() -> None:
     """Importing torch and transformers makes a million lasting objects, which each full collection visits."""
     gc.set_threshold(50_000)
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)  # or Python would go through them several times more as it ends

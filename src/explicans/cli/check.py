@@ -38,7 +38,7 @@ from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, checked_text
 
 _COLOURS = {"supported": "green", "contradicted": "red", "unverified": "yellow"}
 _PAGES = (".html", ".htm")
-_CHUNK = 16  # rows, between which progress is kept
+CHUNK = 16  # rows, between which progress is kept
 _WRITES = "Write an .html report, or a .csv, .tsv, .jsonl, .parquet or .xlsx file."
 _STRICT = "Exit with status 1 unless all is supported, and with 2 after an error."
 
@@ -155,7 +155,7 @@ def _check(asked: CheckOptions, items: Items[Case], title: str) -> bool:
                 labels.add(one[1]["label"])
             yield one
 
-    job = Job(run, _CHUNK, lambda: pipeline().manifest)
+    job = Job(run, CHUNK, lambda: pipeline().manifest)
     as_page = asked.ending in _PAGES
     fate = "listed in the report" if as_page else ""
     # A lone document has no rows to count, and `run` draws its bars.

@@ -24,7 +24,7 @@ _BASES = {
     "unchecked": ("draft", "  (unchecked)"),
     "none": ("draft", "  (no true case can be made for this label)"),
 }
-_CHECKED_CHUNK = 32  # rows, between which progress is shown and kept
+CHECKED_CHUNK = 32  # rows, between which progress is shown and kept
 
 
 @row_command
@@ -89,7 +89,7 @@ def explain(
 
     job = Job(
         run,
-        max((CHUNK if fast else min(CHUNK, _CHECKED_CHUNK)) // samples, 1),
+        max((CHUNK if fast else min(CHUNK, CHECKED_CHUNK)) // samples, 1),
         lambda: (unwrap(explainer()).manifest, samples, label, seed, highlights, fast),
     )
     with streamed(asked, items, job) as results:

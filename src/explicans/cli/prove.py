@@ -20,7 +20,7 @@ from explicans.text.errors import InputError
 from explicans.text.limits import checked_text
 from explicans.text.proofs import Problem, Proof, outline, proof_row, row_proof, verdict
 
-_CHUNK = 16
+CHUNK = 16
 _FACTS = f"A file with a fact a line, or a corpus; it replaces a row's own facts. [default: {DEFAULT_CORPUS}]"
 _USE_ALL = "Every fact is a leaf, as in EntailmentBank's task 1: only the tree is searched for."
 _NOTATION = "Print each tree on one line, in EntailmentBank's notation."
@@ -67,13 +67,14 @@ def prove(
     borrowed = wanting = False
 
     def run(problems: Sequence[Problem]) -> list[Row]:
+        return list(map(proof_row, prover().prove(problems, corpus, use_all)))
+
+    def noted(results: Results[Problem, Row]) -> Results[Problem, Row]:
         nonlocal borrowed, wanting
-        borrowed |= any(one.facts is None for one in problems)
-        proofs = prover().prove(problems, corpus, use_all)
-        wanting |= any(
-            one.facts is None and not own.proved for one, own in zip(problems, proofs, strict=True)
-        )
-        return list(map(proof_row, proofs))
+        for one in results:
+            if not isinstance(one, BadRow) and one[0].value.facts is None:
+                borrowed, wanting = True, wanting or not one[1]["proved"]
+            yield one
 
     def display(item: Item[Problem], row: Row) -> None:
         proof = row_proof(item.value.hypothesis, row)
@@ -84,12 +85,12 @@ def prove(
         if not proof.proved:
             tell(f"{item.place}: {verdict(proof)}" if item.place else verdict(proof), "yellow")
 
-    job = Job(run, _CHUNK, lambda: (prover().identity, corpus, use_all))
+    job = Job(run, CHUNK, lambda: (prover().identity, corpus, use_all))
     with streamed(asked, items, job) as results:
         if picture:
-            _draw(results, picture)
+            _draw(noted(results), picture)
         else:
-            deliver(asked, results, lambda row: [row], display, apart=not notation)
+            deliver(asked, noted(results), lambda row: [row], display, apart=not notation)
     if wanting and facts in (None, DEFAULT_CORPUS):
         tell(_MORE_FACTS)
     elif borrowed and facts is None:

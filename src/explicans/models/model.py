@@ -9,8 +9,9 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import torch
 from torch import nn
 
+from explicans.backbones.adapters import merge_adapters
 from explicans.backbones.hub import pinned
-from explicans.backbones.pretrained import merge_adapters
+from explicans.backbones.pretrained import for_inference
 from explicans.nn.devices import choose_device
 from explicans.text.errors import InputError, ModelError
 from explicans.training.batches import Examples
@@ -91,7 +92,7 @@ class Model(Generic[P]):
         except InputError as error:
             raise ModelError(f"{name} is damaged, or needs a newer explicans: {error}") from None
         # Loading must not move the caller's generator.
-        with torch.random.fork_rng(devices=[]), pinned(manifest.backbone_revisions):
+        with torch.random.fork_rng(devices=[]), pinned(manifest.backbone_revisions), for_inference():
             pipeline = cls._new_pipeline(recipe, target, manifest, contents.card)
             manifest.check_backbones(pipeline.network, manifest.backbones, name)
         restore(pipeline.network, contents.weights, folder)

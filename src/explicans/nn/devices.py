@@ -1,6 +1,3 @@
-import os
-from contextlib import AbstractContextManager, nullcontext
-
 import torch
 
 from explicans.text.errors import InputError, quoted
@@ -27,12 +24,6 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
-
-
-def rounding(device: torch.device) -> AbstractContextManager[object]:
-    """Matrix products in bfloat16, where the user has asked for that and the device has it."""
-    asked = os.environ.get("EXPLICANS_BFLOAT16") == "1" and has_bfloat16(device)
-    return torch.autocast(device.type, torch.bfloat16) if asked else nullcontext()
 
 
 def describe(device: torch.device) -> str:

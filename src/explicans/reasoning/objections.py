@@ -18,7 +18,7 @@ _CONDITION = re.compile(
 )
 _CONNECTIVES = word_set("if when whenever once provided long unless without or only , ;")
 _WHO = re.compile(r"\b(?:who|that|which) (.+)")
-_HOLDING = frozenset(terms("contains made includes consists full filled"))  # these meet no condition
+_HOLDING = "contains made includes consists full filled"  # these meet no condition
 _HEDGES = frozenset({"if", "when", "can", "may", "might", "could", "would", "by"})
 _ABSTRACT = frozenset({"something", "things"})  # such a rule is met in quite other words
 _NEEDING = re.compile(r"\b(?:only|if|when|must|need(?:s|ed)?|require[sd]?|necessary|used|helps?)\b")
@@ -82,7 +82,7 @@ def _skipped(premises: Sequence[str], text: str) -> str:
             continue
         stated, drawn = Counter(terms(rule)), set(terms(text))
         given = Counter(one for other in (*premises[:at], *premises[at + 1 :]) for one in set(terms(other)))
-        if {one for one, count in given.items() if count == 1}.difference(stated, drawn, _HOLDING):
+        if {one for one, count in given.items() if count == 1}.difference(stated, drawn, terms(_HOLDING)):
             continue
         parts = [part for part in re.split(" , and | and | , ", found[1]) if terms(part)]
         own = {part: {one for one in terms(part) if stated[one] == 1} for part in parts}

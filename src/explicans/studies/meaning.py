@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from explicans import probes
-from explicans.backbones.embedder import Embedder
+from explicans.backbones.embedder import MINILM, Embedder
 from explicans.corpora.meaning import analogies, passives, read_rated
 from explicans.metrics.latent.factors import CONTENT_ROLES
 from explicans.metrics.latent.screening import Codes
@@ -26,7 +26,6 @@ from explicans.text.phrases import stem_list
 from explicans.text.records import Sentence
 from explicans.text.words import fingerprint, join_words, plain_words, split_words
 
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _MIDPOINTS, _TRAVERSED = 200, 40  # at most
 LONGEST = 250  # characters; a midpoint that runs on past this counts as none
 _NOISE = 0.5  # standard deviations of each dimension

@@ -28,7 +28,7 @@ FORMAT = 1
 MANIFEST, CARD, CHECKPOINT, LOG = "manifest.json", "README.md", "checkpoint.safetensors", "log.jsonl"
 LOCK = ".lock"
 BUNDLED = Path(__file__).parent.parent / "bundled"
-_LIBRARIES = ("explicans", "torch", "transformers", "peft", "accelerate")
+_LIBRARIES = ("explicans", "torch", "transformers", "accelerate")
 _WEIGHTS = f"weights-{'[0-9a-f]' * 12}.safetensors"
 
 

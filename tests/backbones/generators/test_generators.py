@@ -5,9 +5,10 @@ import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from explicans import InputError, ModelError
+from explicans.backbones.adapters import merge_adapters
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.generators.plain import Seq2SeqGenerator
-from explicans.backbones.pretrained import Backbone, merge_adapters
+from explicans.backbones.pretrained import Backbone
 from explicans.models.explainer.transformer import WordGenerator, build_vocabulary
 from explicans.nn.decoding import Search, decode
 from explicans.nn.tokens import Tokens, pad

@@ -2,12 +2,15 @@ import pytest
 import torch
 from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
+from explicans.backbones.adapters import merge_adapters
 from explicans.backbones.generators import t5
 from explicans.backbones.generators.loading import load_generator
-from explicans.backbones.pretrained import Backbone
+from explicans.backbones.outlines import Layers
+from explicans.backbones.pretrained import Backbone, _set_dropout, backbone_fingerprints, for_inference
 from explicans.nn import decoding
 from explicans.nn.decoding import Search, decode
 from explicans.nn.tokens import pad
+from explicans.training.weights import own_state, restore
 
 SOURCES = ["a dog runs", "the girl sleeps while the bird sings outside", "ice melts \u2603"]
 
@@ -32,13 +35,26 @@ def generator(request, tiny_t5, tmp_path, monkeypatch):
     return generator.eval()
 
 
-def test_reading_for_inference_equals_reading_for_training(generator):
-    source = pad(generator.target_ids(SOURCES))
-    trained = generator.encode(source).states
+@pytest.mark.parametrize("outlined", [False, True])
+def test_inference_equals_transformers_forward_pass(generator, outlined):
+    long = " ".join(SOURCES * 12)  # past the farthest bucket
+    source, target = (pad(generator.target_ids(texts)) for texts in ([*SOURCES, long], [long, *SOURCES]))
+
+    def run(own):
+        encoded = own.encode(source)
+        return encoded.states[source.mask], own.target_logits(encoded, target, None)
+
+    _set_dropout(generator, 0.0)
+    trained, inferring = run(generator.train()), generator.eval()
+    if outlined:
+        with for_inference():
+            inferring = load_generator(Backbone(name=next(iter(backbone_fingerprints(generator))), rank=2))
+        restore(inferring, own_state(generator), "")
+        merge_adapters(inferring.eval())
+        assert isinstance(inferring.t5, Layers)
+        assert backbone_fingerprints(inferring) == backbone_fingerprints(generator)
     with torch.no_grad():
-        inferred = generator.encode(source).states
-    assert trained.requires_grad
-    torch.testing.assert_close(inferred[source.mask], trained[source.mask], atol=1e-4, rtol=1e-4)
+        torch.testing.assert_close(run(inferring), trained, atol=1e-4, rtol=1e-4)
 
 
 @torch.no_grad()
@@ -47,7 +63,7 @@ def test_greedy_search_takes_the_best_of_the_shortlist_and_of_its_own_row(genera
     source, rows = pad(ids), [0, 1, 2]
     source = generator.encode(source)
     greedy, stepper = generator.greedy_stepper(source, None), generator.stepper(source, None)
-    listed = {1, 3, 4, 5, *generator.subwords.tokenizer.convert_tokens_to_ids(["\u2581water", "q"])}
+    listed = {1, 3, 4, 5, *map(generator.subwords.vocabulary().get, ["\u2581water", "q"])}
 
     def kin(row):
         return [id for piece in row for id in generator._kin.get(piece, ())]
@@ -92,7 +108,7 @@ def test_looking_for_ended_rows_less_often_changes_nothing(generator, monkeypatc
     def written(end):
         return decode(generator.stepper(generator.encode(source), None), end, search, [1, 2, 3])
 
-    end = written(-1)[0][0].tokens[2]  # an untrained generator seldom ends of itself
+    end = written(-1)[0][0].tokens[-1]  # an untrained generator seldom ends of itself
     expected = written(end)
     monkeypatch.setattr(decoding, "_steps_a_look", lambda _: 8)
     assert expected[0][0].finished

@@ -1,6 +1,7 @@
 import pytest
 import torch
 import torch.nn.functional as F
+from transformers import AutoTokenizer
 
 from explicans import SentenceVAE
 from explicans.backbones.pretrained import Backbone
@@ -51,7 +52,9 @@ def test_the_encoder_gives_berts_own_pooled_state_whatever_the_padding(tiny_bert
     texts = ["the dog runs", "a cat is a kind of animal"]
     ours = encoder.pooled(pad([encoder.vocabulary.ids(text.split()) for text in texts]))
     for text, state in zip(texts, ours, strict=True):
-        theirs = encoder.model(**encoder.vocabulary.tokenizer(text, return_tensors="pt")).pooler_output[0]
+        theirs = encoder.model(
+            **AutoTokenizer.from_pretrained(tiny_bert)(text, return_tensors="pt")
+        ).pooler_output[0]
         torch.testing.assert_close(state, theirs, atol=1e-5, rtol=1e-4)
 
 

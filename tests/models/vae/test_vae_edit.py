@@ -57,7 +57,7 @@ def test_the_command_removes_a_role(cli):
 @pytest.mark.parametrize("beams", [1, 2])
 def test_a_reserved_piece_is_never_written(vae, monkeypatch, beams):
     own = unwrap(vae)
-    unused = MARKS + own.network.vocabulary.tokenizer.convert_tokens_to_ids("[unused908]")
+    unused = MARKS + own.network.vocabulary.subwords.vocabulary()["[unused908]"]
     sequence = own.network.sequence(Sentence(["wind", "moves", "sand"], ["ARG0", "V", "ARG1"]))
     tokens = pad([[*sequence[:-3], unused, *sequence[-2:]]])
     search = own.recipe.search.model_copy(update={"beams": beams})

@@ -4,7 +4,6 @@ import inspect
 from typing import Any
 
 from torch import Tensor
-from transformers import Cache, DynamicCache
 
 
 def cache_keyword(model: Any) -> str | None:
@@ -24,6 +23,9 @@ class CachedModel:
     """A model whose each call goes on from the last. `slots` [B, *slot_shape] are a first key and value."""
 
     def __init__(self, model: Any, slots: Tensor | None = None) -> None:
+        from transformers import Cache, DynamicCache  # seconds, which models without one can spare
+
+        self._kind = Cache
         self.model, self.keyword = model, str(cache_keyword(model))
         self.cache: Any = None
         if slots is not None:
@@ -37,7 +39,7 @@ class CachedModel:
 
     def __call__(self, **inputs: Any) -> Any:
         output = self.model(**inputs, use_cache=True, **{self.keyword: self.cache})
-        self.cache = next(value for value in output.values() if isinstance(value, Cache))
+        self.cache = next(value for value in output.values() if isinstance(value, self._kind))
         return output
 
     def reorder(self, rows: Tensor) -> None:

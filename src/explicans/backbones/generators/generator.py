@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -103,14 +103,13 @@ class PretrainedGenerator(Generator):
 
     banned: Tensor
 
-    def __init__(self, model: Any, subwords: Subwords) -> None:
+    def __init__(self, subwords: Subwords, width: int, logits: int) -> None:
         super().__init__()
-        tokenizer, size = subwords.tokenizer, len(model.get_output_embeddings().weight)
-        self.subwords, self.width = subwords, model.get_input_embeddings().embedding_dim
-        self.end_id, unknown = tokenizer.eos_token_id, tokenizer.unk_token_id
-        self.unknown_id = None if unknown == self.end_id else unknown  # GPT-2 has one token for both
+        self.subwords, self.width, marks = subwords, width, subwords.marks
+        self.end_id = marks.eos
+        self.unknown_id = None if marks.unk == self.end_id else marks.unk  # GPT-2 has one token for both
         self._enclosing = set(subwords([""])[0])
-        banned = {*tokenizer.all_special_ids, *range(len(tokenizer), size)} - {self.end_id}
+        banned = {*marks.every.values(), *range(subwords.size, logits)} - {self.end_id}
         self.register_buffer("banned", torch.tensor(sorted(banned), dtype=torch.long), persistent=False)
 
     def source_ids(self, sources: Sequence[Fields]) -> list[list[int]]:
@@ -120,7 +119,7 @@ class PretrainedGenerator(Generator):
         return [[*(id for id in ids if id not in self._enclosing), self.end_id] for ids in self._ids(texts)]
 
     def text(self, ids: Sequence[int]) -> str:
-        return " ".join(self.subwords.tokenizer.decode(list(ids)).split())
+        return " ".join(self.subwords.text(ids).split())
 
     def _ids(self, texts: Sequence[str]) -> list[list[int]]:
         return self.subwords(list(map(plain_quotes, texts)))

@@ -8,18 +8,21 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 from transformers.modeling_outputs import BaseModelOutput
+from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 
-from explicans.backbones.generators.cache import CachedModel
+from explicans.backbones.generators.cache import CachedModel, cache_keyword
 from explicans.backbones.generators.generator import Encoded, PretrainedGenerator
+from explicans.backbones.pretrained import Backbone, load_backbone, read_config
 from explicans.backbones.subwords import Subwords
 from explicans.nn.decoding import Stepper
 from explicans.nn.tokens import Tokens
-from explicans.text.errors import InputError
+from explicans.text.errors import InputError, ModelError, quoted
 
 
 class PlainGenerator(PretrainedGenerator):
     def __init__(self, model: Any, subwords: Subwords, latent_width: int = 0) -> None:
-        super().__init__(model, subwords)
+        width, logits = model.get_input_embeddings().embedding_dim, len(model.get_output_embeddings().weight)
+        super().__init__(subwords, width, logits)
         self.model = model
         if latent_width:
             self.to_shift = nn.Linear(latent_width, self.width, bias=False)
@@ -93,6 +96,22 @@ class CausalGenerator(PlainGenerator):
         optional = {"position_ids": positions[:, cached:], "logits_to_keep": ids.shape[1]}
         accepted = {name: value for name, value in optional.items() if name in self._accepted}
         return {"inputs_embeds": x[:, cached:], "attention_mask": mask, **accepted}
+
+
+def load_plain(backbone: Backbone, latent_width: int) -> PlainGenerator:
+    config, named = read_config(backbone.name), f"the generator {quoted(backbone.name, 200)}"
+    seq2seq = config.is_encoder_decoder
+    # transformers would load a BERT as a causal model too, and let it see the tokens that it is to predict.
+    if config.model_type in MODEL_FOR_MASKED_LM_MAPPING_NAMES and not (
+        seq2seq or getattr(config, "is_decoder", False)
+    ):
+        advice = "name a sequence-to-sequence or causal model"
+        raise ModelError(f"{named} is a {config.model_type} encoder; {advice}")
+    model = load_backbone("AutoModelForSeq2SeqLM" if seq2seq else "AutoModelForCausalLM", backbone)
+    subwords = Subwords(backbone.name)
+    if subwords.marks.eos is None or not cache_keyword(model):
+        raise ModelError(f"{named} lacks an end token or a key/value cache, and decoding needs both")
+    return (Seq2SeqGenerator if seq2seq else CausalGenerator)(model, subwords, latent_width)
 
 
 class _Stepper:

@@ -1,4 +1,4 @@
-"""T5's tuned path. All knowledge of T5's layers is here.
+"""T5's tuned path. All knowledge of T5's layers is here and in `t5_layers`.
 
 Training runs transformers' own forward pass. Inference walks the same layers with fewer passes over memory,
 and with a cache of ours, since transformers' cache interface changes between releases; tests hold them equal.
@@ -6,19 +6,19 @@ and with a cache of ours, since transformers' cache interface changes between re
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from transformers.activations import NewGELUActivation
 
 from explicans.backbones.generators.generator import Encoded, PretrainedGenerator
-from explicans.backbones.pretrained import adapted_weight
+from explicans.backbones.generators.t5_layers import Attention, FeedForward, normed, padding, position_bias
 from explicans.backbones.subwords import Subwords
 from explicans.nn.decoding import Picked, Stepper, likeliest
+from explicans.nn.products import linear
 from explicans.nn.tokens import Tokens, pad
 from explicans.nn.transformer import KeyValues
 
@@ -36,10 +36,12 @@ class T5Generator(PretrainedGenerator):
     listed: Tensor
 
     def __init__(self, model: Any, subwords: Subwords, latent_width: int, shortlist: Sequence[str]) -> None:
-        super().__init__(model, subwords)
-        self.t5, self.start_id, tokenizer = model, model.config.decoder_start_token_id, subwords.tokenizer
+        super().__init__(subwords, model.config.d_model, len(model.lm_head.weight))
+        self.t5, self.config, self.start_id = model, model.config, model.config.decoder_start_token_id
         self.head_scale = self.width**-0.5 if model.config.scale_decoder_outputs else 1.0
-        listed = {*range(min(_COMMONEST, len(tokenizer))), *tokenizer.convert_tokens_to_ids(list(shortlist))}
+        self._pieces = subwords.vocabulary()
+        known = (self._pieces[piece] for piece in shortlist if piece in self._pieces)
+        listed = {*range(min(_COMMONEST, subwords.size)), *known}
         listed = listed - set(self.banned.tolist()) if shortlist else set()
         self.register_buffer("listed", torch.tensor(sorted(listed), dtype=torch.long), persistent=False)
         if latent_width:
@@ -49,33 +51,51 @@ class T5Generator(PretrainedGenerator):
     def shortlist(self, examples: Iterable[tuple[list[int], list[int]]]) -> list[str]:
         """The pieces that these (source, target) examples write other than by copying them."""
         ids = {id for source, target in examples for id in set(target).difference(source)}
-        return sorted(self.subwords.tokenizer.convert_ids_to_tokens(list(ids)))
+        return sorted(piece for piece, id in self._pieces.items() if id in ids)
 
     def encode(self, source: Tokens) -> Encoded:
         encoder = self.t5.encoder
-        if self.training or torch.is_grad_enabled():
+        if self.t5.training:
             output = encoder(input_ids=source.ids, attention_mask=source.mask)
             return Encoded(output.last_hidden_state, *source)
-        x, length = self.t5.shared(source.ids), source.ids.shape[1]
-        bias = encoder.block[0].layer[0].SelfAttention.compute_bias(length, length) + _padding(source.mask)
-        bias = bias.contiguous()
+        x, length = self.embedded(source.ids), source.ids.shape[1]
+        bias = position_bias(encoder, self.config, length, causal=False) + padding(source.mask)
         for own, feed_forward in (block.layer for block in encoder.block):
-            attention = _Attention.of(own, own.SelfAttention)
+            attention = Attention.of(own, own.SelfAttention, self.config)
             x = x + attention.output(*attention.inputs(x), bias)
-            x = x + _FeedForward.of(feed_forward)(x)
-        return Encoded(_normed(encoder.final_layer_norm, x), *source)
+            x = x + FeedForward.of(feed_forward, self.config)(x)
+        return Encoded(normed(encoder.final_layer_norm, self.config)(x), *source)
 
     def target_logits(self, source: Encoded, inputs: Tokens, z: Tensor | None) -> Tensor:
         memory, mask, shift = self._conditioned(source, z)
-        x = self.t5.shared(inputs.ids) + shift
-        output = self.t5.decoder(
-            inputs_embeds=x, encoder_hidden_states=memory, encoder_attention_mask=mask, use_cache=False
-        )
-        return self.logits(output.last_hidden_state[inputs.mask])
+        x, decoder = self.embedded(inputs.ids) + shift, self.t5.decoder
+        if self.t5.training:
+            output = decoder(
+                inputs_embeds=x, encoder_hidden_states=memory, encoder_attention_mask=mask, use_cache=False
+            )
+            return self.logits(output.last_hidden_state[inputs.mask])
+        bias = position_bias(decoder, self.config, x.shape[1], causal=True)
+        for own, cross, feed_forward in self.decoder_layers():
+            x = x + own.output(*own.inputs(x), bias)
+            x = x + cross.output(*cross.inputs(x, memory), padding(mask))
+            x = x + feed_forward(x)
+        return self.logits(normed(decoder.final_layer_norm, self.config)(x)[inputs.mask])
+
+    def embedded(self, ids: Tensor) -> Tensor:
+        return F.embedding(ids, self.t5.shared.weight)
 
     def logits(self, states: Tensor) -> Tensor:
-        logits: Tensor = self.t5.lm_head(states * self.head_scale)
-        return logits
+        return linear(states * self.head_scale, self.t5.lm_head.weight)
+
+    def decoder_layers(self) -> list[tuple[Attention, Attention, FeedForward]]:
+        return [
+            (
+                Attention.of(own, own.SelfAttention, self.config),
+                Attention.of(cross, cross.EncDecAttention, self.config),
+                FeedForward.of(feed_forward, self.config),
+            )
+            for own, cross, feed_forward in (block.layer for block in self.t5.decoder.block)
+        ]
 
     def stepper(self, source: Encoded, z: Tensor | None) -> Stepper:
         return _Stepper(self, *self._conditioned(source, z))
@@ -93,7 +113,7 @@ class T5Generator(PretrainedGenerator):
         """For each piece, those with its stem that the shortlist lacks: dropping and Drops for drop."""
         listed, banned = set(self.listed.tolist()), set(self.banned.tolist())
         families, kin = defaultdict[str, list[int]](list), {}
-        for piece, id in self.subwords.tokenizer.get_vocab().items():
+        for piece, id in self._pieces.items():
             if id not in banned:
                 kin[id] = families[_ENDING.sub("", piece.lower())]
                 kin[id] += [id] * (id not in listed)
@@ -112,83 +132,11 @@ class T5Generator(PretrainedGenerator):
         return torch.cat([slot.to(memory.dtype), memory], dim=1), F.pad(mask, (1, 0), value=True), shift
 
 
-def _padding(mask: Tensor) -> Tensor:
-    return torch.where(mask, 0.0, -torch.inf)[:, None, None]
-
-
-def _normed(norm: Any, x: Tensor) -> Tensor:
-    return F.rms_norm(x, x.shape[-1:], norm.weight, norm.variance_epsilon)
-
-
-class _Attention(NamedTuple):
-    norm: Any
-    heads: int
-    q: Tensor
-    k: Tensor
-    v: Tensor
-    o: Tensor
-
-    @staticmethod
-    def of(layer: Any, attention: Any) -> "_Attention":
-        weights = map(adapted_weight, (attention.q, attention.k, attention.v, attention.o))
-        return _Attention(layer.layer_norm, attention.n_heads, *weights)
-
-    def inputs(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Queries, keys and values [B, heads, T, width / heads]."""
-        normed = _normed(self.norm, x)
-        queries, keys, values = (
-            torch.unflatten(F.linear(normed, weight), -1, (self.heads, -1)).transpose(1, 2)
-            for weight in (self.q, self.k, self.v)
-        )
-        return queries, keys, values
-
-    def output(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-        mixed = F.scaled_dot_product_attention(queries, keys, values, bias, scale=1.0)
-        return F.linear(mixed.transpose(1, 2).flatten(2), self.o)
-
-    def recall(self, x: Tensor, memory: Tensor, padding: Tensor) -> Tensor:
-        """One position [B, 1, width] attends to `memory` [B, 1, S, width], which is never projected.
-
-        q . (K m) = (K' q) . m, and the sum of p V m is V (the sum of p m). All layers and heads thus read one
-        tensor, which is a twelfth the size of their keys and values, and there are fewer steps than tokens.
-        """
-        k, v = (torch.unflatten(weight, 0, (self.heads, -1)) for weight in (self.k, self.v))
-        queries = F.linear(_normed(self.norm, x), self.q).view(len(x), self.heads, -1).transpose(0, 1) @ k
-        queries = queries.transpose(0, 1)[:, None]  # [B, 1, heads, width]
-        mixed = F.scaled_dot_product_attention(queries, memory, memory, padding, scale=1.0)
-        return F.linear((mixed[:, 0].transpose(0, 1) @ v.mT).transpose(0, 1).reshape(len(x), 1, -1), self.o)
-
-
-class _FeedForward(NamedTuple):
-    norm: Any
-    activation: Callable[[Tensor], Tensor]
-    up: Tensor
-    gate: Tensor | None
-    down: Tensor
-
-    @staticmethod
-    def of(layer: Any) -> "_FeedForward":
-        dense = layer.DenseReluDense
-        gated, activation = hasattr(dense, "wi_1"), dense.act
-        if isinstance(activation, NewGELUActivation):  # the same function in one pass, not eight
-            activation = partial(F.gelu, approximate="tanh")
-        up, gate = (dense.wi_0, adapted_weight(dense.wi_1)) if gated else (dense.wi, None)
-        return _FeedForward(layer.layer_norm, activation, adapted_weight(up), gate, adapted_weight(dense.wo))
-
-    def __call__(self, x: Tensor) -> Tensor:
-        normed = _normed(self.norm, x)
-        inner = self.activation(F.linear(normed, self.up))
-        return F.linear(inner if self.gate is None else inner * F.linear(normed, self.gate), self.down)
-
-
 class _Stepper:
     def __init__(self, generator: T5Generator, memory: Tensor, mask: Tensor, shift: Tensor) -> None:
         self.generator, self.decoder = generator, generator.t5.decoder
-        self.memory, self.padding, self.shift = memory[:, None], _padding(mask), shift
-        self.layers = []
-        for own, cross, feed_forward in (block.layer for block in self.decoder.block):
-            attentions = _Attention.of(own, own.SelfAttention), _Attention.of(cross, cross.EncDecAttention)
-            self.layers.append((*attentions, _FeedForward.of(feed_forward)))
+        self.memory, self.padding, self.shift = memory[:, None], padding(mask), shift
+        self.layers = generator.decoder_layers()
         self.past = [KeyValues() for _ in self.layers]
 
     def start(self) -> Tensor | Picked:
@@ -198,16 +146,15 @@ class _Stepper:
         return self.generator.logits(self.state(tokens)).index_fill_(1, self.generator.banned, -torch.inf)
 
     def state(self, tokens: Tensor) -> Tensor:
-        length = self.past[0].length + 1
-        x = self.generator.t5.shared(tokens)[:, None] + self.shift  # [B, 1, width]
-        bias = self.decoder.block[0].layer[0].SelfAttention.compute_bias(length, length)[:, :, -1:]
-        bias = bias.contiguous()
+        length, config = self.past[0].length + 1, self.generator.config
+        x = self.generator.embedded(tokens)[:, None] + self.shift  # [B, 1, width]
+        bias = position_bias(self.decoder, config, length, causal=True, first=length - 1)
         for (own, cross, feed_forward), past in zip(self.layers, self.past, strict=True):
             queries, keys, values = own.inputs(x)
             x = x + own.output(queries, *past.extend(keys, values), bias)
             x = x + cross.recall(x, self.memory, self.padding)
             x = x + feed_forward(x)
-        return _normed(self.decoder.final_layer_norm, x[:, 0])
+        return normed(self.decoder.final_layer_norm, config)(x[:, 0])
 
     def reorder(self, rows: Tensor) -> None:
         self.memory = self.memory.index_select(0, rows)
@@ -224,7 +171,7 @@ class _GreedyStepper(_Stepper):
 
     def step(self, tokens: Tensor) -> Picked:
         state = self.state(tokens) * self.generator.head_scale
-        listed, own = F.linear(state, self.listed_head), (state[:, None] @ self.own_head.mT)[:, 0]
+        listed, own = linear(state, self.listed_head), (state[:, None] @ self.own_head.mT)[:, 0]
         # The end token pads each row's own choices, and is listed already.
         logits = torch.cat([listed, own.masked_fill(self.own == self.generator.end_id, -torch.inf)], dim=1)
         best, count = likeliest(logits), listed.shape[1]

@@ -38,7 +38,7 @@ _SAMPLE = 2_000  # characters from which a text's language is judged
 
 class Reader:
     def __init__(self, classifier: NLIClassifier, embedder: str, grounder: str | None) -> None:
-        self.classifier, self._device = classifier, str(classifier.model.device)
+        self.classifier, self._device = classifier, str(classifier.device)
         self._embedder, self._subwords = Embedder(embedder, self._device), Subwords(embedder)
         self._grounder = grounder
         self._last: tuple[str, Index] | None = None

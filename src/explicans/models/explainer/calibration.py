@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
-from scipy.special import expit, softmax
 
 from explicans.reasoning.asking import Probabilities
 from explicans.text.records import Pair
@@ -39,11 +38,12 @@ class Calibration(BaseModel):
         odds = [
             sum(self.caption_weights.get(cue, 0) * on for cue, on in cues(pair).items()) for pair in pairs
         ]
-        caption, ones = expit(np.array(odds))[:, None], np.ones(len(pairs))
+        caption, ones = np.exp(-np.logaddexp(0, -np.array(odds)))[:, None], np.ones(len(pairs))
         return np.hstack([caption * np.c_[small, general, ones], (1 - caption) * np.c_[general, ones]])
 
     def combine(self, pairs: Sequence[Pair], small: Probabilities, general: Probabilities) -> Probabilities:
-        combined: Probabilities = softmax(self.features(pairs, small, general) @ self.label_weights, axis=1)
+        logits = self.features(pairs, small, general) @ self.label_weights
+        combined: Probabilities = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
         return combined
 
 

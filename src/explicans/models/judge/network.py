@@ -3,9 +3,8 @@ from typing import NamedTuple
 
 import torch.nn.functional as F
 from torch import Tensor, nn
-from transformers import AutoModel
 
-from explicans.backbones.pretrained import load_backbone
+from explicans.backbones.bert import last_states, load_encoder
 from explicans.backbones.subwords import Subwords
 from explicans.models.judge.recipe import JudgeRecipe
 from explicans.nn.objective import Loss
@@ -23,7 +22,7 @@ class Batch(NamedTuple):
 class JudgeNetwork(nn.Module):
     def __init__(self, recipe: JudgeRecipe) -> None:
         super().__init__()
-        self.encoder, self.subwords = load_backbone(AutoModel, recipe.encoder), Subwords(recipe.encoder.name)
+        self.encoder, self.subwords = load_encoder(recipe.encoder), Subwords(recipe.encoder.name)
         self.head = nn.Linear(self.encoder.config.hidden_size, len(LABELS))
 
     def ids(self, explanations: Sequence[str], places: Iterable[str]) -> list[list[int]]:
@@ -33,7 +32,7 @@ class JudgeNetwork(nn.Module):
         return rows
 
     def logits(self, explanations: Tokens) -> Tensor:
-        states = self.encoder(input_ids=explanations.ids, attention_mask=explanations.mask).last_hidden_state
+        states = last_states(self.encoder, explanations)
         logits: Tensor = self.head(masked_mean(states, explanations.mask))
         return logits.float()
 

@@ -7,9 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
-from transformers import AutoModel
 
-from explicans.backbones.pretrained import load_backbone
+from explicans.backbones.bert import last_states, load_encoder
 from explicans.backbones.subwords import Subwords
 from explicans.models.tagger.recipe import TaggerRecipe
 from explicans.nn.objective import Loss
@@ -47,7 +46,7 @@ class TaggerNetwork(nn.Module):
     def __init__(self, recipe: TaggerRecipe) -> None:
         super().__init__()
         head, self.masking = recipe.head, recipe.noise.mask
-        self.encoder, self.subwords = load_backbone(AutoModel, recipe.encoder), Subwords(recipe.encoder.name)
+        self.encoder, self.subwords = load_encoder(recipe.encoder), Subwords(recipe.encoder.name)
         width = self.encoder.config.hidden_size
         self.to_pos, self.to_kind = nn.Linear(width, len(POS)), nn.Linear(width, 3)
         self.as_argument, self.as_predicate = nn.Linear(width, head.width), nn.Linear(width, head.width)
@@ -63,8 +62,8 @@ class TaggerNetwork(nn.Module):
         ids, mask = words.subwords
         if self.training and self.masking:
             hidden = torch.rand_like(ids.float()) < self.masking
-            ids = ids.masked_fill(hidden, self.subwords.tokenizer.mask_token_id)
-        states: Tensor = self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
+            ids = ids.masked_fill(hidden, self.subwords.marks.mask)
+        states = last_states(self.encoder, Tokens(ids, mask))
         return states.take_along_dim(words.starts.ids[..., None], dim=1)
 
     def tag_logits(self, states: Tensor, mask: Tensor, predicates: Tensor) -> Tensor:

@@ -6,9 +6,9 @@ from typing import Any, Self
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from transformers import AutoModel
 
-from explicans.backbones.pretrained import Backbone, load_backbone
+from explicans.backbones.bert import load_encoder, piece_vectors
+from explicans.backbones.pretrained import Backbone
 from explicans.models.vae.network import SentenceDecoder, SentenceEncoder, Shortlist
 from explicans.models.vae.vocabulary import MARKS, Vocabulary, embed
 from explicans.nn.tokens import Tokens, masked_mean
@@ -23,8 +23,8 @@ class Lexicon(nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.vocabulary = Vocabulary(name, whole_words=True)
-        self.backbone = load_backbone(AutoModel, Backbone(name=name, tuning="frozen"), num_hidden_layers=0)
-        table = self.backbone.get_input_embeddings().weight[: self.vocabulary.size - MARKS]
+        self.backbone = load_encoder(Backbone(name=name, tuning="frozen"), num_hidden_layers=0)
+        table = piece_vectors(self.backbone)[: self.vocabulary.size - MARKS]
         self.width = table.shape[1]
         self.register_buffer("pieces", F.layer_norm(table - table.mean(0), [self.width]), persistent=False)
         self.marks = nn.Embedding(MARKS, self.width)

@@ -5,7 +5,6 @@ import math
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from transformers import AutoModel, AutoModelForCausalLM
 
 from explicans.backbones.generators.cache import CachedModel, slot_shape
 from explicans.backbones.pretrained import Backbone, load_backbone
@@ -27,18 +26,18 @@ class PretrainedEncoder(SentenceEncoder):
     def __init__(self, backbone: Backbone, mean: bool = False) -> None:
         super().__init__()
         self.mean = mean
-        self.model, self.vocabulary = load_backbone(AutoModel, backbone), Vocabulary(backbone.name)
+        self.model, self.vocabulary = load_backbone("AutoModel", backbone), Vocabulary(backbone.name)
         self.width = self.model.config.hidden_size
         self.marks = _marks_like(self.model.get_input_embeddings().weight)
-        if None in (self.vocabulary.tokenizer.cls_token_id, self.vocabulary.tokenizer.sep_token_id):
+        if None in (self.vocabulary.subwords.marks.cls, self.vocabulary.subwords.marks.sep):
             raise ModelError(
                 f"the encoder {quoted(backbone.name)} is not like BERT: it has no [CLS] and [SEP]"
             )
 
     def pooled(self, tokens: Tokens, roles: Tensor | None = None) -> Tensor:
-        tokenizer, lengths = self.vocabulary.tokenizer, tokens.mask.sum(1, keepdim=True)
-        ids = F.pad(tokens.ids, (1, 1), value=MARKS + tokenizer.cls_token_id)
-        ids = ids.scatter(1, lengths + 1, MARKS + tokenizer.sep_token_id)
+        own, lengths = self.vocabulary.subwords.marks, tokens.mask.sum(1, keepdim=True)
+        ids = F.pad(tokens.ids, (1, 1), value=MARKS + own.cls)
+        ids = ids.scatter(1, lengths + 1, MARKS + own.sep)
         x = embed(ids, self.marks, self.model.get_input_embeddings().weight)
         if roles is not None:
             x = x + F.pad(self.marks(roles) * tokens.mask[..., None], (0, 0, 1, 1))
@@ -58,7 +57,10 @@ class PretrainedDecoder(SentenceDecoder):
 
     def __init__(self, backbone: Backbone, latent_width: int, shortcut: int = 0) -> None:
         super().__init__()
-        self.model, self.vocabulary = load_backbone(AutoModelForCausalLM, backbone), Vocabulary(backbone.name)
+        self.model, self.vocabulary = (
+            load_backbone("AutoModelForCausalLM", backbone),
+            Vocabulary(backbone.name),
+        )
         config, pieces = self.model.config, self.model.get_input_embeddings().weight
         self.slot_shape = slot_shape(config)
         self.to_memory = nn.Linear(latent_width, math.prod(self.slot_shape), bias=False)

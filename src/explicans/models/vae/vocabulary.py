@@ -23,17 +23,18 @@ class Vocabulary:
 
     def __init__(self, name: str, whole_words: bool = False) -> None:
         self.subwords = Subwords(name)
-        self.tokenizer = self.subwords.tokenizer
-        self.size = MARKS + len(self.tokenizer)
-        self._backend = self.tokenizer.backend_tokenizer
+        self.size, self._backend = MARKS + self.subwords.size, self.subwords.backend
+        self._unknown = {id: token for token, id in self.subwords.marks.every.items()}.get(
+            self.subwords.marks.unk
+        )
         self._whole = whole_words and type(self._backend.model).__name__ == "WordPiece"
         self.word = lru_cache(maxsize=65_536)(self._word)
 
     @cached_property
     def reserved(self) -> Tensor:
         """The ids that spell no text, such as `[unused908]` and `[SEP]`; `[UNK]` spells U+FFFD."""
-        special = set(self.tokenizer.all_special_tokens) - {self.tokenizer.unk_token if self._whole else None}
-        pieces = self.tokenizer.get_vocab().items()
+        special = set(self.subwords.marks.every) - {self._unknown if self._whole else None}
+        pieces = self.subwords.vocabulary().items()
         ids = sorted(MARKS + id for piece, id in pieces if piece in special or _UNUSED.fullmatch(piece))
         return torch.tensor(ids, dtype=torch.long)
 
@@ -46,8 +47,8 @@ class Vocabulary:
         if self._whole:
             text = "".join(f" {self._backend.id_to_token(id)}" for id in pieces).replace(" ##", "")
         else:
-            text = self.tokenizer.decode(pieces, clean_up_tokenization_spaces=False)
-        return text.replace(self.tokenizer.unk_token or "\ufffd", "\ufffd").split()
+            text = self.subwords.text(pieces, tidy=False)
+        return text.replace(self._unknown or "\ufffd", "\ufffd").split()
 
     def text(self, ids: Iterable[int]) -> str:
         return join_words(self.words(ids))
@@ -58,14 +59,14 @@ class Vocabulary:
 
     def dictionary(self) -> Sequence[str]:
         """The pieces that are words of English letters."""
-        return sorted(p for p in self.tokenizer.get_vocab() if p.isascii() and p.isalpha() and p.islower())
+        return sorted(p for p in self.subwords.vocabulary() if p.isascii() and p.isalpha() and p.islower())
 
     def _word(self, word: str) -> tuple[int, ...]:
         if self._whole:
             parts = self._backend.normalizer.normalize_str(word).split()
             ids = [piece.id for part in parts for piece in self._backend.model.tokenize(part)]
         else:
-            ids = self.tokenizer(f" {word}", add_special_tokens=False, verbose=False).input_ids
+            ids = self.subwords.bare(f" {word}")
         return tuple(MARKS + id for id in ids)
 
 

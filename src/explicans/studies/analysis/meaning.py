@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from explicans.backbones.embedder import Embedder
+from explicans.backbones.embedder import MINILM, Embedder
 from explicans.backbones.fluency import Fluency
 from explicans.corpora.meaning import analogies, passives, read_rated
 from explicans.metrics.latent.factors import CONTENT_ROLES
@@ -21,7 +21,7 @@ from explicans.studies.analysis.findings import judged
 from explicans.studies.analysis.plan import FLUENCY, Plan
 from explicans.studies.analysis.records import Judged
 from explicans.studies.analysis.spaces import Decoder
-from explicans.studies.meaning import LONGEST, MINILM, Tested
+from explicans.studies.meaning import LONGEST, Tested
 from explicans.text.errors import InputError, ModelError
 from explicans.text.records import Sentence
 from explicans.text.words import fingerprint, plain_sentence

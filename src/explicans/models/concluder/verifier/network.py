@@ -7,10 +7,9 @@ from typing import NamedTuple
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from transformers import AutoModelForSequenceClassification
 
 from explicans.backbones.deberta import FrozenDeberta, is_deberta_v3, tunable
-from explicans.backbones.nli import label_order
+from explicans.backbones.nli import CROSS_ENCODER, label_order
 from explicans.backbones.pretrained import load_backbone
 from explicans.backbones.subwords import Subwords
 from explicans.models.concluder.verifier.recipe import VerifierRecipe
@@ -55,11 +54,11 @@ class VerifierNetwork(nn.Module):
             raise InputError("a verifier's encoder.tuning must be adapters or frozen")
         self.entailment = label_order(name)[LABELS.index("entailment")]
         self.encoder = load_backbone(
-            AutoModelForSequenceClassification, recipe.encoder, lambda path: tunable(path, self.lowest)
+            CROSS_ENCODER, recipe.encoder, lambda path: tunable(path, self.lowest), is_deberta_v3
         )
         if not is_deberta_v3(self.encoder.config):
             raise InputError(f"a verifier's encoder must be a DeBERTa-v3, which {quoted(name, 200)} is not")
-        self.subwords, self.deberta = Subwords(name), FrozenDeberta(self.encoder.deberta)
+        self.subwords, self.deberta = Subwords(name), FrozenDeberta(self.encoder)
         width = self.encoder.config.hidden_size
         self.marks = nn.Parameter(torch.zeros(MARKS, width))
         self.state = nn.Linear(width, 1)
@@ -76,13 +75,12 @@ class VerifierNetwork(nn.Module):
         check_tokens(len(ids) + len(more_ids) - 1, f"{step.place}: the premises with the conclusion")
         return Case(ids + more_ids[1:], marked + more_marks[1:], measures(premises, conclusion))
 
-    def logits(self, batch: Batch) -> Tensor:
+    def logits(self, batch: Batch, rounded: bool = False) -> Tensor:
         """[B]: the backbone's own log odds of entailment, damped, and what is learned on top of them."""
         added = _GAIN * F.embedding(batch.marks, self.marks).sum(2)
-        first = self.deberta.first_state(batch.tokens, {self.lowest: added})
-        labels = self.encoder.classifier(self.encoder.pooler(first))
+        labels, first = self.deberta.classify(batch.tokens, {self.lowest: added}, rounded)
         own = labels[:, self.entailment] - labels.mean(1)
-        learned = self.state(first[:, 0]) / _GAIN + _GAIN * self.measures(batch.measures)
+        learned = self.state(first) / _GAIN + _GAIN * self.measures(batch.measures)
         logits: Tensor = own / _GAIN + learned[:, 0]
         return logits.float()
 

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from explicans.models.concluder.verifier.network import Batch, VerifierNetwork
 from explicans.models.concluder.verifier.recipe import VerifierRecipe
 from explicans.models.model import Pipeline
+from explicans.nn.products import rounds
 from explicans.nn.tokens import in_batches
 from explicans.text.records import Step
 
@@ -19,7 +20,7 @@ class VerifierPipeline(Pipeline[VerifierRecipe, VerifierNetwork]):
 
         def run(rows: list[int]) -> list[float]:
             batch = Batch.of([cases[row] for row in rows]).to(self.device)
-            return self.network.logits(batch).sigmoid().tolist()
+            return self.network.logits(batch, rounds(self.device)).sigmoid().tolist()
 
         budget = _CPU_TOKENS if self.device.type == "cpu" else _ACCELERATOR_TOKENS
         return in_batches([len(case.ids) for case in cases], budget, run)

@@ -99,7 +99,7 @@ class SemanticNetwork(VAENetwork):
         """Its words are the corpus's and the embedder's whole ones, each with its other forms."""
         given = (entry.sentence.words if entry.sentence else split_words(entry.text) for entry in entries)
         counts = Counter(word for words in given for word in plain_words(words))
-        ranks = self.vocabulary.tokenizer.get_vocab()
+        ranks = self.vocabulary.subwords.vocabulary()
         whole = [
             word for word in sorted(self.vocabulary.dictionary(), key=ranks.__getitem__) if len(word) > 1
         ]

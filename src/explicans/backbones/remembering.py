@@ -1,0 +1,38 @@
+"""What transformers makes of a backbone's files, kept so that later runs need not import it."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from huggingface_hub import constants
+
+_FORMAT = 1
+
+
+def remembered(name: str, folder: Path, what: str, make: Callable[[], Any]) -> Any:
+    """`make()`, as JSON gives it back. Only a commit of the Hub is remembered, since a folder may change."""
+    if Path(name).expanduser().is_dir():
+        return json.loads(json.dumps(make()))
+    key = hashlib.sha256(repr((_FORMAT, _release(), name, folder.name, what)).encode()).hexdigest()[:24]
+    path = Path(constants.HF_ASSETS_CACHE, "explicans", f"{key}.json")
+    with suppress(OSError, ValueError):
+        return json.loads(path.read_bytes())
+    text = json.dumps(make())
+    with suppress(OSError):  # a cache that cannot be written costs only time
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with NamedTemporaryFile("w", dir=path.parent, suffix=".partial", delete=False) as partial:
+            partial.write(text)
+        os.replace(partial.name, path)  # noqa: PTH105
+    return json.loads(text)
+
+
+@cache
+def _release() -> str:
+    return version("transformers")

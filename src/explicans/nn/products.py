@@ -1,0 +1,56 @@
+"""Matrix products for inference on a CPU, through the oneDNN that torch ships."""
+
+import os
+from functools import cache
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from explicans.nn.devices import has_bfloat16
+
+_TILE = 64  # rows
+
+
+def rounds(device: torch.device) -> bool:
+    """Whether the classifiers multiply in bfloat16: on a CPU that has it, unless the user wants float32."""
+    wanted = os.environ.get("EXPLICANS_FLOAT32", "0") in ("", "0")
+    return wanted and device.type == "cpu" and has_bfloat16(device) and torch.backends.mkldnn.is_available()
+
+
+def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`F.linear`. That goes to Intel's MKL, which in float32 has under half oneDNN's speed on an AMD CPU."""
+    exact = x.is_cpu and x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
+    if exact and not torch.is_grad_enabled() and _is_amd() and x.numel():
+        product: Tensor = torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")  # noqa: SLF001
+        return product
+    return F.linear(x, weight, bias)
+
+
+class Rounded:
+    """A frozen linear layer in bfloat16, whose result for a row is the same to the bit in any batch.
+
+    A library picks its order of addition by a product's shape, and rounding would magnify the difference.
+    So every product here has one shape.
+    """
+
+    def __init__(self, weight: Tensor, bias: Tensor, gelu: bool = False) -> None:
+        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16(), _TILE)  # noqa: SLF001
+        self.bias, self.activation = bias.bfloat16(), "gelu" if gelu else "none"
+
+    def __call__(self, x: Tensor) -> Tensor:
+        """[N, inputs] to [N, outputs], in bfloat16."""
+        tiles = list(x.bfloat16().split(_TILE))
+        tiles[-1] = F.pad(tiles[-1], (0, 0, 0, -len(x) % _TILE))
+        product = torch.ops.mkldnn._linear_pointwise  # noqa: SLF001
+        return torch.cat(
+            [product(tile, self.weight, self.bias, self.activation, [], "none") for tile in tiles]
+        )[: len(x)]
+
+
+@cache
+def _is_amd() -> bool:
+    own = torch.cpu.get_capabilities()
+    return (
+        "AMD" in own.get("cpu_name", "") and own.get("avx2", False) and torch.backends.mkldnn.is_available()
+    )
