@@ -12,7 +12,7 @@ from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.studies.conclusions import within_one_premise
 
 CAT = ["a cat is a kind of animal", "the animal sings outside"]
-VERDICT = ["follows", "confidence", "reason"]
+VERDICT = ["follows", "confidence", "reason", "unsure"]
 TREE = {
     "id": "t1",
     "context": f"sent1: {CAT[0]} sent2: {CAT[1]} sent3: the sun melts ice",
@@ -44,10 +44,12 @@ def verifying(monkeypatch, chance):
     monkeypatch.setattr(VerifierPipeline, "probabilities", lambda _, steps: list(map(chance, steps)))
 
 
-def test_it_says_that_nothing_follows_and_why(conclude, monkeypatch):
+def test_it_says_that_nothing_follows_or_that_it_cannot_tell_and_why(conclude, monkeypatch):
     verifying(monkeypatch, lambda _: 0.2)
     first, second, *_ = conclude(*CAT).stdout.splitlines()
-    assert first.startswith("nothing follows: no draft") and second == "best draft  a cat sings outside"
+    assert (
+        first.startswith("cannot tell: the verifier refused") and second == "best draft  a cat sings outside"
+    )
     assert "nothing follows: no shared word links premise 2" in conclude(CAT[0], "the sun melts ice").stdout
     (row,) = rows(conclude(*CAT, "--json"))
     assert (row["conclusion"], row["follows"], row["confidence"]) == ("a cat sings outside", False, 0.2)
@@ -59,8 +61,8 @@ def test_a_chain_goes_past_a_step_that_does_not_follow_and_carries_its_flag(conc
     table = f"premise_1,premise_2\n{CAT[0]},{CAT[1]}\n{CAT[1]},{CAT[0]}\n@2,@1\n@3,@2\n@2,{CAT[0]}\n"
     found = rows(conclude("--chain", "-i", "-", "--json", stdin=table))
     assert [row["follows"] for row in found] == [False, True, False, False, True]
-    assert found[3]["reason"] == "it rests on @3, which does not follow"
-    assert "(does not follow: it rests on @1, which" in conclude("--chain", "-i", "-", stdin=table).stdout
+    assert found[3]["reason"] == "it rests on @3, which is not shown to follow" and found[3]["unsure"]
+    assert "(cannot tell: it rests on @1, which" in conclude("--chain", "-i", "-", stdin=table).stdout
 
 
 def test_json_lines_may_list_the_premises(conclude, tmp_path):
@@ -170,9 +172,8 @@ def test_the_checks_are_tried_on_premises_of_different_steps(cli, toy_concluder,
     found = rows(cli("evaluate", toy_concluder("latent"), "--data", path, "--json"))
     scores = {row["name"]: row["value"] for row in found}
     assert (scores["linked"], scores["unrelated_entailed"], scores["unrelated_unflagged"]) == (1, 1, 0)
-    assert (
-        scores["nothing_follows"] == scores["unrelated_nothing_follows"] == scores["fallacies_refused"] == 1
-    )
+    assert scores["refused"] == scores["unrelated_nothing_follows"] == scores["fallacies_refused"] == 1
+    assert scores["nothing_follows"] == 0
     assert scores["valid_forms_accepted"] == scores["valid_forms_concluded"] == 0
     assert "sharing_a_word_nothing_follows" not in scores
 

@@ -266,7 +266,7 @@ def test_conclude_traces_each_part_and_fixes_a_role(page, python):
     (written,), (traced,) = python.concluder.derive(premises), python.tracer.derive(premises)
     expect_sentence(page.locator("#conclusion .text"), written.text)
     expect(page.locator("#conclusion .label")).to_have_text(
-        "It follows that" if written.follows else "Nothing follows"
+        "It follows that" if written.follows else "Cannot tell" if written.unsure else "Nothing follows"
     )
     reasons = [re.compile(re.escape(written.reason), re.IGNORECASE)] * (not written.follows)
     expect(page.locator("#conclusion .reason")).to_have_text(reasons)

@@ -65,7 +65,7 @@ def test_flaws(premises, draft, reason):
 def test_a_doubt_names_what_is_plainly_amiss():
     assert unlinked(APART) == "no shared word links premise 2 to premise 1"
     assert doubt(HERON, "a heron has sharp teeth") == "no premise speaks of 'sharp', 'teeth'"
-    assert doubt(HERON, "a bone has herons").startswith("no draft was verified")
+    assert doubt(HERON, "a bone has herons").startswith("the verifier refused")
 
 
 PERMIT = "A permit is issued if the form is signed, stamped and paid for."

@@ -31,6 +31,11 @@ MELTS = sentence("0:heat | V:causes | 1:ice to melt*")
         "0:goats eating* shrubs | V:causes | 1:erosion",
         "1:tall ferns | V:means | 2:old ferns",
         "V:close | 1:the door",
+        "1:an aluminum can | V:is | 2:a kind of container",
+        "1:granite | V:is | 2:solid",
+        "1:sap | V:moves | DIR:from cell to cell",
+        "1:plant roots | V:grow | MNR:in amount",
+        "1:river | V:means | 2:large stream",
         "O:does | 0:a fern | V:need | 1:shade | O:?",
     ],
 )
@@ -42,6 +47,10 @@ def test_a_sound_sentence_passes(text):
     ("text", "fault"),
     [
         ("O:a tall tree", "it has no verb"),
+        ("1:old glacier | V:melts", "'glacier' needs an article"),
+        ("1:nests | V:are | 2:the homes of owl", "'owl' needs an article"),
+        ("1:a snow | V:falls", "'snow' takes no such article"),
+        ("0:frost | V:harms | 1:every leaves", "'every' does not go with 'leaves'"),
         ("0:owls | V:eats | 1:mice", "'eats' should be 'eat'"),
         ("0:an owl | MOD:can | V:eats | 1:mice", "'can eats' should be 'can eat'"),
         ("1:a pin | V:be | 2:a tool", "'be' has no tense"),

@@ -38,7 +38,7 @@ def conclude(
     chained: Annotated[bool, Option("--chain", help=_CHAIN)] = False,
     tree: Annotated[str | None, Option(metavar="ID", help=_TREE)] = None,
 ) -> None:
-    """Draw a conclusion from two to five premises, or say that nothing follows.
+    """Draw a conclusion from two to five premises, or say that nothing follows, or that it cannot tell.
 
     A file has the columns premise_1, premise_2 and so on, or holds EntailmentBank's trees. The model named
     latent also shows where each part came from, and is the default with --set.
@@ -99,6 +99,7 @@ def _result(conclusion: Conclusion) -> Row:
         "follows": conclusion.follows,
         "confidence": conclusion.confidence,
         "reason": conclusion.reason,
+        "unsure": conclusion.unsure,
     }
     return {"conclusion": conclusion.text, **checks, "parts": list(map(asdict, parts)), **verdict}
 
@@ -116,7 +117,9 @@ def _chain_rows(chain: Chain, conclusions: Sequence[Conclusion]) -> Iterator[Row
 def _remark(conclusion: Conclusion) -> Text:
     if conclusion.follows:
         return plain(f"  (confidence {conclusion.confidence:.0%})", "blue")
-    return plain(f"  (does not follow: {conclusion.reason})", "yellow")
+    return plain(
+        f"  ({'cannot tell' if conclusion.unsure else 'does not follow'}: {conclusion.reason})", "yellow"
+    )
 
 
 def _display(row: Row) -> None:
@@ -124,7 +127,9 @@ def _display(row: Row) -> None:
         show(plain("conclusion  ", "dim"), plain(row["conclusion"], "bold"))
         show(plain("confidence  ", "dim"), plain(f"{row['confidence']:.0%}", "blue"))
     else:
-        show(plain("nothing follows", "bold yellow"), f": {row['reason']}")
+        show(
+            plain("cannot tell" if row["unsure"] else "nothing follows", "bold yellow"), f": {row['reason']}"
+        )
         show(plain("best draft  ", "dim"), row["conclusion"])
     width = min(max((len(part["text"]) for part in row["parts"]), default=0), 48)
     for role, parts in groupby(row["parts"], lambda part: part["role"]):

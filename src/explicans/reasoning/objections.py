@@ -12,6 +12,7 @@ from explicans.text.phrases import DENIALS
 from explicans.text.words import plain_sentence, word_set
 
 _NEVER_LAST = frozenset({"a", "an", "the", "and", "or", "than", "then", "if", "because", "its", ",", "/"})
+_PLACES = frozenset({"inside", "outside"})  # which can be all that a rule asks
 _CONDITION = re.compile(
     r"\b(?:if|(?<!is )when|whenever|once|provided|(?:as|so) long as)(?: that| both)? "  # "is when" defines
     r"(.+?)(?: then | ,(?! \S+ ,? ?and )|$)"
@@ -37,7 +38,7 @@ _NECESSITIES = [
 
 def unlinked(premises: Sequence[str]) -> str:
     """What rules out every draft, or "" if nothing does."""
-    apart = stray(premises)
+    apart = stray(premises, _PLACES)
     return f"no shared word links premise {apart[0] + 1} to premise 1" if apart else ""
 
 
@@ -117,7 +118,7 @@ def doubt(premises: Sequence[str], text: str) -> str:
     given = {"", *(one for premise in premises for one in terms(premise))}
     if new := [word for word in dict.fromkeys(words_of(text)) if term(word) not in given]:
         return f"no premise speaks of {', '.join(map(repr, new))}"
-    return "no draft was verified, though the generator may have missed a conclusion"
+    return "the verifier refused the best draft"
 
 
 def _beside(premise: str, text: str, premises: Sequence[str]) -> bool:

@@ -12,9 +12,10 @@ from explicans.corpora.logic import FORMS
 from explicans.corpora.steps import holds_trees, step_files
 from explicans.metrics.bleu import bleu_scores
 from explicans.metrics.likelihood import perplexity
-from explicans.metrics.score import Score
+from explicans.metrics.score import Direction, Score
 from explicans.models import unwrap
 from explicans.models.concluder import Concluder
+from explicans.models.concluder.choosing import Verdict
 from explicans.models.concluder.forms import content, linked
 from explicans.models.concluder.network import TaggedStep, check_lengths
 from explicans.models.concluder.pipeline import canonical, plain
@@ -22,7 +23,7 @@ from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.reasoning.links import terms
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.verification import held_out_twins, judged_steps, verification
-from explicans.text.conclusions import copies
+from explicans.text.conclusions import Conclusion, copies
 from explicans.text.errors import InputError
 from explicans.text.records import Step
 from explicans.text.words import join_words, plain_quotes, split_words
@@ -79,8 +80,7 @@ def _beside_baselines(concluder: Concluder, steps: Sequence[Step], settings: Set
     drawn = [verdict.draft.text for verdict in verdicts]
     averaged = settings.map("decoding mean codes", partial(mean_decoded, concluder), steps, _CHUNK)
     evaluation = Evaluation(scored(drawn))
-    refused = [bool(verdict.reason) for verdict in verdicts]
-    evaluation.scores["nothing_follows"] = settings.mean(refused, "lower", _verified(concluder))
+    evaluation.scores |= _refusals(concluder, verdicts, "lower", settings)
     for prefix, method, texts in (
         ("copy_baseline_", _COPYING, list(map(longest_premise, steps))),
         ("mean_baseline_", "decoding the mean of the premises' codes", averaged),
@@ -94,6 +94,15 @@ def _beside_baselines(concluder: Concluder, steps: Sequence[Step], settings: Set
         same = [split_words(one) == split_words(other) for one, other in zip(drawn, direct, strict=True)]
         evaluation.scores["same_with_vae_bypassed"] = settings.mean(same, "neither", "exact|words")
     return evaluation
+
+
+def _refusals(
+    concluder: Concluder, found: Sequence[Verdict | Conclusion], better: Direction, settings: Settings
+) -> dict[str, Score]:
+    """A step is refused if no draft passed. That nothing follows is said of only some of those."""
+    refused = np.array([bool(one.reason) for one in found])
+    shares = {"refused": refused, "nothing_follows": refused & ~np.array([one.unsure for one in found])}
+    return {name: settings.mean(own, better, _verified(concluder)) for name, own in shares.items()}
 
 
 def longest_premise(step: Step) -> str:
@@ -168,10 +177,9 @@ def _mismatched(concluder: Concluder, steps: Sequence[Step], settings: Settings)
         mixed = mismatched(steps, min(_UNRELATED, len(steps)), sharing, settings.seed)
         if not (drawn := settings.map("mixing premises", concluder.derive, mixed, _CHUNK)):
             continue
-        entailed, name = np.array([one.entailment > 0.5 for one in drawn]), f"{prefix}nothing_follows"
+        entailed, name = np.array([one.entailment > 0.5 for one in drawn]), f"{prefix}refused"
         unflagged = entailed & np.array([one.linked for one in drawn])
-        evaluation.scores |= {
-            name: settings.mean([not one.follows for one in drawn], "higher", _verified(concluder)),
+        evaluation.scores |= _prefixed(prefix, _refusals(concluder, drawn, "higher", settings)) | {
             f"{prefix}entailed": settings.mean(entailed, "lower", _check(concluder)),
             f"{prefix}unflagged": settings.mean(unflagged, "lower", _check(concluder)),
         }

@@ -34,6 +34,7 @@ class Part:
 class Conclusion:
     """`text` is the best draft, even where it does not follow. `reason` then says why it does not.
 
+    It is `unsure` where only the draft is at fault, so that some other conclusion may still follow.
     `confidence` is the step verifier's probability, and `entailment` the explainer's, which is laxer.
     `linked` says whether every premise shares a content word with another. Only `latent` gives `parts`.
     """
@@ -46,6 +47,7 @@ class Conclusion:
     follows: bool = field(default=False, kw_only=True)
     confidence: float = field(default=0.0, kw_only=True)
     reason: str = field(default="", kw_only=True)
+    unsure: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)

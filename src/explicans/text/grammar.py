@@ -9,6 +9,7 @@ from operator import eq
 from explicans.text import valency
 from explicans.text.adjuncts import leads_phrase
 from explicans.text.complements import fit_complements
+from explicans.text.countability import article_slips
 from explicans.text.errors import quoted
 from explicans.text.inflection import base_of, classes_of, is_plural
 from explicans.text.nominals import SUBORDINATORS, Person, is_quality, person_of, with_articles
@@ -61,10 +62,12 @@ def _of_words(sentence: Sentence) -> Iterator[str]:
             yield f"{quoted(after)} cannot follow {quoted(word)}" if after else f"it ends at {quoted(word)}"
         elif word == after and word.isalpha() and word not in ("that", "had", "very"):
             yield f"{quoted(word)} is doubled"
-        elif word in ("a", "an") and not letter and (noun := _plural_head(sentence, at)):
+        elif word in ("a", "an", "every", "each") and not letter and (noun := _plural_head(sentence, at)):
             yield f"{quoted(word)} does not go with {quoted(noun)}"
     for word, right in zip(words, with_articles(words), strict=True):
         yield from [f"{quoted(word)} should be {quoted(right)}"] * (word != right)
+    for slip in article_slips(words, sentence.roles):
+        yield f"{quoted(slip.noun)} {'needs an' if slip.article else 'takes no such'} article"
     if words.count("(") != words.count(")") or any("\ufffd" in word for word in words):
         yield "it has a stray character"
     if max(Counter(zip(words, words[1:], words[2:], words[3:], strict=False)).values(), default=0) > 2:

@@ -56,7 +56,7 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
         (Draft("a cat sings", nats=3.0), 0.9, ""),  # odds of 9, times 0.05
         (Draft("a cat sings", nats=4.0), 0.9, "too doubtful"),  # times 0.02
         (Draft("a cat sings", nats=4.0), 0.99, ""),
-        (Draft("a cat sings", nats=3.0, silence=0.6), 0.9, "do not seem to bear"),
+        (Draft("a cat sings", nats=3.0, silence=0.6), 0.9, "too doubtful"),
         (Draft("a cat sings", silence=0.6), 0.1, "do not seem to bear"),
         (Draft("a cat is an animal and sings outside"), 0.99, "only lists"),
     ],
@@ -64,6 +64,15 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
 def test_an_unlikely_draft_needs_a_surer_verifier_and_starts_no_search(draft, chance, reason):
     (found,) = choose([Step(CAT)], [draft], lambda _: pytest.fail("it searched"), lambda _: [chance])
     assert reason in found.reason and bool(found.reason) == bool(reason) and found.confidence == chance
+    assert found.unsure == (reason in ("too doubtful", "only lists"))
+
+
+def test_premises_that_no_word_links_are_not_called_barren_if_their_draft_is_verified():
+    step, draft = Step(("the pond froze", "ice floats")), Draft("ice floats on the pond")
+    found = choose([step] * 2, [draft] * 2, lambda _: pytest.fail("it searched"), lambda _: [0.9, 0.2])
+    assert [(one.reason[:14], one.unsure) for one in found] == [
+        ("no shared word", own) for own in (True, False)
+    ]
 
 
 @pytest.mark.parametrize(

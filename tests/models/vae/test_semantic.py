@@ -13,7 +13,9 @@ from explicans.models import unwrap
 from explicans.models.vae.recipe import Noise
 from explicans.models.vae.semantic.families import families
 from explicans.models.vae.semantic.lessons import Kind, Lessons
+from explicans.models.vae.semantic.search import _with_articles
 from explicans.models.vae.semantic.variation import Variation
+from explicans.nn.decoding import Decoded
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +115,15 @@ def test_an_unknown_word_is_read_as_a_known_one_with_a_warning(bundled):
     with pytest.warns(ExplicansWarning, match="'hydrogeologist' as '[a-z]+'"):
         (text,) = bundled.decode(bundled.encode("the hydrogeologist measured the well"))
     assert text.endswith("measured the well") and "hydrogeologist" not in text
+
+
+def test_a_missing_article_is_given_back_but_is_not_written_unasked(bundled):
+    texts = ["nose is a kind of organ", "a snow covers the hills"]
+    assert bundled.decode(bundled.encode(texts[0])) == texts[:1]
+    network = unwrap(bundled).network
+    read = [Decoded(network.encoder.sequence(one)[:-1], True) for one in bundled.tagger.tag(texts)]
+    mended = [network.vocabulary.text(_with_articles(network.encoder, one).tokens) for one in read]
+    assert mended == ["a nose is a kind of organ", "snow covers the hills"]
 
 
 def test_a_row_decodes_alike_alone_and_in_a_batch(bundled):

@@ -14,6 +14,7 @@ from explicans.text.records import Step
 _ODDS = 0.4  # chosen on the dev steps of EntailmentBank and QASC
 _CONVINCING = 0.7  # asked of a later draft, since one of several is likelier to pass by chance
 _SILENT = 0.5  # above this, the generator holds that nothing follows
+_APART = "the premises share words, but do not seem to bear on each other"
 
 Verify = Callable[[Sequence[Step]], list[float]]
 
@@ -22,6 +23,7 @@ class Verdict(NamedTuple):
     draft: Draft
     confidence: float
     reason: str  # why it does not follow; empty if it does
+    unsure: bool = False  # the fault is the draft's, so another conclusion may follow
 
 
 def choose(
@@ -60,7 +62,12 @@ def _judged(steps: Sequence[Step], drafts: Sequence[Draft], verify: Verify) -> l
     for step, draft, chance in zip(drafted, drafts, verify(drafted) if drafted else [], strict=True):
         misused = fallacy(step.premises, draft.text)
         reason = _flaw(step, draft) or misused or _doubt(step, draft, chance)
-        verdicts.append(Verdict(draft, 0.0 if misused else chance, reason))
+        # Nothing follows only where something speaks against the premises, and no sound draft for them.
+        barren = unlinked(step.premises) or draft.silence > _SILENT
+        if barren and (chance <= _CONVINCING or flaw(step.premises, draft.text)) and reason and not misused:
+            verdicts.append(Verdict(draft, chance, unlinked(step.premises) or _APART))
+        else:
+            verdicts.append(Verdict(draft, 0.0 if misused else chance, reason, bool(reason) and not misused))
     return verdicts
 
 
@@ -76,6 +83,4 @@ def _doubt(step: Step, draft: Draft, chance: float) -> str:
     likelihood = (1 - draft.silence) * exp(-draft.nats)
     if chance > FOLLOWS and chance * likelihood > _ODDS * (1 - chance):
         return ""
-    if draft.silence > _SILENT:
-        return "the premises share words, but do not seem to bear on each other"
     return "the best draft is too doubtful" if chance > FOLLOWS else doubt(step.premises, draft.text)

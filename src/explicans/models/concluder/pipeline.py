@@ -98,12 +98,14 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
     def checked(self, steps: Sequence[Step], verdicts: Sequence[Verdict]) -> list[Conclusion]:
         conclusions = []
         chances = self.entailment(steps, [verdict.draft.text for verdict in verdicts])
-        for step, (draft, confidence, reason), chance in zip(steps, verdicts, chances, strict=True):
+        for step, (draft, confidence, reason, unsure), chance in zip(steps, verdicts, chances, strict=True):
             premises = step.premises
             order = sorted(range(len(premises)), key=lambda at: plain_sentence(premises[at]))
             parts = [p if p.premise is None else replace(p, premise=order[p.premise]) for p in draft.parts]
             drawn = Conclusion(premises, draft.text, chance, linked(premises), tuple(parts))
-            conclusions.append(replace(drawn, follows=not reason, confidence=confidence, reason=reason))
+            conclusions.append(
+                replace(drawn, follows=not reason, confidence=confidence, reason=reason, unsure=unsure)
+            )
         return conclusions
 
     def entailment(self, steps: Sequence[Step], texts: Sequence[str]) -> list[float]:
@@ -167,7 +169,11 @@ def _resting_on(below: Mapping[str, Conclusion], conclusion: Conclusion) -> Conc
     failed = [name for name, earlier in below.items() if not earlier.follows]
     if not (failed and conclusion.follows):
         return conclusion
-    return replace(conclusion, follows=False, reason=f"it rests on {failed[0]}, which does not follow")
+    name = min(failed, key=lambda name: below[name].unsure)
+    fault = "is not shown to follow" if below[name].unsure else "does not follow"
+    return replace(
+        conclusion, follows=False, reason=f"it rests on {name}, which {fault}", unsure=below[name].unsure
+    )
 
 
 def _passed_on(step: Step) -> Verdict:

@@ -90,7 +90,7 @@ function fixedRole([role, text]) {
 }
 
 /** A draft that does not follow is put away, so that it is not taken for the answer. */
-function summary({ text, follows, confidence, reason }, failed = "Nothing follows", parts) {
+function summary({ text, follows, confidence, reason, unsure }, failed = unsure ? "Cannot tell" : "Nothing follows", parts) {
   if (follows) {
     const said = el("div.stack", el("h3.label.supported", "It follows that"), el("p.text.large", written(text)));
     return [el("div.summary", said, bar("confidence", confidence, "supported")), parts];

@@ -16,6 +16,7 @@ from explicans.models.vae.spans import ORDER
 from explicans.models.vae.vocabulary import END, FIRST_ROLE, MARKS
 from explicans.nn.decoding import Decoded, Search, decode
 from explicans.nn.tokens import pad
+from explicans.text.countability import article_slips
 from explicans.text.grammar import faults
 from explicans.text.records import Sentence
 from explicans.text.roles import ROLES
@@ -62,7 +63,21 @@ def with_second_look(decoder: Decoder, z: Tensor, search: Search) -> list[Decode
         else:
             found[row] = max(options, key=lambda one: (_is_sound(encoder, one), _by_token(one)))
     literal = _literal(decoder, z, found, search)
+    # A code that is no sentence's own asks for no slip, so one that the corpus has taught is mended.
+    found = [
+        one if gap < _NEAR else _with_articles(encoder, one) for one, gap in zip(found, gaps, strict=True)
+    ]
     return [literal.get(row, one) for row, one in enumerate(found)]
+
+
+def _with_articles(encoder: Encoder, one: Decoded) -> Decoded:
+    tokens, sentence = list(one.tokens), _sentence(encoder, one)
+    places = [at for at, token in enumerate(tokens) if token >= MARKS]
+    for start, _, article in reversed(list(article_slips(sentence.words, sentence.roles))):
+        tokens[places[start] : places[start] + (not article)] = encoder.lexicon.vocabulary.ids(
+            article.split()
+        )
+    return one._replace(tokens=tokens)
 
 
 def _greedy(decoder: Decoder, z: Tensor, search: Search) -> tuple[list[Decoded], list[float]]:
@@ -118,11 +133,15 @@ def _by_token(one: Decoded) -> float:
 
 
 def _is_sound(encoder: Encoder, one: Decoded) -> bool:
-    """By the rules of grammar, with the roles that the decoder itself marked."""
+    return not faults(_sentence(encoder, one))
+
+
+def _sentence(encoder: Encoder, one: Decoded) -> Sentence:
+    """With the roles that the decoder itself marked."""
     role, roles = "O", []
     for token in one.tokens:
         if token >= MARKS:
             roles.append(role)
         elif token >= FIRST_ROLE:
             role = ROLES[token - FIRST_ROLE]
-    return not faults(Sentence(encoder.lexicon.vocabulary.words(one.tokens), roles))
+    return Sentence(encoder.lexicon.vocabulary.words(one.tokens), roles)
