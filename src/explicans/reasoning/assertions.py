@@ -65,7 +65,7 @@ _FORMS = {
     ],
 }
 # Words that may stand for whatever the pair is about.
-_ANYONE = stems("person people someone somebody something")
+_ANYONE = "person people someone somebody something"
 
 
 RELATIONS = {"entailment": "follows", "neutral": "unsupported", "contradiction": "clashes"}
@@ -79,7 +79,7 @@ def readings(sentence: str, relation: str, premise: str, hypothesis: str) -> Ite
     """Each way to read it as stating `relation` between words of the premise and words of the hypothesis."""
     said = plain_quotes(sentence).lower().replace('"', "")
     said = re.sub("can't|can not", "cannot", said).replace("n't", " not")
-    given, claimed = stems(premise) | _ANYONE, stems(hypothesis) | _ANYONE
+    given, claimed = stems(premise) | stems(_ANYONE), stems(hypothesis) | stems(_ANYONE)
     # Only the first form that fits: the later ones would read "X is not the same as Y" as "X is not ...".
     for form in _FORMS[relation]:
         if splits := [one for one in _splits(said, form) if stems(one[0]) <= given | claimed]:
