@@ -20,6 +20,7 @@ from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.nn.tokens import pad
 from explicans.text.records import Step
+from explicans.training.weights import own_state, restore
 
 CAT = ("a cat is a kind of animal", "the animal sings outside")
 HOLDS, COPIES = Step(CAT, "a cat sings outside"), Step(CAT, CAT[1])
@@ -117,10 +118,15 @@ def test_order_case_and_batch_change_nothing(toy_verifier):
 
 @torch.no_grad()
 def test_the_adapted_walk_gives_what_transformers_gives(toy_verifier):
-    network = unwrap(Verifier.load(toy_verifier(), device="cpu")).network
+    network = (own := unwrap(Verifier.load(toy_verifier(), device="cpu"))).network
     tokens = Batch.of([network.case(HOLDS), network.case(Step(CAT[:1], "a cat"))]).tokens
-    expected = network.encoder.deberta(tokens.ids, attention_mask=tokens.mask.long()).last_hidden_state
-    torch.testing.assert_close(network.deberta.first_state(tokens), expected[:, :1], atol=1e-4, rtol=1e-4)
+    stock = VerifierNetwork(own.recipe).eval()  # on transformers' own layers, with the adapters apart
+    restore(stock, own_state(network), "")
+    expected = stock.encoder(tokens.ids, attention_mask=tokens.mask.long(), output_hidden_states=True)
+    found = network.deberta.classify(tokens)
+    torch.testing.assert_close(
+        found, (expected.logits, expected.hidden_states[-1][:, 0]), atol=1e-4, rtol=1e-4
+    )
 
 
 def test_every_piece_of_a_word_has_its_marks(tiny_deberta):
