@@ -9,7 +9,7 @@ from explicans import Concluder, ExplicansWarning, InputError
 from explicans.backbones.nli import NLIClassifier
 from explicans.corpora.written_steps import written_steps
 from explicans.models import unwrap
-from explicans.models.concluder.alternatives import alternatives
+from explicans.models.concluder.alternatives import alternatives, universal
 from explicans.models.concluder.choosing import choose
 from explicans.models.concluder.network import Draft
 from explicans.models.concluder.pipeline import with_bare_name
@@ -99,6 +99,22 @@ def test_a_denial_brings_up_the_sides_of_an_alternative(premise, expected):
     assert alternatives([premise, "that is so"]) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A barn owl doesn't have teeth.", "no barn owl has teeth"),
+        ("wrens do not chew", "no wrens chew"),
+        ("an egret is not a mammal", "no egret is a mammal"),
+        ("some wrens do not chew", ""),
+        ("the wren does not chew", ""),
+        ("rex does not chew", ""),
+    ],
+)
+def test_after_a_universal_denial_one_about_a_kind_is_also_read_as_universal(text, expected):
+    assert universal(["No birds have teeth."], text) == expected
+    assert universal(["Some birds have no teeth."], text) == ""
+
+
 def test_it_learns_and_leaves_the_shared_classifier_alone(toy_verifier, tiny_deberta):
     classifier, tokens = NLIClassifier.shared(str(tiny_deberta), CPU), pad([[2, 7, 9, 3]])
     before = classifier(tokens)[0]
@@ -116,7 +132,6 @@ def test_order_case_and_batch_change_nothing(toy_verifier):
     assert together[1] == pytest.approx(verifier.probabilities([HOLDS])[0], abs=1e-5)
 
 
-@torch.no_grad()
 def test_the_adapted_walk_gives_what_transformers_gives(toy_verifier):
     network = (own := unwrap(Verifier.load(toy_verifier(), device="cpu"))).network
     tokens = Batch.of([network.case(HOLDS), network.case(Step(CAT[:1], "a cat"))]).tokens

@@ -10,6 +10,7 @@ from torch import nn
 from explicans.backbones.hub import pinned
 from explicans.backbones.nli import NLIClassifier
 from explicans.models import unwrap
+from explicans.models.concluder.alternatives import universal
 from explicans.models.concluder.choosing import Verdict, choose
 from explicans.models.concluder.forms import linked
 from explicans.models.concluder.mlp import MLPMethod
@@ -72,15 +73,22 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             return []
         texts = [text for step in steps for text in (*step.premises, step.conclusion or "")]
         warn_if_unreadable(texts, self.verifier.network.subwords.lacks(texts))
-        chances = zip(steps, self.verifier.probabilities(steps), strict=True)
+        chances = zip(steps, self._chances(steps), strict=True)
         return [0.0 if fallacy(step.premises, step.conclusion or "") else own for step, own in chances]
+
+    def _chances(self, steps: Sequence[Step]) -> list[float]:
+        stronger = [universal(step.premises, step.conclusion or "") for step in steps]
+        more = [replace(step, conclusion=text) for step, text in zip(steps, stronger, strict=True) if text]
+        found = self.verifier.probabilities([*steps, *more])
+        others = iter(found[len(steps) :])
+        return [max(own, next(others)) if text else own for own, text in zip(found, stronger, strict=False)]
 
     def verdicts(self, steps: Sequence[Step], fixed: Fixed) -> list[Verdict]:
         def others(some: Sequence[Step]) -> list[list[Draft]]:
             found = zip(some, self.method.other_drafts(list(map(canonical, some))), strict=True)
             return [[with_bare_name(step, draft) for draft in own] for step, own in found]
 
-        return choose(steps, self.drafts(steps, fixed), others, self.verifier.probabilities)
+        return choose(steps, self.drafts(steps, fixed), others, self._chances)
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         """Each step's first draft, unverified."""
