@@ -137,3 +137,22 @@ def test_a_merger_keeps_every_word_and_joins_them():
 
 def test_a_latin_plural_links():
     assert not unlinked(["No fungi swim.", "A morel is a fungus."])
+
+
+@pytest.mark.parametrize(
+    ("premises", "text", "misused"),
+    [
+        (["Only tenants may park here.", "Ola is a tenant."], "Ola may not park here.", True),
+        (["Only tenants may park here.", "Ola is not a tenant."], "Ola may not park here.", False),
+        (["Only guests do not pay.", "Ola is a guest."], "Ola may not have to pay.", False),
+        (
+            ["A merlot is a kind of red wine.", "Not every red wine ages well."],
+            "A merlot doesn't age well.",
+            True,
+        ),
+        (["Not all boats have sails.", "Punts are boats."], "Not all punts have sails.", True),
+        (["Not all boats have sails.", "Boats are vehicles."], "Not all vehicles have sails.", False),
+    ],
+)
+def test_only_and_not_all_deny_nothing_of_a_member(premises, text, misused):
+    assert ("rules nothing out" in fallacy(premises, text)) == misused

@@ -22,6 +22,8 @@ _WHO = re.compile(r"\b(?:who|that|which) (.+)")
 _HOLDING = "contains made includes consists full filled"  # these meet no condition
 _HEDGES = frozenset({"if", "when", "can", "may", "might", "could", "would", "by"})
 _ABSTRACT = frozenset({"something", "things"})  # such a rule is met in quite other words
+_PARTIAL = re.compile(r"(?P<word>only|not all|not every) (?P<rest>.+)")
+_MEMBER = re.compile(r"(?P<subject>.+?) (?:is|are|am|was|were) (?:an? (?:type|sort) of )?(?P<kind>.+)")
 _NEEDING = re.compile(r"\b(?:only|if|when|must|need(?:s|ed)?|require[sd]?|necessary|used|helps?)\b")
 _NECESSITIES = [
     re.compile(form)
@@ -65,6 +67,8 @@ def fallacy(premises: Sequence[str], text: str) -> str:
     """A misuse of a rule that the verifier often overlooks and the words alone can show, or ""."""
     if condition := _skipped(premises, text):
         return f"no premise meets the condition {condition!r}"
+    if denied := _overdenied(premises, text):
+        return denied
     needed = _only_needed(premises, text)
     return needed and f"a premise makes {needed!r} necessary, and none makes it enough"
 
@@ -93,6 +97,21 @@ def _skipped(premises: Sequence[str], text: str) -> str:
         asserted = outcome and outcome <= drawn and found.re is _CONDITION and not hedged
         if unmet and (any(some & given.keys() for some in own.values()) or asserted):
             return unmet[0]
+    return ""
+
+
+def _overdenied(premises: Sequence[str], text: str) -> str:
+    """A denial drawn from "only" or "not all", of something that another premise puts among its subject."""
+    if not DENIALS.intersection(words_of(text)):
+        return ""
+    for rule, other in permutations(map(" ".join, map(words_of, premises)), 2):
+        found, member = _PARTIAL.match(rule), _MEMBER.fullmatch(other)
+        if not found or not member or DENIALS.intersection(words_of(other)):
+            continue
+        kind, subject = terms(member["kind"]), set(terms(member["subject"]))
+        among = kind and kind == terms(found["rest"])[: len(kind)] and subject and subject <= set(terms(text))
+        if among and (found["word"] != "only" or not DENIALS.intersection(words_of(rule))):
+            return f"{found['word']!r} rules nothing out for {member['subject']!r}"
     return ""
 
 

@@ -58,7 +58,7 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
         (Draft("a cat sings", nats=4.0), 0.9, "too doubtful"),  # times 0.02
         (Draft("a cat sings", nats=4.0), 0.99, ""),
         (Draft("a cat sings", nats=3.0, silence=0.6), 0.9, "too doubtful"),
-        (Draft("a cat sings", silence=0.6), 0.1, "do not seem to bear"),
+        (Draft("a cat sings", silence=0.6), 0.1, "allow no inference"),
         (Draft("a cat is an animal and sings outside"), 0.99, "only lists"),
     ],
 )

@@ -14,7 +14,7 @@ from explicans.text.records import Step
 _ODDS = 2.0  # chosen on the dev steps of EntailmentBank and QASC
 _CONVINCING = 0.7  # asked of a later draft, since one of several is likelier to pass by chance
 _SILENT = 0.5  # above this, the generator holds that nothing follows
-_APART = "the premises share words, but do not seem to bear on each other"
+_APART = "the premises share words, but seem to allow no inference"
 
 Verify = Callable[[Sequence[Step]], list[float]]
 

@@ -42,7 +42,8 @@ class Calibration(BaseModel):
         return np.hstack([caption * np.c_[small, general, ones], (1 - caption) * np.c_[general, ones]])
 
     def combine(self, pairs: Sequence[Pair], small: Probabilities, general: Probabilities) -> Probabilities:
-        logits = self.features(pairs, small, general) @ self.label_weights
+        # Not a matrix product, whose last bits would depend on the batch.
+        logits = (self.features(pairs, small, general)[..., None] * np.array(self.label_weights)).sum(1)
         combined: Probabilities = np.exp(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
         return combined
 
