@@ -106,8 +106,10 @@ class Bench:
         self._beside_stock("checked explain", ours)
 
     def check(self) -> None:
-        folder = Path(self.options.data, "claims") if self.options.data else locate("scifact")
-        cases = [(one.source, one.text) for one in read_claims([folder / "scifact_dev.jsonl"])]
+        # SciFact cannot be fetched by name.
+        own = self.options.data
+        file = Path(own, "claims", "scifact_dev.jsonl") if own else locate("wice") / "wice_dev.jsonl"
+        cases = [(one.source, one.text) for one in read_claims([file])]
         self._beside_stock("check", self._ours("check", "checker", CLAIMS, cases=shuffled(cases)))
 
     def prove(self) -> None:

@@ -23,7 +23,7 @@ from explicans.batch.streaming import CHUNK, chunks
 from explicans.cli import check as checking
 from explicans.cli import explain as explaining
 from explicans.cli import prove as proving
-from explicans.cli.allocator import collect_less_often, reuse_freed_memory
+from explicans.cli.allocator import collect_less_often, keep_few_kernels, reuse_freed_memory
 from explicans.metrics.bleu import bleu
 from explicans.models import unwrap
 from explicans.models.explainer.drafting import Request
@@ -168,5 +168,6 @@ def train(model: str, sentences: list[str], sizes: list[int]) -> dict:
 if __name__ == "__main__":
     warnings.simplefilter("ignore", ExplicansWarning)
     reuse_freed_memory()
+    keep_few_kernels()
     collect_less_often()
     serve(explain, classify, checked, check, prove, tag, encode, decode, train)

@@ -90,6 +90,11 @@ def test_a_replaced_role_is_found_and_mended_as_an_edit():
     assert not mending(MELTS, "V", "heat allows ice to melt").needed
 
 
+def test_a_filler_that_runs_on_is_not_mended():
+    assert mending(MELTS, "ARG0", "old flames causes ice to melt")
+    assert mending(MELTS, "ARG0", "old flames " * 20 + "causes ice to melt") is None
+
+
 def test_a_new_verb_keeps_its_particle():
     passive = sentence("1:salt | O:is | V:stored")
     assert mending(passive, "V", "salt is breaks down").right.words == ["salt", "is", "broken", "down"]

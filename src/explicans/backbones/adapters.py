@@ -66,9 +66,12 @@ def adapted_weight(layer: Any) -> Tensor:
     return weight.addmm(*layer.factors) if isinstance(layer, Adapted) and not layer.merged else weight
 
 
-def through(layer: Any, x: Tensor) -> Tensor:
+def through(layer: Any, x: Tensor, gelu: bool = False) -> Tensor:
     """`layer(x)`, sooner where no gradient is wanted."""
-    return layer(x) if torch.is_grad_enabled() else linear(x, adapted_weight(layer), layer.bias)
+    if not torch.is_grad_enabled():
+        return linear(x, adapted_weight(layer), layer.bias, gelu)
+    y: Tensor = layer(x)
+    return nn.functional.gelu(y) if gelu else y
 
 
 def _is_transposed(layer: nn.Module) -> bool:

@@ -41,7 +41,7 @@ def last_states(model: Any, tokens: Tokens) -> Tensor:
         mixed = F.scaled_dot_product_attention(queries, keys, values, tokens.mask[:, None, None])
         gain = through(layer.attention.output.dense, mixed.transpose(1, 2).flatten(2))
         x = normed(layer.attention.output, x + gain, eps)
-        gain = through(layer.output.dense, F.gelu(through(layer.intermediate.dense, x)))
+        gain = through(layer.output.dense, through(layer.intermediate.dense, x, gelu=True))
         x = normed(layer.output, x + gain, eps)
     return x
 

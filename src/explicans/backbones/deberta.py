@@ -118,7 +118,7 @@ class FrozenDeberta:
         queries, keys, values = queries.view(shape), keys.view(shape), values.view(shape)
         as_keys, as_queries = (part[..., group.window] for part in positions)
         own = group.buckets[: queries.shape[1]]
-        bias = _scores(queries, as_keys, own) + _scores(keys, as_queries, own.T).mT + group.padding
+        bias = (_scores(queries, as_keys, own) + _scores(keys, as_queries, own.T).mT).add_(group.padding)
         queries, keys, values = (part.transpose(1, 2) for part in (queries, keys, values))
         bias = bias.transpose(0, 1).contiguous()
         mixed = F.scaled_dot_product_attention(queries, keys, values, bias, scale=_scale(queries))
@@ -137,11 +137,13 @@ class FrozenDeberta:
         return _Group(buckets.to(mask.device), slice(span - reach, span + reach), padding)
 
     def _exact(self) -> list[_Products]:
-        def own(layer: Any) -> _Products:
-            *attending, up, down = (partial(through, self._widened(one)) for one in _linears(layer))
-            return _Products._make([*attending, lambda x: F.gelu(up(x)), down])
-
-        return list(map(own, self.encoder.layer))
+        return [
+            _Products._make(
+                partial(through, self._widened(one), gelu=one is layer.intermediate.dense)
+                for one in _linears(layer)
+            )
+            for layer in self.encoder.layer
+        ]
 
     @cached_property
     def _rounded(self) -> list[_Products]:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from explicans.cli import coding, data, moving, ratings
-from explicans.cli.allocator import collect_less_often, reuse_freed_memory
+from explicans.cli.allocator import collect_less_often, keep_few_kernels, reuse_freed_memory
 from explicans.cli.analyze import analyze
 from explicans.cli.check import check
 from explicans.cli.conclude import conclude
@@ -59,6 +59,7 @@ def _show_warning(message: Warning | str, category: type[Warning], *_: object, *
 
 def main() -> None:
     reuse_freed_memory()
+    keep_few_kernels()
     collect_less_often()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -18,13 +18,18 @@ def rounds(device: torch.device) -> bool:
     return wanted and device.type == "cpu" and has_bfloat16(device) and torch.backends.mkldnn.is_available()
 
 
-def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, gelu: bool = False) -> Tensor:
     """`F.linear`. That goes to Intel's MKL, which in float32 has under half oneDNN's speed on an AMD CPU."""
     exact = x.is_cpu and x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
     if exact and not torch.is_grad_enabled() and _is_amd() and x.numel():
-        product: Tensor = torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")  # noqa: SLF001
-        return product
-    return F.linear(x, weight, bias)
+        return _product(x, weight, bias, gelu)
+    return F.gelu(F.linear(x, weight, bias)) if gelu else F.linear(x, weight, bias)
+
+
+def _product(x: Tensor, weight: Tensor, bias: Tensor | None, gelu: bool) -> Tensor:
+    fused = torch.ops.mkldnn._linear_pointwise  # noqa: SLF001
+    product: Tensor = fused(x, weight, bias, "gelu" if gelu else "none", [], "none")
+    return product
 
 
 class Rounded:
@@ -36,16 +41,13 @@ class Rounded:
 
     def __init__(self, weight: Tensor, bias: Tensor, gelu: bool = False) -> None:
         self.weight = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16(), _TILE)  # noqa: SLF001
-        self.bias, self.activation = bias.bfloat16(), "gelu" if gelu else "none"
+        self.bias, self.gelu = bias.bfloat16(), gelu
 
     def __call__(self, x: Tensor) -> Tensor:
         """[N, inputs] to [N, outputs], in bfloat16."""
         tiles = list(x.bfloat16().split(_TILE))
         tiles[-1] = F.pad(tiles[-1], (0, 0, 0, -len(x) % _TILE))
-        product = torch.ops.mkldnn._linear_pointwise  # noqa: SLF001
-        return torch.cat(
-            [product(tile, self.weight, self.bias, self.activation, [], "none") for tile in tiles]
-        )[: len(x)]
+        return torch.cat([_product(tile, self.weight, self.bias, self.gelu) for tile in tiles])[: len(x)]
 
 
 @cache

@@ -249,7 +249,10 @@ def _grammatical(
 ) -> list[Point]:
     """Each point takes the first of its values at which rules find no fault, or else the sentence's own."""
     # Only a sentence's own code can be mended: any other would jump to a sentence's.
-    mendable = np.allclose(encoded(model, [like])[0], centre.code, atol=1e-3)
+    try:
+        mendable = np.allclose(encoded(model, [like])[0], centre.code, atol=1e-3)
+    except InputError:  # it decodes to more than can be encoded, so no point near it is a sentence
+        return points
     chosen, due = [replace(centre, position=point.position) for point in points], list(range(len(points)))
     for rank in range(_TRIES):
         if not (due := [row for row in due if not np.array_equal(points[row].code, centre.code)]):

@@ -15,6 +15,8 @@ from explicans.text.roles import runs_of
 from explicans.text.verb_group import MainClause, Token, is_helper, pos_of, texts
 from explicans.text.words import fingerprint, split_words
 
+_RUNS_ON = 30  # words more than the sentence had
+
 
 class Mend(NamedTuple):
     """`old` has the roles that the text's code has. `needed` is whether `right` differs from the text."""
@@ -60,6 +62,8 @@ def mending(sentence: Sentence, role: str, text: str, tagged: Sentence | None = 
     """Where `text` has only replaced the role, it is mended as that edit would be, for a tagger misreads a
     faulty sentence. Otherwise its verb is mended in `tagged`, which is the text with its own roles.
     """
+    if len(split_words(text)) > len(sentence.words) + _RUNS_ON:  # and might be too long to encode again
+        return None
     if new := filler(sentence, role, text):
         # A verb takes the sentence's own helpers and tense.
         new = (list(dropwhile(_goes_before_verb, new)) or new[-1:]) if role == "V" else new

@@ -149,6 +149,13 @@ def test_a_traversed_verb_keeps_its_tense_and_comes_from_like_sentences(bundled)
     assert bundled.decode([point.code for point in line.points]) == [point.text for point in line.points]
 
 
+def test_a_code_that_decodes_to_more_than_can_be_encoded_is_still_traversed(bundled, monkeypatch):
+    corpus = probes.encode_corpus(bundled, ["a cat chases a mouse", "the sun warms the sea", "smoke rises"])
+    monkeypatch.setattr(bundled, "decode", lambda z: ["owls hunt " + "small mice and " * 50] * len(z))
+    (line,) = probes.traverse(bundled, corpus, corpus.codes[0], block="V", count=1, points=2)
+    assert [point.text[:9] for point in line.points] == ["owls hunt"] * 2
+
+
 def test_a_sum_is_read_as_the_mean_and_a_product_as_nothing(bundled):
     given = "a cat drinks milk", "a cow eats grass"
     assert probes.combine(bundled, "add", *given).text == probes.combine(bundled, "mean", *given).text != ""

@@ -34,7 +34,7 @@ class _Budget(NamedTuple):
 
 # On a CPU small batches encode fastest, with little padding and from the cache. Writing needs large ones:
 # every step fetches all the weights, however few rows are left. On a GPU few rows cost as much as many.
-_CPU, _CUDA = _Budget(768, 32_768, 98_304), _Budget(32_768, 131_072, 131_072)
+_CPU, _CUDA = _Budget(768, 32_768, 16_384), _Budget(32_768, 131_072, 131_072)
 
 
 class Drafted(NamedTuple):
