@@ -69,7 +69,7 @@ def test_a_step_beyond_the_models_gets_no_wrong_answer(page):
     visit(page, "conclude", **{f"p{at}": text for at, text in enumerate(premises, 1)})
     expect(page.locator("#conclude h3")).to_have_count(2)
     for answer in page.locator("#conclude .large").all_inner_texts():  # which a refusal lacks
-        assert re.fullmatch(r"(a fern|ferns) (cannot|(does|do|will) not) grow in (a cave|caves)", answer)
+        assert re.fullmatch(r"(a fern|ferns) (can ?not|(does|do|will) not) grow in (a cave|caves)", answer)
 
 
 def test_every_example_of_explain_check_and_prove_gets_a_right_answer(page, client):

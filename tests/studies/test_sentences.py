@@ -34,7 +34,7 @@ def test_training_sentences_are_not_passed_off_as_held_out(cli, toy_vae, toy_sen
 def test_fluency_is_the_language_models_own_loss(tiny_gpt2):
     fluency, texts = Fluency(str(tiny_gpt2), torch.device("cpu")), ["ice melts", "a dog is an animal"]
     model = AutoModelForCausalLM.from_pretrained(tiny_gpt2)
-    rows = [torch.tensor([[256, *fluency.tokenizer(f"{text}.").input_ids]]) for text in texts]
+    rows = [torch.tensor([[256, *fluency.subwords.bare(f"{text}.")]]) for text in texts]
     expected = [model(ids, labels=ids).loss.exp().item() for ids in rows]
     assert fluency.perplexities(texts) == pytest.approx(expected, rel=1e-4)
 

@@ -28,7 +28,7 @@ CPU = torch.device("cpu")
 
 
 def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
-    chances = {"fine": 0.6, "weak": 0.4, "fair": 0.6, "good": 0.8, "best": 0.99, CAT[0]: 0.99, "cut": 0.99}
+    chances = {"fine": 0.68, "weak": 0.4, "fair": 0.68, "good": 0.8, "best": 0.99, CAT[0]: 0.99, "cut": 0.99}
     offered = [[Draft(text) for text in ("weak", CAT[0], "fair", "good", "best")], [Draft("fair")], []]
     asked, verified = [], []
 
@@ -44,7 +44,7 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
     found = choose([Step(CAT)] * 4, drafts, others, verify)
     assert asked == [3] and "best" not in verified
     assert [(one.draft.text, one.confidence, one.reason) for one in found] == [
-        ("fine", 0.6, ""),
+        ("fine", 0.68, ""),
         ("good", 0.8, ""),
         (CAT[0], 0.99, "the draft adds nothing to the words of premise 1"),
         ("cut", 0.99, "the draft was cut off before it ended"),
@@ -54,10 +54,10 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
 @pytest.mark.parametrize(
     ("draft", "chance", "reason"),
     [
-        (Draft("a cat sings", nats=3.0), 0.9, ""),  # odds of 9, times 0.05
-        (Draft("a cat sings", nats=4.0), 0.9, "too doubtful"),  # times 0.02
-        (Draft("a cat sings", nats=4.0), 0.99, ""),
-        (Draft("a cat sings", nats=3.0, silence=0.6), 0.9, "too doubtful"),
+        (Draft("a cat sings", nats=1.0), 0.9, ""),  # odds of 9, times 0.37
+        (Draft("a cat sings", nats=2.0), 0.9, "too doubtful"),  # times 0.14
+        (Draft("a cat sings", nats=2.0), 0.99, ""),
+        (Draft("a cat sings", nats=1.0, silence=0.6), 0.9, "too doubtful"),
         (Draft("a cat sings", silence=0.6), 0.1, "allow no inference"),
         (Draft("a cat is an animal and sings outside"), 0.99, "only lists"),
     ],

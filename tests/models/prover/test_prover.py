@@ -69,7 +69,7 @@ def test_a_table_keeps_its_columns_and_marks_its_bad_rows(prove, prover, tmp_pat
 
 
 def test_a_stopped_job_resumes(prove, prover, tmp_path, monkeypatch):
-    monkeypatch.setattr("explicans.cli.prove._CHUNK", 2)
+    monkeypatch.setattr("explicans.cli.prove.CHUNK", 2)
     (tmp_path / "in.csv").write_text("\n".join(["hypothesis", *FACTS[:4]]))
     words, real, seen = (
         ("-i", tmp_path / "in.csv", "--facts", FILE, "-o", tmp_path / "out.jsonl"),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from explicans.reasoning.objections import unlinked
 from explicans.reasoning.trees.search import Attempt, Branch, Search, Shape, names_of, steps_of
 from explicans.text.conclusions import FOLLOWS
 from explicans.text.limits import MAX_PREMISES
@@ -84,7 +85,8 @@ def _verify(tries: Sequence[tuple[_Work, Attempt]], reasoner: Reasoner) -> None:
         drawn = list(zip(ready, reasoner.write([work.step(step) for work, step in ready]), strict=True))
         chances = reasoner.verify([work.step(step, text) for (work, step), text in drawn])
         for ((work, step), text), chance in zip(drawn, chances, strict=True):
-            work.written[step] = text, chance
+            # Two facts about different things, joined by "and", can carry a false step past the verifier.
+            work.written[step] = text, 0.0 if unlinked(work.step(step).premises) else chance
     if last := [(work, tree) for work, (tree, _) in tries if tree not in work.ends]:
         chances = reasoner.verify([work.step(tree, work.problem.hypothesis) for work, tree in last])
         for (work, tree), chance in zip(last, chances, strict=True):
