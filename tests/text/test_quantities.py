@@ -51,6 +51,22 @@ def verdict(claimed, stated, rule=False):
         ("a quarter to four in the afternoon", "15:45"),
         ("noon", "12 pm"),
         ("half past three", "15:30"),
+        ("warmed by 2 °C", "3.6 °F warmer"),
+        ("limit warming to 1.5 °C", "a rise of 2.7 °F"),
+        ("a drop to 2 °C", "it fell to 35.6 °F"),
+        ("0.2 °C per decade", "0.36 °F a decade"),
+        ("100 Mbps", "100 megabits per second"),
+        ("1 Gbit/s", "125 MB/s"),
+        ("1 GB", "1,024 MB"),
+        ("250 kcal", "250 calories"),
+        ("500 ms", "half a second"),
+        ("5 amps", "5,000 mA"),
+        ("2 MG", "2,000 \u00b5g"),
+        ("1 at night", "1 am"),
+        ("11 at night", "23:00"),
+        ("12 at night", "midnight"),
+        ("a quarter to 12 in the morning", "11:45 am"),
+        ("3 pm EST", "20:00 GMT"),
     ],
 )
 def test_two_spellings_of_one_value_bear_each_other_out(one, other):
@@ -86,6 +102,17 @@ def test_two_spellings_of_one_value_bear_each_other_out(one, other):
         ("in the late seventies", "December 1979", "1971"),
         ("in the 5th century BC", "450 BC", "550 BC"),
         ("before noon", "11:45 am", "1 pm"),
+        ("warmed by 2 °C", "by 3.6 °F", "by 35.6 °F"),
+        ("100 Mbps", "0.1 Gbps", "100 MBps"),
+        ("250 calories", "1,046 kJ", "250,000 calories"),
+        ("5 gallons", "22.7 litres", "6 gallons"),
+        ("1 at night", "01:00", "1 pm"),
+        ("after midnight", "1 am", "3 pm"),
+        ("after 11 pm", "1 am", "10 pm"),
+        ("between 10 pm and 2 am", "11 pm", "3 am"),
+        ("between November and February", "in January", "in June"),
+        ("3 pm EST", "8 pm GMT", "3 pm GMT"),
+        ("03/04/2021", "3 April 2021", "04/03/2021"),
     ],
 )
 def test_a_claim_holds_on_one_side_of_its_edge_and_clashes_on_the_other(claimed, true, false):
@@ -107,6 +134,11 @@ def test_a_claim_holds_on_one_side_of_its_edge_and_clashes_on_the_other(claimed,
         ("$5", "€5"),
         ("5%", "5 percentage points"),
         ("5 kg", "5 km"),
+        ("100 MHz", "100 Mbps"),
+        ("1.5 °C", "2.7 °F"),
+        ("$160 a day", "$20 an hour"),
+        ("0.1 g", "100 mg/kg"),
+        ("60 miles", "60 miles per hour"),
     ],
 )
 def test_what_the_values_do_not_settle_stays_open(claimed, stated):
@@ -158,7 +190,7 @@ def test_a_list_shares_its_unit_and_offsets_are_the_texts_own():
         "1500",
     ]
     assert [one.wording for one in found[2:5]] == ["12 kg", "14 kg", "17.5 kg"]
-    assert [one.values[0].kind for one in found] == ["date", "count", *["[mass]"] * 3, "count"]
+    assert [one.values[0].kind for one in found] == ["date", "count", *["kilogram"] * 3, "count"]
 
 
 @pytest.mark.parametrize(
@@ -190,3 +222,13 @@ def test_any_text_gives_quantities_that_lie_within_it(pieces):
     for one in (*find_quantities(text), *derived(text)):
         assert 0 <= one.start < one.end <= len(text)
         assert one.values and one.wording
+
+
+@pytest.mark.parametrize("word", ["camps", "mugs", "dB", "Kim", "has", "MA", "pt", "ct", "us", "June"])
+def test_a_word_is_no_unit_because_pint_can_spell_one_so(word):
+    assert [value.kind for one in find_quantities(f"31 {word}") for value in one.values] == ["count"]
+
+
+def test_a_change_of_temperature_is_a_difference():
+    (change,), (claimed,) = derived("It rose from 10 °C to 12 °C."), find_quantities("by 3.6 °F")
+    assert judge(claimed, change) is Verdict.HOLDS

@@ -11,9 +11,11 @@ from explicans.text.quantities.units import TIME, Unit, read_rate, read_units
 from explicans.text.quantities.values import (
     COUNT,
     SHARE,
+    TEMPERATURE,
     Interval,
     Quantity,
     Value,
+    are_alike,
     bounded,
     figure,
     roughly,
@@ -59,6 +61,26 @@ _AFTER = re.compile(
     r"|younger|lower))\b(?! than| \d)| or (?P<about>so)\b",
     re.IGNORECASE,
 )
+_CHANGE = (
+    r"(?:warming|cooling|(?:in|de)crease|rise|fall|drop|change|difference|gap|anomaly|swing|margin|error"
+    r"|accuracy|tolerance)s?"
+)
+_CHANGED = (
+    r"(?:warm|cool|heat|gain|climb|jump|shift|var[yi]|differ|(?:in|de)creas|chang|drop|ris|fall)(?:e|e?s|p?ed|en|p?ing)?"
+    r"|rose|fell|up|down"
+)
+# "Warming reached 2 °C" is a difference, but "a drop to 2 °C" and "warming the oil to 60 °C" are readings.
+_CHANGE_BEFORE = re.compile(
+    rf"(?:\b(?:by|{_CHANGED})(?: another| a further)? |\u00b1 ?"
+    r"|\b(?:limit|keep|hold|cap)\w* (?:\w+ )?warming \w+ "
+    rf"|\b{_CHANGE} (?:(?!(?:to|at|from|and|but|it)\b)[\w-]+ ){{0,5}})(?:\( ?|\S+ ?\S* \( ?)?$",
+    re.IGNORECASE,
+)
+_CHANGE_AFTER = re.compile(
+    rf" (?:\([^()]*\) |\) )?(?:(?:of )?(?:global |temperature )?{_CHANGE}|{_MORE}|{_LESS}|apart"
+    r"|(?:above|below)(?! zero| freezing| absolute| ground| the surface))\b",
+    re.IGNORECASE,
+)
 _ELLIPSIS = re.compile(r"(?:,|,? and|;) (?:[^\W\d][\w']* ){1,4}")
 _CLAUSE_END = re.compile(r"[,.;]| and |$")
 _SIGNS = {"<": "below", ">": "above", "≤": "at_most", "≥": "at_least", "~": "about", "≈": "about"}
@@ -92,10 +114,22 @@ def find_amounts(digits: Digits, text: str) -> Iterator[Quantity]:
         first = amounts.pop()
         if amounts and (opening := _range_opening(text, first, amounts[-1])) is not None:
             last = amounts.pop()
-            values = [spanning(a, b) for a in first.values() for b in last.values() if a.kind == b.kind]
-            yield Quantity(*digits.span(opening, last.end), tuple(values), digits.written(opening, last.end))
+            values = [spanning(a, b) for a in first.values() for b in last.values() if are_alike(a, b)]
+            found = Quantity(
+                *digits.span(opening, last.end), tuple(values), digits.written(opening, last.end)
+            )
         else:
-            yield _quantity(digits, text, first)
+            found = _quantity(digits, text, first)
+        if found.values[0].kind == TEMPERATURE and _is_difference(digits.original, found):
+            found = replace(found, values=tuple(value for value in found.values if value.kind != TEMPERATURE))
+        yield found
+
+
+def _is_difference(text: str, temperature: Quantity) -> bool:
+    """A degree Celsius is 1.8 Fahrenheit as a difference, and 33.8 as a reading."""
+    before = " ".join(text[max(temperature.start - 2 * _LOOKBACK, 0) : temperature.start].split()) + " "
+    after = " " + " ".join(text[temperature.end : temperature.end + _LOOKBACK].split())
+    return bool(_CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after))
 
 
 def _amounts(digits: Digits, text: str) -> Iterator[_Amount]:

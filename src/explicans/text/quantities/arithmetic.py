@@ -7,7 +7,18 @@ from functools import lru_cache
 from explicans.text.quantities import find_quantities
 from explicans.text.quantities.dates import YEARLY
 from explicans.text.quantities.units import POINTS, TIME
-from explicans.text.quantities.values import CLOCK, COUNT, DATE, SHARE, Interval, Quantity, Value, period
+from explicans.text.quantities.values import (
+    CLOCK,
+    COUNT,
+    DATE,
+    SHARE,
+    TEMPERATURE,
+    TEMPERATURE_CHANGE,
+    Interval,
+    Quantity,
+    Value,
+    period,
+)
 
 _DAY, _YEAR = 86_400, 365.25  # in seconds, and in days
 _OF = re.compile(r" (?:[a-z]+ )?(?:out )?of (?:the |its |their |all )?")
@@ -76,6 +87,9 @@ def _time(first: Value, last: Value) -> Iterator[Value]:
 
 def _changes(first: Value, last: Value) -> Iterator[Value]:
     change = abs(last.core.low - first.core.low)
+    if first.kind == TEMPERATURE:  # a scale with no true zero has no shares
+        yield _exactly(TEMPERATURE_CHANGE, change)
+        return
     yield _exactly(POINTS, 100 * change) if first.kind == SHARE else _exactly(first.kind, change)
     if first.core.low > 0:
         yield _exactly(SHARE, change / first.core.low)

@@ -1,4 +1,4 @@
-"""Dates, from a century to a day, and times of day. Dateutil reads the days and the clock."""
+"""Dates, from a century to a day, and times of day. Dateutil reads the days."""
 
 import re
 from calendar import monthrange
@@ -15,6 +15,7 @@ from explicans.text.quantities.values import (
     Interval,
     Quantity,
     Value,
+    are_alike,
     bounded,
     implied,
     period,
@@ -24,6 +25,14 @@ from explicans.text.quantities.values import (
 
 YEARLY = "day of the year"  # the kind of "3 May", which is placed in a leap year
 _LEAP = 2000
+_NIGHT = Interval(20 * 60, 5 * 60)  # where it starts and ends, in minutes of the day
+_CYCLES = {
+    CLOCK: Interval(0, 1440),
+    YEARLY: Interval(date(_LEAP, 1, 1).toordinal(), date(_LEAP, 12, 31).toordinal()),
+}
+_UTC = "time in UTC"
+_ZONES = {"UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "JST": 9, "AEST": 10}  # hours ahead
+_ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 
 _YEAR, _DAY = r"(?:1\d|20)\d\d(?!\d|[.,:]\d)", r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b"
 _STAGE = r"(?:the (?!\d{4}\b(?!'s)))?(?:(?P<stage>early|mid|late)[- ])?"
@@ -48,7 +57,8 @@ _FORMS = re.compile(
     r"|(?P<noon>(?:12 )?(?:noon|midday|midnight))\b"
     r"|(?P<clock>(?:(?P<minutes>half|(?:a )?quarter|\d\d?(?: minutes)?(?= past))[- ](?P<way>past|to) )?"
     rf"(?P<hour>[012]?\d(?:[:.][0-5]\d)?)(?P<mark>{_MERIDIEM}|(?: o'clock)?{_DAYTIME}| o'clock)?)"
-    r"(?![\w:]|[.,]\d))",
+    r"(?![\w:]|[.,]\d))"
+    rf"(?: (?P<zone>(?-i:{'|'.join(_ZONES)}))\b(?![-+]))?",
     re.IGNORECASE,
 )
 _BEFORE = re.compile(
@@ -73,16 +83,19 @@ def find_dates(digits: Digits) -> tuple[list[Quantity], str]:
         word = before.lastgroup if before else None
         if not (values := list(_values(form, word))):
             continue
+        if form["zone"] and values[0].kind == CLOCK:  # first, so that two times with zones compare by it
+            shifted = [(one.core.low - 60 * _ZONES[form["zone"]]) % 1440 for one in values]
+            values = [*(period(_UTC, minutes, minutes) for minutes in shifted), *values]
         blanked[form.start() : form.end()] = "_" * len(form[0])
         start = before.start() if before and word not in ("other", "between") else form.start()
         month = form["its_month"] or ""  # of "3 to 7 June"
         wording = digits.written(form.start(), form.end()) + month
-        preposition = "at" if values[0].kind == CLOCK else "on" if _days(values[0]) == 1 else "in"
+        preposition = "at" if values[-1].kind == CLOCK else "on" if _days(values[0]) == 1 else "in"
         placed = (
             digits.written(start, form.end()) + month if start < form.start() else f"{preposition} {wording}"
         )
         if word in _QUALIFIERS:
-            values, wording = [_keeping(one, _QUALIFIERS[word](one)) for one in values], placed
+            values, wording = [new for one in values for new in _qualified(one, word)], placed
         lead = preposition * (start < form.start())
         quantity = Quantity(*digits.span(start, form.end()), tuple(values), wording, placed, lead)
         if opened is not None and digits.original[found[-1].end : quantity.start].strip() == "and":
@@ -93,14 +106,32 @@ def find_dates(digits: Digits) -> tuple[list[Quantity], str]:
 
 
 def _range(digits: Digits, start: int, first: Quantity, last: Quantity) -> Quantity:
-    pairs = [(a, b) for a in first.values for b in last.values if a.kind == b.kind]
+    pairs = [(a, b) for a in first.values for b in last.values if are_alike(a, b)]
     values = [_keeping(a, spanning(a, b)) for a, b in pairs if a.core.low <= b.core.high]
+    for a, b in pairs if not values else ():  # over midnight, or over the new year
+        if cycle := _CYCLES.get(a.kind):
+            values += [
+                spanning(a, period(a.kind, *[cycle.high] * 2)),
+                spanning(period(a.kind, *[cycle.low] * 2), b),
+            ]
     wording = digits.original[start : last.end]
     return Quantity(start, last.end, tuple(values or last.values), wording, wording, "in")
 
 
 def _keeping(old: Value, new: Value) -> Value:
-    return replace(new, implied=old.implied)
+    return replace(new, implied=old.implied, sense=old.sense)
+
+
+def _qualified(value: Value, word: str | None) -> list[Value]:
+    """The night runs on past midnight: 1 am is after 11 pm, and midnight is not before every hour."""
+    bound, minutes, later = _QUALIFIERS[word](value), value.core.low, word in ("after", "from")
+    if value.kind != CLOCK or word == "about":
+        return [_keeping(value, bound)]
+    if later and minutes >= _NIGHT.low:
+        return [bound, replace(period(CLOCK, 0.5, _NIGHT.high), form="bound")]
+    if not later and 0 < minutes <= _NIGHT.high:
+        return [bound, replace(period(CLOCK, _NIGHT.low, 1440), form="bound")]
+    return [bound] if minutes else []  # midnight is 1440 too
 
 
 def _days(value: Value) -> float:
@@ -112,7 +143,9 @@ _QUALIFIERS: dict[str | None, Callable[[Value], Value]] = {
     "after": lambda value: bounded(value, 1, strict=True),
     "by": lambda value: bounded(value, -1, strict=False),
     "from": lambda value: bounded(value, 1, strict=False),
-    "about": lambda value: roughly(value, margin=15 if value.kind == CLOCK else min(2 * _days(value), 731)),
+    "about": lambda value: roughly(
+        value, margin=15 if value.kind in (CLOCK, _UTC) else min(2 * _days(value), 731)
+    ),
 }
 
 
@@ -160,38 +193,46 @@ def _calendar(written: str, day: bool, stage: str | None) -> Iterator[Value]:
 
     written = re.sub(r"\b(?:the|of) ", "", written, flags=re.IGNORECASE)
     either = bool(re.match(r"\d\d?[/.]", written))  # 03/04/2021 is in March or in April
+    dated = bool(re.search(r"\d{4}", written))
     for day_first in {False, either}:
         with suppress(ValueError):  # there is no 31 June
             at = parse(written, default=datetime(_LEAP, 1, 1), dayfirst=day_first)
-            dated = bool(re.search(r"\d{4}", written))
+            if not dated and at.year != _LEAP:  # dateutil has taken that 31 for the year 2031
+                return
+            sense = ("day first" if day_first else "month first") * either
             for kind, year in [(DATE, at.year)] * dated + [(YEARLY, _LEAP)]:
                 number = at.replace(year=year).toordinal()
                 value = period(kind, number, number) if day else _months(kind, year, at.month, at.month)
-                value = _staged(value, stage)
+                value = replace(_staged(value, stage), sense=sense)
                 yield implied(value) if dated and kind == YEARLY else value
 
 
 def _clock(form: re.Match[str], word: str | None) -> Iterator[Value]:
-    from dateutil.parser import parse
-
     mark = (form["mark"] or "").lower()
     way, timed = (form["way"] or "").lower(), mark or word not in (None, "other")
     # Sales rose "in the quarter to 5 million".
     spoken = way == "past" or (way and timed and "quarter" in form["minutes"].lower())
-    if not (mark or spoken or (":" in form["hour"] and (word or len(form["hour"]) == 5))):
+    if not (mark or spoken or (":" in form["hour"] and (word or form["zone"] or len(form["hour"]) == 5))):
         return
-    half = "am" if re.search(r"a\.?m|morning", mark) else "pm" if re.search(r"p\.?m|the|night", mark) else ""
-    hour = form["hour"].replace(".", ":")
-    with suppress(ValueError):
-        at = parse(f"{hour if ':' in hour else hour + ':00'} {half}")
-        minutes = 60 * at.hour + at.minute
-        if spoken:
-            said = form["minutes"].lower()
-            shift = 30 if said == "half" else 15 if "quarter" in said else int(said.split()[0])
-            minutes += shift if form["way"].lower() == "past" else -shift
-        certain = half or at.hour > 12 or hour.startswith("0")
-        for one in (minutes,) if certain else (minutes % 720, minutes % 720 + 720):
-            yield period(CLOCK, one, one)
+    hour, _, rest = form["hour"].replace(".", ":").partition(":")
+    minutes = 60 * int(hour) + int(rest or 0)
+    if minutes > 1440:
+        return
+    if spoken:
+        said = form["minutes"].lower()
+        shift = 30 if said == "half" else 15 if "quarter" in said else int(said.split()[0])
+        minutes += shift if way == "past" else -shift
+    early = minutes % 720
+    if int(hour) > 12 or (hour.startswith("0") and "p" not in mark):
+        times = [minutes]
+    elif "night" in mark or "evening" in mark:  # which run on past midnight
+        times = [early if early < (_NIGHT.high + 60 if "night" in mark else 60) else early + 720]
+    elif "in the" in mark or "m" in mark:
+        times = [early if "morning" in mark or "a" in mark.removesuffix("afternoon") else early + 720]
+    else:
+        times = [early, early + 720]
+    for one in (time for own in times for time in ((0, 1440) if own % 1440 == 0 else (own,))):
+        yield period(CLOCK, one, one)
 
 
 def _is_year(form: re.Match[str], word: str | None) -> bool:

@@ -5,7 +5,8 @@ from enum import Enum, auto
 from math import inf
 from typing import NamedTuple
 
-COUNT, SHARE, DATE, CLOCK = "count", "share", "date", "clock"  # a unit's kind is its dimension
+COUNT, SHARE, DATE, CLOCK = "count", "share", "date", "clock"  # a unit's kind is its base unit
+TEMPERATURE, TEMPERATURE_CHANGE = "kelvin", "change in kelvin"
 
 _ROUNDING = 0.04  # the most that a bare figure may be off: 5 km is "3 miles", but 150 minutes not "2 hours"
 _ROUGHLY = 0.06  # and one after "about", or twice that where it rounds to the figure
@@ -40,6 +41,7 @@ class Value:
 
     `form` is "exact", "rough", "bound", "limit" (as "up to" is) or "range". A bound's `edge` is its figure.
     An `implied` value serves only as evidence: "3 May 1921" implies "3 May", which does not bear it out.
+    `sense` says which meaning of its words this is. Two texts that both say "gallons" mean the same gallon.
     """
 
     kind: str
@@ -49,13 +51,14 @@ class Value:
     form: str = "exact"
     edge: Interval | None = None
     implied: bool = False
+    sense: str = ""
 
-    def converted(self, kind: str, scale: float, offset: float = 0.0, implied: bool = False) -> "Value":
+    def converted(self, kind: str, scale: float, offset: float, implied: bool, sense: str) -> "Value":
         def moved(one: Interval) -> Interval:
             return Interval(one.low * scale + offset, one.high * scale + offset)
 
         core, allows, reach = map(moved, (self.core, self.allows, self.reach))
-        return Value(kind, core, allows, reach, self.form, self.edge and moved(self.edge), implied)
+        return Value(kind, core, allows, reach, self.form, self.edge and moved(self.edge), implied, sense)
 
 
 @dataclass(frozen=True)
@@ -112,16 +115,20 @@ def bounded(value: Value, side: int, strict: bool, form: str = "bound") -> Value
 
 def spanning(first: Value, last: Value) -> Value:
     said = Interval(first.core.low, last.core.high)
-    return Value(first.kind, said, said, said, "range")
+    return Value(first.kind, said, said, said, "range", sense=first.sense)
 
 
 def implied(value: Value) -> Value:
     return replace(value, implied=True)
 
 
+def are_alike(first: Value, second: Value) -> bool:
+    return first.kind == second.kind and (first.sense == second.sense or not (first.sense and second.sense))
+
+
 def readings(claimed: Quantity, given: Quantity) -> list[tuple[Value, Value]]:
     """Their values of the first kind that both have."""
-    pairs = [(a, b) for a in claimed.values for b in given.values if a.kind == b.kind and not a.implied]
+    pairs = [(a, b) for a in claimed.values for b in given.values if are_alike(a, b) and not a.implied]
     return [pair for pair in pairs if pair[0].kind == pairs[0][0].kind]
 
 
@@ -130,6 +137,13 @@ def judge(claimed: Quantity, given: Quantity, rule: bool = False) -> Verdict:
     verdicts = {_judge(*pair, rule) for pair in readings(claimed, given)}
     if Verdict.HOLDS in verdicts:
         return Verdict.HOLDS
+    changes = [
+        [value for value in own.values if value.kind == TEMPERATURE_CHANGE] for own in (claimed, given)
+    ]
+    if all(changes) and _judge(changes[0][0], changes[1][0], rule) is Verdict.HOLDS:
+        return (
+            Verdict.OPEN
+        )  # "1.5 °C" and "2.7 °F" are equal as differences, though no word says that they are
     return Verdict.CLASHES if verdicts == {Verdict.CLASHES} else Verdict.OPEN
 
 
