@@ -39,6 +39,10 @@ class Hub(BaseHTTPRequestHandler):
         if commit not in commits:
             return self.send_error(404)
         files = {path.name: path.read_bytes() for path in commits[commit].iterdir()}
+        if action == "resolve" and name == "someone/gated":
+            self.send_response(401)
+            self.send_header("X-Error-Code", "GatedRepo")
+            return self.end_headers()
         if action == "resolve":
             body = files["/".join(file)]
         elif action == "tree":
@@ -213,3 +217,9 @@ def test_the_packaged_backbones_are_pinned_and_the_bundled_ones_fingerprinted():
     for manifest in map(read_manifest, BUNDLED.iterdir()):
         assert manifest.tokenizer_fingerprints.keys() == set(manifest.backbones)
         assert manifest.backbone_revisions == {name: REVISIONS[name] for name in manifest.backbones}
+
+
+def test_a_gated_repository_says_how_to_get_in(hub, tiny_nli):
+    hub.repositories["someone/gated"] = {OLD: tiny_nli}
+    with pytest.raises(ModelError, match=r"is gated: accept its terms .* HF_TOKEN"):
+        backbone_folder("someone/gated")

@@ -3,11 +3,14 @@ from random import Random
 
 import pytest
 import torch
+from sentencepiece import SentencePieceTrainer
 from transformers import (
     AutoModelForSequenceClassification,
     AutoTokenizer,
     BartConfig,
     BartForSequenceClassification,
+    XLNetConfig,
+    XLNetForSequenceClassification,
 )
 
 from explicans import InputError, ModelError
@@ -40,10 +43,42 @@ def bart(tmp_path_factory, tiny_nli):
     return folder
 
 
-@pytest.mark.parametrize(("backbone", "order"), [("tiny_nli", [1, 2, 0]), ("bart", [2, 1, 0])])
+@pytest.fixture(scope="module")
+def xlnet(tmp_path_factory):
+    """It reads the last position, and its tokenizer pads on the left. That is a SentencePiece file alone."""
+    folder = tmp_path_factory.mktemp("xlnet")
+    with (folder / "spiece.model").open("wb") as file:
+        marks = {
+            "control_symbols": ["<cls>", "<sep>", "<pad>", "<mask>"],
+            "user_defined_symbols": ["<eop>", "<eod>"],
+        }
+        SentencePieceTrainer.train(
+            sentence_iterator=iter(PREMISES + HYPOTHESES),
+            model_writer=file,
+            vocab_size=40,
+            hard_vocab_limit=False,
+            minloglevel=2,
+            **marks,
+        )
+    (folder / "tokenizer_config.json").write_text('{"tokenizer_class": "XLNetTokenizer"}')
+    labels = dict(enumerate(["entailment", "neutral", "contradiction"]))
+    config = XLNetConfig(
+        vocab_size=40, d_model=16, n_layer=1, n_head=2, d_inner=16, initializer_range=0.5, id2label=labels
+    )
+    torch.manual_seed(0)
+    XLNetForSequenceClassification(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("backbone", "order"), [("tiny_nli", [1, 2, 0]), ("bart", [2, 1, 0]), ("xlnet", [0, 1, 2])]
+)
 def test_it_is_transformers_own_in_our_order_of_labels(request, backbone, order):
     folder = request.getfixturevalue(backbone)
-    inputs = AutoTokenizer.from_pretrained(folder)(PREMISES, HYPOTHESES, padding=True, return_tensors="pt")
+    segments = {"return_token_type_ids": True} if backbone == "xlnet" else {}
+    inputs = AutoTokenizer.from_pretrained(folder)(
+        PREMISES, HYPOTHESES, padding=True, return_tensors="pt", **segments
+    )
     expected = AutoModelForSequenceClassification.from_pretrained(folder)(**inputs).logits[:, order]
     classifier = NLIClassifier(str(folder)).train()
     found = classifier.probabilities(list(map(Pair, PREMISES, HYPOTHESES)))

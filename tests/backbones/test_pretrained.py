@@ -7,11 +7,12 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from safetensors.torch import load_file, save_file
-from transformers import AutoTokenizer, ByT5Tokenizer
+from transformers import AutoModel, AutoTokenizer, ByT5Tokenizer, PreTrainedModel
 
 from explicans import InputError, ModelError
 from explicans.backbones import pretrained
 from explicans.backbones.adapters import merge_adapters
+from explicans.backbones.embedder import Embedder
 from explicans.backbones.hub import REVISIONS, backbone_folder
 from explicans.backbones.pretrained import Backbone, backbone_fingerprints, load_backbone
 from explicans.backbones.subwords import Subwords
@@ -128,3 +129,15 @@ def test_weights_that_would_stay_random_are_refused(tiny_bert, tmp_path):
 def test_a_device_that_is_not_there(name, message):
     with pytest.raises(InputError, match=message):
         choose_device(name)
+
+
+def test_no_layer_is_swapped_for_code_from_the_hub(tiny_bert, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        PreTrainedModel, "set_use_kernels", lambda _, wanted, *__, **___: asked.append(wanted)
+    )
+    loaded(tiny_bert).train()
+    Embedder(str(tiny_bert), "cpu")
+    assert not any(asked)
+    AutoModel.from_pretrained(tiny_bert, use_kernels=True)
+    assert any(asked)

@@ -156,3 +156,10 @@ def test_a_latin_plural_links():
 )
 def test_only_and_not_all_deny_nothing_of_a_member(premises, text, misused):
     assert ("rules nothing out" in fallacy(premises, text)) == misused
+
+
+def test_words_are_one_term_by_their_stem_and_not_by_their_first_letters():
+    for words in ("universe university", "community communism", "general generate", "product produce"):
+        assert len(set(terms(words))) == 2
+    for words in ("evaporates evaporation", "leaf leaves", "knife knives", "fungus fungi"):
+        assert len(set(terms(words))) == 1

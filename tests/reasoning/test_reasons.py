@@ -138,3 +138,11 @@ def test_training_prompts_are_those_of_the_grounds():
     (example,) = grounded(pair)
     assert example.explanations == ("A cat cannot be sitting and running.",)
     assert example.focus == prompt(CLASH[1][0]) == "sitting / running"
+
+
+@pytest.mark.parametrize(
+    "opening", ["We cannot assume that", "There is no evidence that", "We don't know if"]
+)
+def test_a_reason_may_say_only_what_is_unknown(opening):
+    (found,) = readings(f"{opening} the dog is tired", "unsupported", "A dog runs.", "The dog is tired.")
+    assert (found.given, found.claimed) == ("", "the dog is tired")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from explicans.backbones.bert import last_states, load_encoder
 from explicans.backbones.hub import backbone_folder
-from explicans.backbones.pretrained import Backbone, for_inference, from_folder, read_config
+from explicans.backbones.pretrained import NO_KERNELS, Backbone, for_inference, from_folder, read_config
 from explicans.backbones.subwords import Subwords
 from explicans.nn.devices import choose_device
 from explicans.nn.tokens import in_batches, masked_mean, pad
@@ -40,7 +40,9 @@ class Embedder:
         else:
             from sentence_transformers import SentenceTransformer
 
-            self._model = from_folder(SentenceTransformer, name, folder, device=str(self._device))
+            self._model = from_folder(
+                SentenceTransformer, name, folder, device=str(self._device), model_kwargs=dict(NO_KERNELS)
+            )
             self._limit = min(self._model.max_seq_length or MAX_TOKENS, MAX_TOKENS)
             self._prompt = self._model.prompts.get(self._model.default_prompt_name or "") or ""
 

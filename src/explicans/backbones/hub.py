@@ -8,7 +8,12 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from huggingface_hub import HfApi, RepoFile, get_cached_repo_tree, is_offline_mode, snapshot_download
-from huggingface_hub.errors import CachedRepoTreeNotFoundError, HFValidationError, IncompleteSnapshotError
+from huggingface_hub.errors import (
+    CachedRepoTreeNotFoundError,
+    GatedRepoError,
+    HFValidationError,
+    IncompleteSnapshotError,
+)
 from huggingface_hub.utils import filter_repo_objects  # type: ignore[attr-defined]
 from safetensors import SafetensorError, safe_open
 
@@ -142,6 +147,11 @@ def _unavailable(name: str, faults: Sequence[str], error: Exception | None) -> M
             f"the cached copy of {quoted(name, 200)} is incomplete: {', '.join(faults)} "
             f"{'is' if len(faults) == 1 else 'are'} missing or cut off, and could not be downloaded. "
             "Run this again with a connection to huggingface.co"
+        )
+    if error and any(isinstance(own, GatedRepoError) for own in (error, error.__cause__)):
+        return ModelError(
+            f"{quoted(name, 200)} is gated: accept its terms at https://huggingface.co/{name}, and then run "
+            "`hf auth login` or set HF_TOKEN"
         )
     cause = str(error).strip().partition("\n")[0]
     return ModelError(

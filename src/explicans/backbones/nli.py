@@ -30,6 +30,18 @@ _Key = tuple[bool, str, str]  # whether it was rounded, and the pair
 CROSS_ENCODER = "AutoModelForSequenceClassification"
 _CPU_TOKENS, _ACCELERATOR_TOKENS = 768, 32_768  # in a batch; on a CPU small ones stay in the cache
 _REMEMBERED = 4_096  # answers
+# Known to ignore padding on the right. XLNet reads the last position, so any other kind is given none.
+_PADDED = (
+    "albert",
+    "bart",
+    "bert",
+    "deberta",
+    "deberta-v2",
+    "distilbert",
+    "electra",
+    "roberta",
+    "xlm-roberta",
+)
 
 _loaded: WeakSet["NLIClassifier"] = WeakSet()
 
@@ -125,18 +137,30 @@ class NLIClassifier(nn.Module):
         if self.deberta:
             logits, first = self.deberta.classify(pairs, rounded=rounded)
             return logits[:, self.order].float(), first.float()
+        lengths = pairs.mask.sum(1)
+        if self.model.config.model_type not in _PADDED and not pairs.mask.all():
+            groups = [((lengths == length).nonzero()[:, 0], length) for length in lengths.unique().tolist()]
+            parts = [
+                self.forward(Tokens(*(part[rows, :length] for part in pairs))) for rows, length in groups
+            ]
+            order = torch.cat([rows for rows, _ in groups]).argsort()
+            logits, states = (torch.cat(own)[order] for own in zip(*parts, strict=True))
+            return logits, states
         output = self._output(pairs)
         if self.model.config.is_encoder_decoder:  # BART reads the decoder's last token
-            state = output.decoder_hidden_states[-1][torch.arange(len(pairs.ids)), pairs.mask.sum(1) - 1]
+            state = output.decoder_hidden_states[-1][torch.arange(len(pairs.ids)), lengths - 1]
         else:
             state = output.hidden_states[-1][:, 0]
         return output.logits[:, self.order].float(), state.float()
 
     def _output(self, pairs: Tokens) -> Any:
         marks, options = self.subwords.marks, {}
-        if getattr(self.model.config, "type_vocab_size", 0) > 1:  # BERT marks the second sentence
+        # BERT marks the second sentence, and XLNet the closing token too.
+        config = self.model.config
+        segments = 3 if config.model_type == "xlnet" else min(getattr(config, "type_vocab_size", 0), 2)
+        if segments > 1:
             separators = pairs.ids == marks.sep
-            options["token_type_ids"] = (separators.cumsum(1) - separators.long()).clamp(max=1)
+            options["token_type_ids"] = (separators.cumsum(1) - separators.long()).clamp(max=segments - 1)
         ids, mask = pairs.ids.masked_fill(~pairs.mask, marks.pad), pairs.mask.long()
         return self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True, **options)
 

@@ -24,6 +24,9 @@ from explicans.text.errors import ModelError, quoted
 
 T = TypeVar("T")
 
+# By default transformers swaps layers for code that it fetches from the Hub, at no fixed revision.
+NO_KERNELS = {"use_kernels": False}
+
 _inferring = ContextVar("inferring", default=False)
 
 
@@ -96,7 +99,7 @@ def _stock(
     architecture: str, backbone: Backbone, folder: Path, options: dict[str, Any]
 ) -> tuple[Any, set[str]]:
     """transformers' own model, and the weights that its checkpoint lacks."""
-    options = {"dtype": torch.float32, "output_loading_info": True, **options}
+    options = {"dtype": torch.float32, "output_loading_info": True, **NO_KERNELS, **options}
     model, report = from_folder(auto(architecture), backbone.name, folder, **options)
     random = sorted(key for key in report["missing_keys"] if not key.startswith("pooler."))
     if random and backbone.tuning != "full":

@@ -15,13 +15,13 @@ _TILE = 64  # rows
 def rounds(device: torch.device) -> bool:
     """Whether the classifiers multiply in bfloat16: on a CPU that has it, unless the user wants float32."""
     wanted = os.environ.get("EXPLICANS_FLOAT32", "0") in ("", "0")
-    return wanted and device.type == "cpu" and has_bfloat16(device) and torch.backends.mkldnn.is_available()
+    return wanted and device.type == "cpu" and has_bfloat16(device) and _has_operators(torch.bfloat16)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, gelu: bool = False) -> Tensor:
     """`F.linear`. That goes to Intel's MKL, which in float32 has under half oneDNN's speed on an AMD CPU."""
     exact = x.is_cpu and x.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    if exact and not torch.is_grad_enabled() and _is_amd() and x.numel():
+    if exact and not torch.is_grad_enabled() and _is_amd() and x.numel() and _has_operators(torch.float32):
         return _product(x, weight, bias, gelu)
     return F.gelu(F.linear(x, weight, bias)) if gelu else F.linear(x, weight, bias)
 
@@ -53,6 +53,24 @@ class Rounded:
 @cache
 def _is_amd() -> bool:
     own = torch.cpu.get_capabilities()
-    return (
-        "AMD" in own.get("cpu_name", "") and own.get("avx2", False) and torch.backends.mkldnn.is_available()
-    )
+    return "AMD" in own.get("cpu_name", "") and own.get("avx2", False)
+
+
+@cache
+def _has_operators(dtype: torch.dtype) -> bool:
+    """They are private to torch, so they serve only where they run and agree with the public ones."""
+    x, weight, bias = (torch.arange(n, device="cpu").sin().view(-1, 8) for n in (24, 64, 8))
+    try:
+        with torch.no_grad(), torch.autocast("cpu", enabled=False):
+            for gelu in (False, True):
+                found = (
+                    _product(x, weight, bias[0], gelu)
+                    if dtype == torch.float32
+                    else Rounded(weight, bias[0], gelu)(x)
+                )
+                expected = (F.gelu if gelu else torch.clone)(F.linear(x, weight, bias[0]))
+                if not torch.allclose(found.float(), expected, atol=16 * torch.finfo(dtype).eps):
+                    return False
+    except (AttributeError, RuntimeError, TypeError):
+        return False
+    return True

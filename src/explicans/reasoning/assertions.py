@@ -61,7 +61,7 @@ _FORMS = {
         rf"not (?:all|every) X<> {_BE} <>Y",
         rf"X<> (?:{_BE}|does|do) not (?:necessarily|always) <>Y",
         rf"X<> (?:(?:may|might) not(?: necessarily)?|{_DOES_NOT} (?:have|need) to)(?: be)? <>Y",
-        r"<>(?:{_UNKNOWN})(?: that| if)? <>Y",
+        rf"<>(?:{_UNKNOWN})(?: that| if)? <>Y",
     ],
 }
 # Words that may stand for whatever the pair is about.

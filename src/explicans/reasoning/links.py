@@ -8,6 +8,7 @@ from itertools import pairwise
 from math import log1p
 
 from explicans.text.phrases import DENIALS, GRAMMAR, MINOR, stem
+from explicans.text.terms import root
 from explicans.text.words import plain_words, split_words
 
 # Stored verifiers depend on this list, and on the order and meaning of the marks and measures.
@@ -37,8 +38,8 @@ def term(word: str) -> str:
         base = word = f"{word[:-1]}us"
     if base == word and len(word) > 3 and not word.endswith("ss"):  # a plural that the dictionary lacks
         base = word.removesuffix("s")
-    # Six letters join "evaporate" to "evaporation"; the ending joins "leaf" to "leave", the stem of "leaves".
-    return re.sub("ve$|fe$", "f", base)[:6] if base.isalpha() else base
+    # The ending joins "leaf" to "leave", the dictionary form of "leaves".
+    return root(re.sub("ve$|fe$", "f", base) if len(base) < 7 else base)
 
 
 def terms(text: str) -> list[str]:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
+
+from Stemmer import Stemmer
 
 from explicans.text.phrases import DENIALS, GRAMMAR, MINOR, stem
 
@@ -50,12 +52,10 @@ def _read(word: str) -> tuple[str, bool]:
     plain = _SAME.get(plain, plain)
     if plain in GRAMMAR or plain in MINOR or plain in DENIALS or plain[0] == "'":
         return plain, plain in DENIALS
-    return _stemmer().stemWord(stem(plain)), True
+    return root(stem(plain)), True
 
 
-@cache
-def _stemmer() -> Any:
-    """The dictionary form joins "won" to "win", and then the stem joins "depletion" to "deplete"."""
-    from Stemmer import Stemmer
-
-    return Stemmer("english")
+@lru_cache(maxsize=65_536)
+def root(lemma: str) -> str:
+    """The dictionary form joins "won" to "win", and then this joins "depletion" to "deplete"."""
+    return str(Stemmer("english", 0).stemWord(lemma))

@@ -7,9 +7,8 @@ from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
-from Stemmer import Stemmer
-
 from explicans.text.phrases import DENIALS, GRAMMAR, MINOR, stem
+from explicans.text.terms import root
 from explicans.text.words import split_words
 
 # Saved weights depend on the order of the cues, and on the words in these lists.
@@ -44,14 +43,9 @@ def read(text: str) -> Reading:
     terms: dict[str, Term] = {}
     for at, (word, lemma) in enumerate(zip(words, lemmas, strict=True)):
         if word not in _EMPTY and lemma not in _EMPTY and any(map(str.isalnum, word)):
-            terms.setdefault(key_of(lemma), Term(key_of(lemma), lemma, word, at >= pivot))
+            terms.setdefault(root(lemma), Term(root(lemma), lemma, word, at >= pivot))
     cues = tuple(not cue.isdisjoint(lemmas) for cue in CUES)
     return Reading(tuple(terms.values()), cues)
-
-
-@lru_cache(maxsize=65_536)
-def key_of(lemma: str) -> str:
-    return str(Stemmer("english", 0).stemWord(lemma))
 
 
 def keys(text: str) -> list[str]:

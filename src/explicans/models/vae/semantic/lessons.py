@@ -4,6 +4,7 @@ Trained on own codes alone, it would splice the two ends of a path, and babble a
 """
 
 from collections.abc import Sequence
+from copy import deepcopy
 from enum import Enum, auto
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
@@ -55,12 +56,15 @@ def is_plain(sentence: Sentence) -> bool:
 
 class Lessons:
     def __init__(self, network: "SemanticNetwork", sentences: Sequence[Sentence], recipe: VAERecipe) -> None:
-        self.network, self.sentences, self.counts = network, sentences, recipe.semantic
+        self.sentences, self.counts = sentences, recipe.semantic
         self.plain = [row for row, one in enumerate(sentences) if is_plain(one)] or list(
             range(len(sentences))
         )
         plain = [sentences[row] for row in self.plain]
         network.initialize(plain, torch.empty(0))
+        # Batches are made on the CPU wherever the network goes, from parts of it that training leaves alone.
+        shared = network.vocabulary, network.lexicon.embedder
+        self.network = deepcopy(network, {id(part): part for part in shared})
         groups = enumerate(network.patterns(plain), 1)
         self.components = {self.plain[at]: number for number, members in groups for at in members}
         self.codes, self.vary = network.means(sentences), Variation(network.lexicon, sentences, recipe.noise)

@@ -1,0 +1,143 @@
+"""Every kind of model trains on a device that is not the CPU, with no accelerator at hand.
+
+The tensors say that they are on `meta` but keep their values, since training reads some. An operation that
+mixes them with the CPU's fails, as it would on a GPU.
+"""
+
+from contextlib import nullcontext
+
+import pytest
+import torch
+from torch.overrides import TorchFunctionMode, _pop_mode_temporarily
+from torch.utils._python_dispatch import (
+    TorchDispatchMode,
+    _disable_current_modes,
+    return_and_correct_aliasing,
+)
+from torch.utils._pytree import tree_leaves, tree_map_only
+
+from explicans.backbones import pretrained
+from explicans.models.kinds import KINDS
+from explicans.models.model import DataOptions
+from explicans.models.train import train
+from explicans.training.folder import read_manifest
+from explicans.training.recipe import check_recipe
+
+ELSEWHERE, CPU, aten = torch.device("meta"), torch.device("cpu"), torch.ops.aten
+TAKE_CPU_INDICES = (aten.index, aten.index_put, aten.index_put_, aten._index_put_impl_)
+
+
+class Remote(torch.Tensor):
+    __torch_function__ = torch._C._disabled_torch_function_impl
+
+    def __new__(cls, inner):
+        layout = {"strides": inner.stride(), "storage_offset": inner.storage_offset(), "dtype": inner.dtype}
+        self = torch.Tensor._make_wrapper_subclass(cls, inner.shape, device=ELSEWHERE, **layout)
+        self.inner = inner
+        return self
+
+    @classmethod
+    def __torch_dispatch__(cls, func, types, args=(), kwargs=None):
+        return Device.__torch_dispatch__(None, func, types, args, kwargs)
+
+    def tolist(self):
+        return self.inner.tolist()
+
+
+class Device(TorchDispatchMode):
+    def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+        kwargs = kwargs or {}
+        tensors = [one for one in tree_leaves((args, kwargs)) if isinstance(one, torch.Tensor)]
+        remote, target = any(isinstance(one, Remote) for one in tensors), kwargs.get("device")
+        if not remote and target != ELSEWHERE:
+            return func(*args, **kwargs)
+        packet = func.overloadpacket
+        together = [args[0], *args[2:3]] if packet in TAKE_CPU_INDICES else tensors
+        mixed = remote and any(one.ndim and not isinstance(one, Remote) for one in together)
+        if mixed and packet not in (aten.copy_, aten._pack_padded_sequence):
+            raise RuntimeError(f"{func} is given tensors on two devices")
+        inner, options = tree_map_only(Remote, lambda one: one.inner, (args, kwargs))
+        result = func(*inner, **options | ({"device": CPU} if target else {}))
+        if target == CPU or (packet is aten.copy_ and not isinstance(args[0], Remote)):
+            return result
+        if packet is aten._pack_padded_sequence:
+            return Remote(result[0]), result[1]
+        return return_and_correct_aliasing(func, args, kwargs, tree_map_only(torch.Tensor, Remote, result))
+
+
+class Constructors(TorchFunctionMode):
+    """These would make a true `meta` tensor, without the values."""
+
+    def __torch_function__(self, func, types, args=(), kwargs=None):
+        kwargs = kwargs or {}
+        if func in (torch.tensor, torch.as_tensor) and str(kwargs.get("device")) == "meta":
+            return func(*args, **kwargs | {"device": None}).to(ELSEWHERE)
+        if func is torch.Tensor.new_tensor:
+            return torch.tensor(args[1], dtype=kwargs.get("dtype", args[0].dtype)).to(args[0].device)
+        if func in (torch.Tensor.__getitem__, torch.Tensor.__setitem__):
+            places = args[1] if isinstance(args[1], tuple) else (args[1],)
+            places = tuple(
+                torch.tensor(at, dtype=None if at else int) if isinstance(at, list) else at for at in places
+            )
+            if func is torch.Tensor.__setitem__ and not isinstance(args[2], torch.Tensor):
+                return func(args[0], places, torch.tensor(args[2], dtype=args[0].dtype))
+            return func(args[0], places, *args[2:])
+        return func(*args, **kwargs)
+
+
+@pytest.fixture
+def elsewhere(monkeypatch):
+    stock = pretrained._stock
+
+    def loaded_on_the_cpu(*args):  # transformers has its own use for `meta`
+        with _disable_current_modes(), _pop_mode_temporarily():
+            return stock(*args)
+
+    def on_device():
+        monkeypatch.setattr(pretrained, "_stock", loaded_on_the_cpu)
+        monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: ELSEWHERE)
+        monkeypatch.setattr(torch.accelerator, "device_count", lambda: 1)
+        monkeypatch.setattr("explicans.backbones.embedder.choose_device", lambda _: CPU)  # it gives arrays
+        monkeypatch.setattr(torch.random, "fork_rng", lambda **_: nullcontext())
+        monkeypatch.setattr(torch, "inference_mode", lambda on=True: torch.no_grad() if on else nullcontext())
+        monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())
+        monkeypatch.setattr("explicans.training.loop.PartialState", lambda cpu: single)
+        return Device(), Constructors()
+
+    from accelerate import PartialState
+
+    single = PartialState(cpu=True)
+    return on_device
+
+
+def test_the_device_refuses_to_mix_and_keeps_its_values(elsewhere):
+    device, constructors = elsewhere()
+    with device, constructors:
+        there = torch.tensor([1.0, 2.0], device=ELSEWHERE)
+        assert (there.device, (there * 2).tolist()) == (ELSEWHERE, [2.0, 4.0])
+        with pytest.raises(RuntimeError, match="two devices"):
+            there + torch.ones(2)
+
+
+RECIPES = {
+    "trained": {"explainer": "pairs", "words": "pairs", "judge": "pairs", "grounder": "marked"}
+    | {"checker": "claims", "tagger": "propbank"},
+    "toy_vae": dict.fromkeys(["slots", "semantic", "conditional", "optimus-supervised"], "sentences"),
+    "toy_concluder": dict.fromkeys(["text", "latent-mlp"], "steps"),
+    "toy_verifier": {"verifier": "steps"},
+    "toy_prover": {"prover": "trees"},
+}
+
+
+@pytest.mark.filterwarnings("ignore::explicans.ExplicansWarning")
+@pytest.mark.parametrize(("maker", "name"), [(maker, name) for maker in RECIPES for name in RECIPES[maker]])
+def test_a_step_of_training(request, elsewhere, tmp_path, maker, name):
+    manifest = read_manifest(request.getfixturevalue(maker)(name))
+    data = request.getfixturevalue(f"toy_{RECIPES[maker][name]}")
+    recipe = check_recipe(KINDS[manifest.kind].schema, manifest.recipe)
+    device, constructors = elsewhere()
+    with device, constructors:
+        done = train(
+            recipe, DataOptions(data if isinstance(data, list) else [data]), tmp_path / "run", steps=1
+        )
+    assert (done.run["step"], done.run["device"]) == (1, "meta")
