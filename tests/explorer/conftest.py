@@ -58,9 +58,9 @@ def serving(tmp_path_factory):
     from explicans.explorer.server import build_server, listen
 
     @contextmanager
-    def run(names, sentences, corpus="toy"):
+    def run(names, sentences, corpus="toy", token=""):
         models = ServedModels(names, sentences, corpus, "cpu")
-        server = build_server(models, Hosts.of("127.0.0.1", ["Lab.example"]))
+        server = build_server(models, Hosts.of("127.0.0.1", ["Lab.example"], token))
         with listen("127.0.0.1", 0) as listener:
             thread = Thread(target=server.run, args=[[listener]])
             thread.start()

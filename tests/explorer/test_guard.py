@@ -5,6 +5,8 @@ import re
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from threading import Event
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import pytest
 
@@ -144,3 +146,35 @@ def test_a_full_queue_refuses_and_a_missing_model_is_one_message(serving, monkey
         assert first.status == 429 and "the limit is 2" in first.data["error"]
         for reply in [*(one.result() for one in replies), client.post("/page/map")]:
             assert reply.status == 503 and "there is no model './no-such-" in reply.data["error"]
+
+
+def test_a_client_that_sends_all_before_it_reads_still_gets_the_refusal(held):
+    request = Request(f"{held.address}api/check", b" " * 30_000_000, {"Content-Type": "application/json"})
+    with pytest.raises(HTTPError) as refused:
+        urlopen(request)
+    assert refused.value.code == 413 and "too large" in json.load(refused.value)["error"]
+
+
+def test_beyond_loopback_there_is_a_new_token():
+    first, second = (Hosts.of("0.0.0.0", []).token for _ in range(2))
+    assert len(first) >= 32 and first != second and not Hosts.of("127.0.0.1", []).token
+
+
+def test_a_token_is_needed_everywhere_and_a_browser_keeps_it_as_a_cookie(serving):
+    with serving(MISSING, ["the dog runs"], token="sesame") as client:
+        for path in (
+            "/",
+            "/static/main.js",
+            "/page/status",
+            "/api/openapi.json",
+            "/?token=wrong",
+            "/?token=%C3%A9",
+        ):
+            assert client.send("GET", path).status == 403
+        assert client.post("/api/explain", **PAIR).status == 403
+        opened = client.send("GET", "/?token=sesame")
+        assert (opened.status, opened.headers["Location"]) == (303, "./")
+        cookie, *flags = opened.headers["Set-Cookie"].split("; ")
+        assert "HttpOnly" in flags
+        for headers in ({"Cookie": cookie}, {"Authorization": "Bearer sesame"}):
+            assert client.send("GET", "/page/status", headers=headers).status == 200
