@@ -28,12 +28,18 @@ def piece_vectors(model: Any) -> Tensor:
 
 def last_states(model: Any, tokens: Tokens) -> Tensor:
     """[B, T, width]."""
+    return layer_states(model, tokens)[-1]
+
+
+def layer_states(model: Any, tokens: Tokens) -> list[Tensor]:
+    """The embeddings, then each layer's output, each [B, T, width]."""
     if model.training or not is_bert(model.config):
-        states: Tensor = model(input_ids=tokens.ids, attention_mask=tokens.mask).last_hidden_state
-        return states
+        output = model(input_ids=tokens.ids, attention_mask=tokens.mask, output_hidden_states=True)
+        return [*output.hidden_states[:-1], output.last_hidden_state]
     tables, heads, eps = model.embeddings, model.config.num_attention_heads, model.config.layer_norm_eps
     x = F.embedding(tokens.ids, tables.word_embeddings.weight) + tables.token_type_embeddings.weight[0]
     x = normed(tables, x + tables.position_embeddings.weight[: x.shape[1]], eps)
+    states = [x]
     for layer in model.encoder.layer:
         own = layer.attention.self
         split = (through(one, x).unflatten(-1, (heads, -1)) for one in (own.query, own.key, own.value))
@@ -43,7 +49,8 @@ def last_states(model: Any, tokens: Tokens) -> Tensor:
         x = normed(layer.attention.output, x + gain, eps)
         gain = through(layer.output.dense, through(layer.intermediate.dense, x, gelu=True))
         x = normed(layer.output, x + gain, eps)
-    return x
+        states.append(x)
+    return states
 
 
 def normed(part: Any, x: Tensor, eps: float) -> Tensor:

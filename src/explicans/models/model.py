@@ -30,6 +30,7 @@ class DataOptions:
     paths: Sequence[Path]
     encoding: str | None = None
     device: str | None = None  # for a model that helps to prepare the data
+    vocabulary: Sequence[str] = ()  # of the model that the run starts from
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """From a recipe and data to a model folder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -45,6 +46,7 @@ def train(
         raise ModelError(f"{folder} holds a finished model; {advice}")
     with folders.sole_run(folder), pinned(start.manifest.backbone_revisions if start else {}):
         torch.manual_seed(recipe.training.seed)
+        options = replace(options, vocabulary=start.manifest.vocabulary if start else ())
         data, manifest = kind_named(recipe.kind).training_data(recipe, options), folders.Manifest.of(recipe)
         if start:
             _start_from(start, init, data, manifest.backbones)
@@ -67,7 +69,7 @@ def train(
 
 
 def _start_from(start: folders.Contents, name: str | None, data: TrainingData, backbones: list[str]) -> None:
-    if not data.shortlist and start.manifest.vocabulary != data.vocabulary:
+    if data.vocabulary and start.manifest.vocabulary not in ([], data.vocabulary):
         raise ModelError(f"{name} has another vocabulary than this data gives, so its weights do not fit")
     start.manifest.check_backbones(data.network, backbones, name)
     parts = getattr(data.network, "own_parts", ())  # what its objective adds, which the start may lack

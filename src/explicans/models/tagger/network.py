@@ -6,10 +6,11 @@ from typing import NamedTuple
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
-from explicans.backbones.bert import last_states, load_encoder
+from explicans.backbones.bert import layer_states, load_encoder
 from explicans.backbones.subwords import Subwords
+from explicans.models.tagger.parser import IGNORED, ParserHead, Targets
 from explicans.models.tagger.recipe import TaggerRecipe
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import Tokens, pad
@@ -21,7 +22,6 @@ _POS = """CC CD DT EX IN JJ JJR JJS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR R
 VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB"""
 POS = ("other", *_POS.split())
 NO_PREDICATE, VERB, AUXILIARY = range(3)
-IGNORED = -100
 _FARTHEST = 32  # distances from the predicate beyond this look alike
 
 
@@ -38,12 +38,20 @@ class Batch(NamedTuple):
     tags: Tensor  # [F, W]
 
 
+class TreeBatch(NamedTuple):
+    sentences: list[list[str]]
+    spellings: Tensor
+    targets: Targets
+
+
 def pad_words(aligned: Sequence[tuple[list[int], list[int]]]) -> Words:
     return Words(pad([ids for ids, _ in aligned]), pad([starts for _, starts in aligned]))
 
 
 class TaggerNetwork(nn.Module):
-    def __init__(self, recipe: TaggerRecipe) -> None:
+    own_parts = ("parser.",)
+
+    def __init__(self, recipe: TaggerRecipe, vocabulary: Sequence[str] = ()) -> None:
         super().__init__()
         head, self.masking = recipe.head, recipe.noise.mask
         self.encoder, self.subwords = load_encoder(recipe.encoder), Subwords(recipe.encoder.name)
@@ -56,15 +64,18 @@ class TaggerNetwork(nn.Module):
             head.width, head.hidden, head.layers, batch_first=True, dropout=between, bidirectional=True
         )
         self.to_tag, self.dropout = nn.Linear(2 * head.hidden, len(TAGS)), nn.Dropout(head.dropout)
+        layers = self.encoder.config.num_hidden_layers + 1
+        self.parser = ParserHead(recipe.parser, layers, width, vocabulary) if recipe.parser else None
+        self._encoded: dict[tuple[str, ...], Tensor] = {}
 
     def read(self, words: Words) -> Tensor:
-        """One state a word, [B, W, width]."""
+        """Each word's state in each layer, [B, W, layers, width]."""
         ids, mask = words.subwords
-        if self.training and self.masking:
+        if self.encoder.training and self.masking:
             hidden = torch.rand_like(ids.float()) < self.masking
             ids = ids.masked_fill(hidden, self.subwords.marks.mask)
-        states = last_states(self.encoder, Tokens(ids, mask))
-        return states.take_along_dim(words.starts.ids[..., None], dim=1)
+        layers = torch.stack(layer_states(self.encoder, Tokens(ids, mask)), 2)
+        return layers[torch.arange(len(ids), device=ids.device)[:, None], words.starts.ids]
 
     def tag_logits(self, states: Tensor, mask: Tensor, predicates: Tensor) -> Tensor:
         """[F, W, tags] for `predicates` [F, 2]."""
@@ -78,8 +89,27 @@ class TaggerNetwork(nn.Module):
         logits: Tensor = self.to_tag(self.dropout(read))
         return logits
 
-    def forward(self, batch: Batch, step: int | None) -> Loss:
-        states, count = self.read(batch.words), len(batch.pos)
+    def forward(self, batch: Batch | TreeBatch, step: int | None) -> Loss:
+        if isinstance(batch, Batch):
+            return self._role_loss(batch)
+        assert self.parser
+        layers = self._frozen_states(batch.sentences, batch.spellings.device)
+        loss: Loss = self.parser(layers, batch.spellings, batch.targets)
+        return loss
+
+    @torch.no_grad()
+    def _frozen_states(self, sentences: list[list[str]], device: torch.device) -> Tensor:
+        """The parser leaves the encoder as it is, so a sentence is encoded once, for 5 KB a word."""
+        if new := [words for words in sentences if tuple(words) not in self._encoded]:
+            self.encoder.eval()
+            padded = pad_words([self.subwords.align(words) for words in new])
+            layers = self.read(Words(*(part.to(device) for part in padded))).half()
+            for words, states in zip(new, layers, strict=True):
+                self._encoded[tuple(words)] = states[: len(words)].clone()
+        return pad_sequence([self._encoded[tuple(words)] for words in sentences], batch_first=True)
+
+    def _role_loss(self, batch: Batch) -> Loss:
+        states, count = self.read(batch.words)[:, :, -1], len(batch.pos)
 
         def cost(logits: Tensor, targets: Tensor) -> Tensor:
             return F.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="sum") / count

@@ -30,7 +30,7 @@ _LAST_RESORT = 0.02  # with no likelier verb, a word at least this likely to be 
 
 class TaggerPipeline(Pipeline[TaggerRecipe, TaggerNetwork]):
     def build(self) -> TaggerNetwork:
-        return TaggerNetwork(self.recipe)
+        return TaggerNetwork(self.recipe, self.manifest.vocabulary)
 
     def tag(
         self, sentences: Sequence[list[str]], predicates: Sequence[list[int]] | None = None
@@ -75,7 +75,7 @@ class TaggerPipeline(Pipeline[TaggerRecipe, TaggerNetwork]):
 
         def encoded(batch: list[int]) -> list[T]:
             words = Words(*(part.to(self.device) for part in pad_words([aligned[index] for index in batch])))
-            return run(batch, self.network.read(words), words.starts.mask)
+            return run(batch, self.network.read(words)[:, :, -1], words.starts.mask)
 
         return in_batches([len(ids) for ids, _ in aligned], _BATCH_TOKENS, encoded)
 

@@ -14,17 +14,26 @@ class Head(Config):
     dropout: float = Field(0.3, ge=0, lt=1)
 
 
+class Parser(Config):
+    hidden: int = Field(256, ge=1)
+    layers: int = Field(2, ge=1)
+    dropout: float = Field(0.25, ge=0, lt=1)
+    word_dropout: float = Field(0.05, ge=0, lt=1)  # that all of a word's state is dropped
+
+
 class Noise(Config):
     """How training sentences are varied, so that web text prepares the tagger for short, bare statements."""
 
     clause: float = Field(0.0, ge=0, le=1)  # the chance that one clause stands in for its sentence
     bare: float = Field(0.0, ge=0, le=1)  # that the closing punctuation goes, and with it some articles
     mask: float = Field(0.0, ge=0, lt=1)  # that a subword is masked
+    joined: float = Field(0.0, ge=0, le=1)  # that a treebank's hyphenated words are each one token
 
 
 class TaggerRecipe(Recipe):
     kind: Literal["tagger"]
     encoder: Backbone
     head: Head = Head()
+    parser: Parser | None = None  # with one, training takes a treebank and changes nothing else
     noise: Noise = Noise()
     statements: int = Field(0, ge=0)  # how many of corpora/statements.py's short sentences join the data

@@ -14,6 +14,8 @@ from explicans.corpora.worldtree import tables_in
 from explicans.models.holdout import hold_out
 from explicans.models.model import DataOptions, TrainingData
 from explicans.models.tagger import network as tagger
+from explicans.models.tagger.parser import IGNORED
+from explicans.models.tagger.parser_training import parser_data
 from explicans.models.tagger.recipe import Noise, TaggerRecipe
 from explicans.nn.tokens import pad
 from explicans.text.errors import InputError
@@ -25,10 +27,12 @@ from explicans.training.batches import Examples
 
 AUXILIARIES = ("be.03", "have.01", "do.01", "get.03")
 _TAG_IDS = {tag: index for index, tag in enumerate(tagger.TAGS)}
-_POS_IDS = {pos: index for index, pos in enumerate(tagger.POS)} | {UNKNOWN_POS: tagger.IGNORED}
+_POS_IDS = {pos: index for index, pos in enumerate(tagger.POS)} | {UNKNOWN_POS: IGNORED}
 
 
 def training_data(recipe: TaggerRecipe, options: DataOptions) -> TrainingData:
+    if recipe.parser:
+        return parser_data(recipe, options)
     science = [path for path in options.paths if recipe.statements and _is_science(path)]
     paths = [path for path in options.paths if path not in science]
     if not paths:
@@ -128,14 +132,14 @@ def _kept_tags(tags: list[str], kept: list[int]) -> list[str]:
 
 
 def _collate(network: tagger.TaggerNetwork, sentences: list[Annotated]) -> tagger.Batch:
-    pos = pad([[_POS_IDS.get(tag, 0) for tag in sentence.pos] for sentence in sentences], tagger.IGNORED)
-    kinds = torch.where(pos.mask, tagger.NO_PREDICATE, tagger.IGNORED)
+    pos = pad([[_POS_IDS.get(tag, 0) for tag in sentence.pos] for sentence in sentences], IGNORED)
+    kinds = torch.where(pos.mask, tagger.NO_PREDICATE, IGNORED)
     predicates, tags, marks = [], [], []
     for row, sentence in enumerate(sentences):
         for frame, roleset in zip(sentence.frames, sentence.rolesets, strict=True):
             predicates.append((row, frame.predicate))
             marks.append(tagger.AUXILIARY if roleset in AUXILIARIES else tagger.VERB)
-            padding = [tagger.IGNORED] * (kinds.shape[1] - len(frame.tags))
+            padding = [IGNORED] * (kinds.shape[1] - len(frame.tags))
             tags.append([_TAG_IDS[tag] for tag in frame.tags] + padding)
     at = torch.tensor(predicates, dtype=torch.long).view(-1, 2)
     kinds[at[:, 0], at[:, 1]] = torch.tensor(marks, dtype=torch.long)

@@ -1,0 +1,1 @@
+"""A sentence's dependency parse, and what is read off it."""
