@@ -48,6 +48,10 @@ class Watched:
         self.rows, self.limit = 0, 1_000
 
 
+def reading(job, source):
+    return [*job[:2], source, *job[3:]]
+
+
 def contents(path):
     return np.load(path).tolist() if path.suffix == ".npy" else [row.cells for row, _ in read_table(path, [])]
 
@@ -72,15 +76,17 @@ def test_an_interrupted_job_resumes(cli, jobs, tmp_path, monkeypatch, command, e
 def test_only_results_that_still_hold_are_reused(cli, jobs, trained, tmp_path, monkeypatch, change, again):
     source, output = tmp_path / "pairs.csv", tmp_path / "out.csv"
     source.write_text(jobs["explain"][2].read_text())
-    job, watched = [*jobs["explain"], "-i", source, "-o", output], Watched(monkeypatch, "explain", 10)
+    job, watched = [*reading(jobs["explain"], source), "-o", output], Watched(monkeypatch, "explain", 10)
     cli(*job)
     if change == "row":
         source.write_text(source.read_text().replace("the dog runs", "the cat runs", 1))
     elif change == "torn":
         kept = next((tmp_path / ".out.csv.progress").iterdir())
         kept.write_bytes(kept.read_bytes()[:-9])
+    elif change == "seed":
+        job += ["--seed", 1]
     else:
-        job += ["--seed", 1] if change == "seed" else ["--model", trained("words", "training.steps=50")]
+        job[job.index("--model") + 1] = trained("words", "training.steps=50")
     watched.reset()
     assert cli(*job).status == 0
     assert (watched.rows, len(contents(output))) == (44 + again, 54)
@@ -123,9 +129,9 @@ def test_two_processes_give_what_one_gives(
         [*jobs["explain"], "-o", "explained.jsonl"],
         [*jobs["tag"], "-o", "tagged.jsonl"],
         [*jobs["encode"], "-o", "z.npy"],
-        [*jobs["explain"], "-i", faulty, "-o", "faulty.jsonl"],
-        [*jobs["explain"], "-i", faulty, "-o", "marked.jsonl", "--keep-going"],
-        [*jobs["encode"], "-i", sentences, "-o", "gaps.npy", "--keep-going"],
+        [*reading(jobs["explain"], faulty), "-o", "faulty.jsonl"],
+        [*reading(jobs["explain"], faulty), "-o", "marked.jsonl", "--keep-going"],
+        [*reading(jobs["encode"], sentences), "-o", "gaps.npy", "--keep-going"],
         ["check", "-i", toy_claims, "--model", trained("checker"), "-o", "checked.jsonl"],
         ["prove", "-i", hypotheses, "--facts", facts, "-o", "proved.jsonl"],
     ]

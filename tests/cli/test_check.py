@@ -1,6 +1,9 @@
 """The command around a checker that decides by shared words, so that every verdict is known beforehand."""
 
+import errno
+import io
 import json
+import os
 import re
 from dataclasses import asdict
 from pathlib import Path
@@ -86,7 +89,7 @@ verdict       contradicted, but unsure  (1 of 2 claims supported; support 0.10)
 def test_text_is_neither_markup_nor_control_codes(cli):
     odd = "[bold]a[/] :smile: \x1b[2Jb \u202ec"
     printed = cli("check", "-", "--claim", odd, "--question", odd, stdin=odd).stdout
-    assert printed.count(r"[bold]a[/] :smile: \x1b[2Jb \u202ec") == 3
+    assert printed.count(r"[bold]a[/] :smile: \x1b[2Jb \u202ec") == 2 and "\x1b" not in printed
 
 
 def test_json_holds_the_strings_that_its_offsets_count_in(cli, checker):
@@ -183,3 +186,26 @@ def test_explain_points_a_long_premise_here(cli):
     for words in ([SOURCE * 50, TRUE], ["-i", "pairs.csv"]):
         assert "use `explicans check`" in cli("explain", *words).stderr
     assert "explicans check" not in cli("explain", TRUE, SOURCE * 50).stderr
+
+
+@pytest.mark.parametrize("claims", [(TRUE, FALSE), (FALSE, TRUE)])
+def test_every_claim_given_is_checked(cli, checker, claims):
+    assert cli("check", "source.txt", "--claim", claims[0], "--claim", claims[1], "--strict").status == 1
+    assert tuple(case.text for case in checker.seen) == claims
+
+
+def test_a_table_with_two_columns_that_could_be_the_source_is_refused(cli):
+    write_table("claims.csv", [{"source": "Gazette", "document": SOURCE, "claim": TRUE}])
+    assert "'source' and 'document' both give the source" in cli("check", "-i", "claims.csv").stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+@pytest.mark.parametrize(("number", "message"), [(errno.EPIPE, "pipe"), (errno.ENOSPC, "the disk is full")])
+def test_an_output_that_fails_is_no_verdict(cli, monkeypatch, flags, number, message):
+    class Failing(io.StringIO):
+        def write(self, _):
+            raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr("sys.stdout", Failing())
+    outcome = cli("check", "source.txt", "--claim", TRUE, "--strict", *flags)
+    assert outcome.status == 2 and message in outcome.stderr and "Errno" not in outcome.stderr

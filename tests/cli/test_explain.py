@@ -13,7 +13,11 @@ ENTAILED = "the dog runs,an animal runs\n"
 @pytest.fixture
 def explain(cli, trained):
     model = trained("words", "training.steps=120")
-    return lambda *words, **options: cli("explain", "--model", model, "--fast", *words, **options)
+
+    def run(*words, **options):
+        return cli("explain", *["--model", model] * ("--model" not in words), "--fast", *words, **options)
+
+    return run
 
 
 def test_one_pair(explain):

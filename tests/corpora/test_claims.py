@@ -51,7 +51,7 @@ def test_the_commas_of_prose_do_not_make_a_source_look_like_rows(tmp_path, sourc
 def test_other_names_count_only_where_ours_are_absent(tmp_path):
     rows = (
         {"Context": "Ice melts.", "answer": 1921},
-        ROW | {"document": "d7", "summary": "No.", "answer": "?"},
+        ROW | {"summary": "No.", "answer": "?"},
     )
     found = [(case.source, case.text) for _, case in read_cases(table(tmp_path, *rows))]
     assert found == [("Ice melts.", "1921"), (ROW["source"], ROW["claim"])]

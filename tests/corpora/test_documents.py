@@ -1,6 +1,7 @@
 import textwrap
 
 import pytest
+from saved_as import LOGO, PICTURE, docx, pdf, two_columns
 
 from explicans.corpora.documents import read_document
 from explicans.text.errors import ExplicansWarning, InputError
@@ -10,23 +11,6 @@ PROSE = (
     "The ferry carried 41,200 passengers in 2024, and its office moved from Wexcombe Quay to North Street in "
     "March. The harbour master, Ines Brandt, expects 45,000 passengers once the Petrel sails daily."
 )
-PICTURE = "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
-
-
-def pdf(*pages, trailer=""):
-    """A page is a list of lines. PDFium finds the objects without a table of their places."""
-    font = "/Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
-    kids = " ".join(f"{3 + 2 * at} 0 R" for at in range(len(pages)))
-    objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
-    for at, lines in enumerate(pages):
-        drawn = "".join(f"({line}) ' " for line in lines if line != PICTURE)
-        content = f"BT /F 10 Tf 12 TL 40 780 Td {drawn}ET {PICTURE * (PICTURE in lines)}"
-        objects += [
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] {font} /Contents {4 + 2 * at} 0 R >>",
-            f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
-        ]
-    body = "".join(f"{number} 0 obj\n{one}\nendobj\n" for number, one in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF".encode()
 
 
 @pytest.fixture
@@ -94,7 +78,9 @@ def test_a_pdfs_lines_become_paragraphs_again(read, width):
 
 def test_a_sentence_runs_on_past_a_pages_number_and_head(read):
     lines = textwrap.wrap(PROSE, 50)
-    pages = [["Tarn ferry", *lines[:2], "Page 1 of 2"], ["Tarn ferry", *lines[2:], "Page 2 of 2"]]
+    pages = [
+        ["Tarn ferry", "", *own, (280, 30, f"Page {n} of 2")] for n, own in ((1, lines[:2]), (2, lines[2:]))
+    ]
     assert read("a.pdf", pdf(*pages)).split("\n\n") == ["Tarn ferry", PROSE, "Tarn ferry"]
 
 
@@ -104,9 +90,12 @@ def test_only_a_hyphen_that_broke_a_word_goes(read):
         "tee met a well-",
         "known Anglo-",
         "Irish crew of 10-",
-        "20.",
+        "20 in twenty-",
+        "five days.",
     ]
-    expected = "The well-known and trusted committee met a well-known Anglo-Irish crew of 10-20."
+    expected = (
+        "The well-known and trusted committee met a well-known Anglo-Irish crew of 10-20 in twenty-five days."
+    )
     assert read("a.pdf", pdf(lines)) == expected
 
 
@@ -118,11 +107,17 @@ def test_scanned_pages_among_others_get_a_warning(read):
 LOCK = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}> >> /ID [<00> <00>]"
 FAULTS = {
     "scan.pdf": (pdf([PICTURE]), "has no text layer; if it is a scan, run OCR"),
+    "stamped.pdf": (
+        pdf([PICTURE, "Scanned with PageGrab on 3 May 2024 at the Wexcombe office, page 1"]),
+        "has no text layer",
+    ),
     "locked.pdf": (pdf(["It sails."], trailer=LOCK), "is encrypted"),
     "cut.pdf": (pdf(["It sails."])[:60], "is damaged or is not a PDF"),
     "empty.pdf": (b"", "is empty"),
     "2303.01432": (pdf(["It sails."]), "is a PDF; give it as a file whose name ends in .pdf"),
-    "a.docx": (b"PK\3\4", r"\.docx files are not read; save it as text, Markdown, HTML, or PDF"),
+    "a.doc": (b"\xd0\xcf", r"\.doc files are not read; save it as text, Markdown, HTML, \.docx, or PDF"),
+    "cut.docx": (b"PK\3\4", "is damaged or is not a Word document"),
+    "deep.md": ("> " * 200 + "It sails.", "has lists or quotations nested too deeply"),
     "a.bin": (b"a\0b", "is not text"),
     "empty.txt": (b"", "is empty"),
     "blank.md": (" \n", "is empty"),
@@ -154,3 +149,80 @@ def test_the_limit_counts_the_text(read, name):
 def test_a_long_pdf_is_refused_at_the_page_that_passes_the_limit(read):
     with pytest.raises(InputError, match="too much text, by page 3; the limit is 20"):
         read("a.pdf", pdf(*[["It sails."]] * 9), 20)
+
+
+@pytest.mark.parametrize(
+    "tag", ["script", "title", "s", "del", "style", "textarea", "svg", "template", "!--", "?"]
+)
+@pytest.mark.parametrize("opening", ["Use the ", ""])
+def test_a_tag_that_markdown_only_mentions_is_text(read, opening, tag):
+    text = f"{opening}<{tag}> tag.\n\nThe mill shut in 1931."
+    assert read("a.md", text) == text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        ("`<s>` is <s>old</s> <b>new</b>.<!-- a\nnote -->", "<s> is new."),
+        ('<p hidden style="display: none">It sails.</p>', "It sails."),
+        ("It sails.[^1]\n\n[^1]: Daily.", "It sails.[^1]\n\n[^1]: Daily."),
+        ("Use List<String> if x <y and z> 3.", "Use List<String> if x <y and z> 3."),
+        ("1986. It sailed.", "1986. It sailed."),
+        ("".join(f"{'  ' * at}- a{at}\n" for at in range(30)), "a29"),
+    ],
+    ids=["closed", "styled", "footnote", "unknown", "year", "deep"],
+)
+def test_markdown_loses_no_word_that_github_shows(read, markdown, text):
+    assert read("a.md", markdown).endswith(text)
+
+
+def test_struck_words_can_be_listed_last(tmp_path):
+    (tmp_path / "a.md").write_text("It costs ~~£4~~ £5.\n\n<s>It sank. It rose.</s>")
+    found = read_document(tmp_path / "a.md", LIMIT, list_struck=True)
+    assert found == "It costs £5.\n\n~~£4~~\n\n~~It sank. It rose.~~"
+
+
+def test_word_gives_its_paragraphs_and_tables_with_changes_accepted(read):
+    changed = "</w:t></w:r><w:del><w:r><w:delText>£4</w:delText></w:r></w:del><w:r><w:t>"
+    content = docx(
+        f"It costs {changed}£5.",
+        [["Year", "Cars"], ["2024", "520"]],
+        [["Master", "Ines"], ["Boat", "Petrel"]],
+    )
+    rows = ["Year; Cars", "Year: 2024; Cars: 520", "Master; Ines", "Boat; Petrel"]
+    assert read("a.docx", content).split("\n\n") == ["It costs £5.", *rows]
+
+
+@pytest.mark.parametrize("step", [1, 5])
+@pytest.mark.parametrize("margin", [10, 24, 560])
+def test_line_numbers_in_a_margin_are_not_text(read, margin, step):
+    text = f"{PROSE} It was helped by a team of volunteers. {PROSE}"
+    lines = textwrap.wrap(text, 42)
+    numbers = [(margin, 768 - 12 * at, str(at + 10)) for at in range(0, len(lines), step)]
+    drawn = sorted(
+        [*numbers, *((40, 768 - 12 * at, line) for at, line in enumerate(lines))],
+        key=lambda one: (-one[1], one[0]),
+    )
+    assert read("a.pdf", pdf(drawn)) == text
+
+
+@pytest.mark.parametrize("numbered", [False, True])
+def test_columns_that_are_drawn_row_by_row_are_read_one_by_one(read, numbered):
+    text = " ".join(PROSE.replace("2024", str(year)) for year in range(2020, 2025))
+    assert " ".join(read("a.pdf", two_columns(text, numbered=numbered)).split()) == text
+
+
+def test_a_pdfs_table_is_read_by_rows(read):
+    rows = [("Year", "Cars", "Fare"), ("2023", "10", "4.00"), ("2024", "11", "5.00")]
+    cells = [(40 + 90 * x, 600 - 12 * y, row[x]) for x in range(3) for y, row in enumerate(rows)]
+    found = read("a.pdf", pdf([*textwrap.wrap(PROSE, 90), *cells])).split("\n\n")
+    assert found == [
+        PROSE,
+        "Year; Cars; Fare",
+        "Year: 2023; Cars: 10; Fare: 4.00",
+        "Year: 2024; Cars: 11; Fare: 5.00",
+    ]
+
+
+def test_a_short_page_with_a_logo_is_no_scan(read):
+    assert read("a.pdf", pdf([LOGO, "It sails."])) == "It sails."

@@ -2,6 +2,7 @@ import csv
 import json
 
 import pytest
+from saved_as import docx, pdf
 
 from explicans import InputError
 from explicans.corpora.catalog import corpus_named
@@ -78,3 +79,54 @@ def test_a_copy_of_entailmentbank_without_task_2_is_still_ready(tmp_path, monkey
 
 def test_the_public_trees_pass_the_check_of_a_download(data):
     assert corpus_named("entailmentbank").finish(data / "entailmentbank") is None
+
+
+MYTH = ("It is a myth that dogs can eat chocolate.", "Sam is a dog.")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "It is a myth that\ndogs can eat chocolate.\nSam is a dog."),
+        ("a.txt", "It is a myth that dogs\ncan eat chocolate. Sam\nis a dog."),
+        ("a.txt", "It is a myth that dogs can eat choc-\nolate. Sam is a dog.\n---\nCan Sam eat it?"),
+        ("a.txt", "Facts:\n1. {}\n2. {}".format(*MYTH)),
+        ("a.md", "It is a **myth** that\ndogs can eat chocolate. Sam is a dog."),
+        ("a.html", "<p>{} {}".format(*MYTH)),
+        ("a.docx", docx(" ".join(MYTH))),
+        ("a.pdf", pdf(["It is a myth that", "dogs can eat chocolate. Sam is a dog."])),
+        ("a.csv", "fact,explanation\n{},Dogs can eat chocolate.\n{},".format(*MYTH)),
+        ("a.txt", "Explanation;Fact\nDogs can eat chocolate.;{}\n;{}".format(*MYTH)),
+    ],
+    ids=range(10),
+)
+def test_facts_read_the_same_however_they_were_saved(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert read_facts(tmp_path / name) == MYTH
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            "a heron is a kind of wading bird",
+            "birds have hollow bones",
+            "sand is what glass is made of",
+            "ice melts",
+        ],
+        [
+            "The kettle is made of copper and of steel",
+            "A metal conducts heat when it is warmed",
+            "Sam is a dog.",
+        ],
+        ["Biscuit is a beagle", "beagles are dogs", "Dogs bark"],
+    ],
+)
+def test_a_list_without_full_stops_has_a_fact_a_line(tmp_path, lines):
+    (tmp_path / "a.txt").write_text("\n".join(lines))
+    assert read_facts(tmp_path / "a.txt") == tuple(lines)
+
+
+def test_an_item_is_no_fact_without_its_lead_in(tmp_path):
+    (tmp_path / "a.md").write_text("Some people wrongly believe:\n\n- dogs can eat chocolate")
+    assert read_facts(tmp_path / "a.md") == ("Some people wrongly believe: dogs can eat chocolate",)

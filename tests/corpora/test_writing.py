@@ -137,6 +137,40 @@ def test_a_failure_keeps_what_was_finished(tmp_path, ending, error):
     assert read_back(path) == rows
 
 
+@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize("error", [InputError, KeyboardInterrupt])
+def test_a_failure_leaves_an_earlier_output_whole(tmp_path, ending, error):
+    path, rows = tmp_path / f"o.{ending}", [{"a": "x"}, {"a": "y"}]
+    write_table(path, rows)
+    with pytest.raises(error):
+        write_table(path, failing([{"a": "z"}], error))
+    assert (read_back(path), list(tmp_path.iterdir())) == (rows, [path])
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_a_second_job_with_the_same_output_is_refused(tmp_path, exists):
+    path = tmp_path / "o.csv"
+    second = "import sys, explicans.corpora.writing as w; w.write_table(sys.argv[1], [{'a': 'z'}])"
+    if exists:
+        path.write_text("old")
+
+    def rows():
+        yield {"a": "x"}
+        done = subprocess.run([sys.executable, "-c", second, path], capture_output=True, text=True)
+        assert f"another job is writing {path}" in done.stderr
+        yield {"a": "y"}
+
+    write_table(path, rows())
+    assert (read_back(path), list(tmp_path.iterdir())) == ([{"a": "x"}, {"a": "y"}], [path])
+
+
+def test_a_read_only_folder_is_refused_before_any_work_even_if_the_file_can_be_written(tmp_path, monkeypatch):
+    (tmp_path / "o.csv").touch()
+    monkeypatch.setattr("os.access", lambda path, _: path != tmp_path)
+    with pytest.raises(InputError, match="its folder is read-only"):
+        write_table(tmp_path / "o.csv", failing([], AssertionError))
+
+
 FULL_DISK = """
 import os, resource, signal, sys
 from pathlib import Path

@@ -2,10 +2,14 @@ import json
 
 import pytest
 
-from explicans import Checker, InputError
+from explicans import Checker, ExplicansWarning, InputError
+from explicans.corpora.writing import write_table
 from explicans.models import unwrap
+from explicans.models.model import DataOptions
+from explicans.models.train import load_recipe, train
 from explicans.studies.evaluate import evaluate
 from explicans.studies.evaluation import Settings
+from explicans.training.folder import find_folder, read_folder
 
 SOURCE = "The sun melts ice. The dog runs outside."
 
@@ -80,3 +84,20 @@ def test_the_bundled_checker_accepts_a_paraphrase_and_names_a_one_word_lie():
     assert [one.label for one in found.claims] == ["supported", "contradicted"]
     assert "red" in found.claims[1].doubted[0].text
     assert found.claims[1].evidence[0].text == "She painted its door green."
+
+
+@pytest.mark.parametrize("has_start", [False, True])
+def test_what_the_rows_cannot_teach_is_kept(trained, toy_claims, toy_recipes, tmp_path, has_start):
+    rows = [json.loads(line) for line in toy_claims.read_text().splitlines()]
+    write_table(
+        tmp_path / "rows.csv", [{name: row[name] for name in ("source", "claim", "label")} for row in rows]
+    )
+    start, recipe = str(trained("checker")) if has_start else None, load_recipe(toy_recipes["checker"])
+    with pytest.warns(ExplicansWarning) as warned:
+        train(recipe, DataOptions([tmp_path / "rows.csv"], device="cpu"), tmp_path / "run", init=start)
+    assert any("doubted words is not trained" in str(one.message) for one in warned)
+    before, after = (
+        read_folder(find_folder(name)).weights for name in (start or "checker", tmp_path / "run")
+    )
+    kept = {name for name in after if after[name].equal(before[name])}
+    assert kept == {"doubt.weight", "doubt.bias", "contradiction.weight", "contradiction.bias"}

@@ -95,7 +95,7 @@ def test_words_map_back_to_the_text_and_an_unclear_pronoun_has_both_readings():
 
 def test_sentences_that_make_no_claim_are_listed():
     text = "Sure! Ada sang. Who left?\n\nAcme sells:\n- tea\n\nKey points"
-    assert [one.text for one in unchecked(split_sentences(text), claims(text))] == [
+    assert [one.text for one in unchecked(text, split_sentences(text), claims(text))] == [
         "Sure!",
         "Who left?",
         "Key points",

@@ -27,7 +27,7 @@ def test_sentences_end_in_quotations_but_not_in_abbreviations(expected):
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_wrapped_lines_run_on_and_headings_and_items_do_not(newline):
     wrapped = f"The new bridge over the river was designed by engineer{newline}Ada Pike. It is long."
-    text = newline.join(["# The bridge", "", wrapped, "", "Costs", "- steel, 4 tons", "2. Paint"])
+    text = newline.join(["# The bridge", "", wrapped, "", "Costs", "- steel, 4 tons", "1. Paint"])
     expected = ["The bridge", wrapped[:-12], "It is long.", "Costs", "steel, 4 tons", "Paint"]
     assert texts(text) == expected
 
@@ -56,3 +56,32 @@ def test_terms_match_across_inflection_accents_and_the_writing_of_numbers():
     )
     assert [one.denies for one in terms("It didn\u2019t")] == [False, False, True]
     assert [one.is_name for one in terms("Then Ada left")] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    "mark",
+    ["[1]", "[1][2]", "[2, 3]", "[^a]", "[citation needed]", "\u00b9", "\u30101\u2020a\u3011", "**", '"[4]'],
+)
+def test_a_note_after_the_stop_does_not_hide_a_sentences_end(mark):
+    assert texts(f"It grew.{mark} Then it fell.{mark}") == [f"It grew.{mark}", f"Then it fell.{mark}"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "The toll had risen to\n41. Rescue teams left.",
+            ["The toll had risen to\n41.", "Rescue teams left."],
+        ),
+        ("The toll reached\n41. Teams left.", ["The toll reached\n41.", "Teams left."]),
+        ("The toll fell to\n1. Teams left.", ["The toll fell to\n1.", "Teams left."]),
+        ("It is safe at\n> 5 bar.", ["It is safe at\n> 5 bar."]),
+        ("1. Go\n\nIt rose to\n2. It fell.", ["Go", "It rose to\n2.", "It fell."]),
+        ("The steps are\n1. Wash\n2. Dry", ["The steps are", "Wash", "Dry"]),
+        ("It is made of\n- steel\n- glass", ["It is made of", "steel", "glass"]),
+        ("7. Wash\n   a) hands\n   b) feet\n8. Dry", ["Wash", "hands", "feet", "Dry"]),
+        ("41. That is the toll.", ["41.", "That is the toll."]),
+    ],
+)
+def test_only_a_list_makes_a_marker(text, expected):
+    assert texts(text) == expected

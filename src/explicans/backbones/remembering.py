@@ -2,16 +2,17 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from huggingface_hub import constants
+
+from explicans.corpora.writing import write_text
+from explicans.text.errors import InputError
 
 _FORMAT = 1
 
@@ -25,11 +26,9 @@ def remembered(name: str, folder: Path, what: str, make: Callable[[], Any]) -> A
     with suppress(OSError, ValueError):
         return json.loads(path.read_bytes())
     text = json.dumps(make())
-    with suppress(OSError):  # a cache that cannot be written costs only time
+    with suppress(OSError, InputError):  # a cache that cannot be written costs only time
         path.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile("w", dir=path.parent, suffix=".partial", delete=False) as partial:
-            partial.write(text)
-        os.replace(partial.name, path)  # noqa: PTH105
+        write_text(path, [text])
     return json.loads(text)
 
 

@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 import explicans
 from explicans.cli import options
+from explicans.cli.command import refuse_unused
 from explicans.cli.latent import BUILT_IN
 from explicans.cli.options import cluster_of
 from explicans.cli.printing import plain, progress, show, tell
@@ -56,6 +57,12 @@ def analyze(
     redraw: Annotated[Path | None, Option(metavar="FILE", help=_REDRAW)] = None,
 ) -> None:
     """Measure latent spaces side by side, each score against its chance, and write a report."""
+    if redraw:
+        measuring = "--from --to --tagger --encoding --device --seed --cases --skip --fluency --relatedness"
+        refuse_unused("with --redraw, which measures nothing", *measuring.split())
+    for part, option in (("fluency", "--fluency"), ("meaning", "--relatedness")):
+        if part in (skip or ()):
+            refuse_unused(f"with --skip {part}", option)
     clusters = None
     if origin is not None and goal is not None:
         clusters = cluster_of(origin, "--from"), cluster_of(goal, "--to")

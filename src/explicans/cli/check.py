@@ -14,14 +14,15 @@ from typer import Argument, Exit, Option
 import explicans
 from explicans.batch.items import Item, Items, Results, Row, items_of
 from explicans.batch.streaming import Job, stream
-from explicans.cli.printing import plain, progress, show, tell
+from explicans.cli.options import Repeated
+from explicans.cli.printing import plain, progress, refuse_two_formats, show, tell, tell_error
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.claims import read_cases
 from explicans.corpora.documents import read_document
 from explicans.corpora.formats import EXCEL_CHARACTERS, WRITERS
 from explicans.corpora.opening import name_of
 from explicans.corpora.tables import BadRow
-from explicans.corpora.writing import check_output, refuse_overwrite, write_text
+from explicans.corpora.writing import check_output, claimed, refuse_overwrite, write_text
 from explicans.models import unwrap
 from explicans.text.checks import (
     SUPPORTED,
@@ -40,6 +41,7 @@ _COLOURS = {"supported": "green", "contradicted": "red", "unverified": "yellow"}
 _PAGES = (".html", ".htm")
 CHUNK = 16  # rows, between which progress is kept
 _WRITES = "Write an .html report, or a .csv, .tsv, .jsonl, .parquet or .xlsx file."
+_CLAIM = "Check this, in place of a TEXT_FILE; may be repeated."
 _STRICT = "Exit with status 1 unless all is supported, and with 2 after an error."
 
 
@@ -56,12 +58,13 @@ class CheckOptions(RowOptions):
 def check(
     asked: CheckOptions,
     source_file: Annotated[
-        str | None, Argument(metavar="SOURCE_FILE", help="Text, Markdown, HTML or PDF; - is standard input.")
+        str | None,
+        Argument(metavar="SOURCE_FILE", help="Text, Markdown, HTML, Word or PDF; - is standard input."),
     ] = None,
     text_file: Annotated[
         str | None, Argument(metavar="TEXT_FILE", help="What to check against it, of the same kinds.")
     ] = None,
-    claim: Annotated[str | None, Option(metavar="TEXT", help="Check this, in place of a TEXT_FILE.")] = None,
+    claims: Annotated[Repeated, Option("--claim", metavar="TEXT", help=_CLAIM)] = None,
     question: Annotated[
         str | None, Option(metavar="TEXT", help="The question that the text answers.")
     ] = None,
@@ -73,15 +76,16 @@ def check(
     are kept in the output.
     """
     with _errors_apart(strict):
-        asked.require_one(source_file is not None, "a source and a text")
+        asked.require_one(source_file is not None, "a source and a text", reads_files=True)
+        refuse_two_formats(asked.output)
         if asked.output and str(asked.output) != "-":
             check_output(asked.output, [*_PAGES, *WRITERS], asked.source)
             refuse_overwrite(asked.output, source_file, text_file)
         if source_file is not None:
-            items = [_given(asked, source_file, text_file, claim, question)]
+            items = _given(asked, source_file, text_file, claims or [], question)
             title = f"{name_of(text_file) if text_file else 'a claim'} against {name_of(source_file)}"
             supported = _check(asked, items, title)
-        elif claim is not None or question is not None:
+        elif claims or question is not None:
             raise InputError("--claim and --question go with a SOURCE_FILE; a table has columns for them")
         else:
             rows = read_cases(str(asked.source), encoding=asked.encoding, keep_going=True)
@@ -100,41 +104,48 @@ def _errors_apart(strict: bool) -> Iterator[None]:
         if not strict:
             raise
         if isinstance(error, ExplicansError | OSError):
-            tell(f"error: {error}", "red")
+            tell_error(error)
         else:
             traceback.print_exc()
         raise Exit(2) from None
 
 
 def _given(
-    asked: CheckOptions, source_file: str, text_file: str | None, claim: str | None, question: str | None
-) -> Item[Case]:
-    if (text_file is None) == (claim is None):
-        both = "; a table of sources and claims goes after -i" if claim is None else ", but not both"
+    asked: CheckOptions, source_file: str, text_file: str | None, claims: list[str], question: str | None
+) -> list[Item[Case]]:
+    if (text_file is None) != bool(claims):
+        both = ", but not both" if claims else "; a table of sources and claims goes after -i"
         raise InputError(f"give a TEXT_FILE or --claim TEXT{both}")
     if source_file == text_file == "-":
         raise InputError("standard input can be the source or the text, but not both")
     if text_file is None:
-        text = checked_document(claim, "the claim", MAX_CHECKED)
+        places = [
+            f"--claim {number}" if len(claims) > 1 else "--claim" for number in range(1, len(claims) + 1)
+        ]
+        texts = [checked_document(claim, "the claim", MAX_CHECKED) for claim in claims]
     else:
-        text = _read(text_file, MAX_CHECKED, asked.encoding, "a claim itself goes after --claim")
+        places = [name_of(text_file)]
+        texts = [_read(text_file, MAX_CHECKED, asked.encoding, "a claim itself goes after --claim", True)]
     question = None if question is None else checked_text(question, "the question")
     source = _read(source_file, MAX_SOURCE, asked.encoding, "the source must be in a file, or piped in as -")
-    if asked.ending == ".xlsx" and max(len(source), len(text)) > EXCEL_CHARACTERS:
+    if asked.ending == ".xlsx" and max(map(len, [source, *texts])) > EXCEL_CHARACTERS:
         raise InputError(
             f"an Excel cell holds {EXCEL_CHARACTERS:,} characters; write .html or .jsonl instead"
         )
     # The row repeats both texts, since its offsets count in them and not in a PDF's or a page's bytes.
-    texts = {"source": source, "claim": text} | ({"question": question} if question else {})
-    return Item(Case(source, text, question, place=name_of(text_file or "--claim")), texts, {})
+    asking = {"question": question} if question else {}
+    return [
+        Item(Case(source, text, question, place=place), {"source": source, "claim": text, **asking}, {})
+        for text, place in zip(texts, places, strict=True)
+    ]
 
 
-def _read(path: str, limit: int, encoding: str | None, advice: str) -> str:
+def _read(path: str, limit: int, encoding: str | None, advice: str, list_struck: bool = False) -> str:
     if path.startswith(("http://", "https://")):
         raise InputError(f"{quoted(path)} is an address; save the page, and give the file")
     if " " in path and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a long name
         raise InputError(f"{quoted(path)} does not exist; {advice}")
-    return read_document(path, limit, encoding)
+    return read_document(path, limit, encoding, list_struck)
 
 
 def _check(asked: CheckOptions, items: Items[Case], title: str) -> bool:
@@ -161,7 +172,8 @@ def _check(asked: CheckOptions, items: Items[Case], title: str) -> bool:
     # A lone document has no rows to count, and `run` draws its bars.
     with streamed(asked, items, job, fate) if asked.source else stream(items, job) as results:
         if asked.output and as_page:
-            _write_page(asked.output, noted(results), title)
+            with claimed(asked.output):
+                _write_page(asked.output, noted(results), title)
         else:
             deliver(asked, noted(results), lambda row: [row], _display, apart=True)
     return labels == {SUPPORTED}

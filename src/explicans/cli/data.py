@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from explicans.cli import options
+from explicans.cli.command import Command
 from explicans.corpora.catalog import CORPORA, corpus_named
 
 app = typer.Typer(help="Download and list the public corpora.", no_args_is_help=True)
@@ -13,13 +14,13 @@ app = typer.Typer(help="Download and list the public corpora.", no_args_is_help=
 _NAMES = ", ".join(corpus.name for corpus in CORPORA)
 
 
-@app.command("get")
+@app.command("get", cls=Command)
 def get(name: Annotated[str, typer.Argument(help=f"One of {_NAMES}.")]) -> None:
     """Download a corpus, or check the copy in the cache, and print where it is."""
     print(corpus_named(name).fetch())
 
 
-@app.command("list")
+@app.command("list", cls=Command)
 def list_corpora(as_json: options.Json = False) -> None:
     """Show each corpus with its makers, its licence and whether it is on this machine."""
     for corpus in CORPORA:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from explicans.cli import options
+from explicans.cli.command import refuse_unused
 from explicans.cli.printing import Row, emit, plain, progress, show, tell
 from explicans.corpora.catalog import locate
 from explicans.corpora.writing import refuse_overwrite
@@ -13,6 +14,16 @@ from explicans.models import unwrap
 from explicans.text.errors import InputError
 
 _FEW_ROWS = 30  # the usual rule of thumb, below which a percentile bootstrap covers well under 95%
+_KINDS = {  # of model that each option bears on
+    "--likelihood-rows": "explainer vae concluder",
+    "--importance-samples": "explainer vae",
+    "--faithfulness-rows": "explainer table",
+    "--checked-rows": "explainer prover",
+    "--control-rows": "checker",
+    "--judge": "explainer table",
+    "--fluency": "vae",
+    "--relatedness": "vae",
+}
 
 
 def evaluate(
@@ -89,13 +100,9 @@ def evaluate(
                 relatedness=relatedness,
             )
             loaded = None if is_table else load_any(model, device)
-            kind = "explainer" if loaded is None else unwrap(loaded).recipe.kind
-            if judge and kind != "explainer":
-                raise InputError(f"--judge reads an explainer's answers, and {model} is a {kind}")
-            if fluency and kind != "vae":
-                raise InputError(f"--fluency scores a sentence VAE's samples, and {model} is not one")
-            if relatedness and kind != "vae":
-                raise InputError(f"--relatedness scores a sentence VAE's vectors, and {model} is not one")
+            kind = "table" if loaded is None else unwrap(loaded).recipe.kind
+            unused = (option for option, kinds in _KINDS.items() if kind not in kinds.split())
+            refuse_unused(f"on {model}, which is of the kind {kind}", *unused)
             if loaded is None:
                 evaluation = evaluate_outputs(Path(model), settings, device)
             else:

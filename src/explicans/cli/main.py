@@ -12,10 +12,11 @@ from explicans.cli import coding, data, moving, ratings
 from explicans.cli.allocator import collect_less_often, keep_few_kernels, reuse_freed_memory
 from explicans.cli.analyze import analyze
 from explicans.cli.check import check
+from explicans.cli.command import Command
 from explicans.cli.conclude import conclude
 from explicans.cli.evaluate import evaluate
 from explicans.cli.explain import explain
-from explicans.cli.printing import tell
+from explicans.cli.printing import tell, tell_error
 from explicans.cli.prove import prove
 from explicans.cli.serve import serve
 from explicans.cli.steer import steer, topics
@@ -33,7 +34,7 @@ for command in (
     *(coding.encode, coding.decode, coding.sample, coding.edit, steer, topics),
     *(moving.interpolate, moving.traverse, moving.combine, moving.analogy, moving.nearest, analyze, serve),
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 app.add_typer(data.app, name="data")
 app.add_typer(ratings.app, name="ratings")
 
@@ -68,5 +69,5 @@ def main() -> None:
             warnings.showwarning = _show_warning
             app(prog_name="explicans")
     except (ExplicansError, OSError) as error:
-        tell(f"error: {error}", "red")
+        tell_error(error)
         sys.exit(1)

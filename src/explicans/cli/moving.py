@@ -11,6 +11,7 @@ from typer import Argument, Option
 from explicans import probes
 from explicans.batch.items import Item, Items, Row, T, U
 from explicans.batch.streaming import Job
+from explicans.cli.command import refuse_unused
 from explicans.cli.latent import (
     BUILT_IN,
     FOR_TEXT,
@@ -85,6 +86,10 @@ def traverse(
     corpus: Corpus = BUILT_IN,
 ) -> None:
     """Move a sentence along one direction at a time, and see what each one changes."""
+    if dimensions:
+        refuse_unused("with --dimension", "--count")
+    if along == "neighbours":
+        refuse_unused("along neighbours", "--count", "--reach")
     space = Space(asked, corpus, default=FOR_VECTORS if dimensions or block else FOR_TEXT)
     lines_through = partial(probes.traverse, along=along, dimensions=dimensions, block=block, count=count)
 
@@ -111,6 +116,8 @@ def combine(
     corpus: Corpus = BUILT_IN,
 ) -> None:
     """Add, subtract, multiply or average two sentences' vectors. A file has the columns first and second."""
+    if not around:
+        refuse_unused("with --no-traverse", "--corpus")
     operator, space = parse_operator(operator), Space(asked, corpus)
 
     def probe(operands: Sequence[str]) -> probes.Combination:
@@ -130,6 +137,8 @@ def analogy(
     corpus: Corpus = BUILT_IN,
 ) -> None:
     """Do to THIRD what turns FIRST into SECOND. A file has the columns first, second and third."""
+    if not around:
+        refuse_unused("without --traverse", "--corpus")
     space = Space(asked, corpus)
 
     def probe(operands: Sequence[str]) -> probes.Combination:

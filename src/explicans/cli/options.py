@@ -38,6 +38,13 @@ def role_texts(settings: list[str]) -> dict[str, str]:
     return texts
 
 
+def distinct_settings(settings: list[str]) -> list[str]:
+    keys = [setting.partition("=")[0].strip() for setting in settings]
+    if twice := [key for key in keys if keys.count(key) > 1]:
+        raise InputError(f"{twice[0]} is set twice; give it once")
+    return settings
+
+
 def cluster_of(setting: str, option: str) -> tuple[str, str]:
     role, _, content = setting.partition("=")
     if not content.strip():

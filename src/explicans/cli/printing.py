@@ -1,8 +1,11 @@
 """Results go to standard output; progress and warnings go to standard error."""
 
+import errno
+import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rich.console import Console
@@ -10,12 +13,19 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextC
 from rich.text import Text
 
 from explicans.batch.items import Row as Row
-from explicans.corpora.writing import write_table
+from explicans.cli.command import refuse_unused
+from explicans.corpora.writing import cause_of, write_table
 from explicans.probes import changed_words
 
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 )  # the last ones reorder a line
+
+
+class _Output(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with status 1 there and then, which under --strict is a verdict."""
+        raise BrokenPipeError(errno.EPIPE, "the output's pipe was closed")
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -45,11 +55,23 @@ def written(text: str) -> Text:
 
 def show(*parts: Text | str) -> None:
     line = Text.assemble(*(plain(part) if isinstance(part, str) else part for part in parts))
-    Console(soft_wrap=True).print(line)
+    _Output(soft_wrap=True).print(line)
 
 
 def tell(message: object, style: str = "") -> None:
     Console(stderr=True, soft_wrap=True).print(plain(message, style))
+
+
+def tell_error(error: Exception) -> None:
+    if isinstance(error, OSError):
+        tell(f"error: {f'{error.filename}: ' if error.filename else ''}{cause_of(error)}", "red")
+        try:
+            sys.stdout.flush()
+        except OSError:  # or Python would try again as it ends, and change the exit status
+            with suppress(OSError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    else:
+        tell(f"error: {error}", "red")
 
 
 def emit(
@@ -60,11 +82,17 @@ def emit(
     source: str | None = None,
 ) -> None:
     """Rows into a file, as JSON Lines, or for a person to read."""
+    refuse_two_formats(output)
     if output or as_json:
         write(rows, output, source)
     else:
         for row in rows:
             display(row)
+
+
+def refuse_two_formats(output: Path | None) -> None:
+    if output and str(output) != "-":
+        refuse_unused("with -o, whose ending gives the format", "--json")
 
 
 def write(rows: Iterable[Row], output: Path | None, source: str | None = None) -> None:

@@ -10,6 +10,7 @@ from explicans.batch.items import Item, Results, Row, items_of
 from explicans.batch.streaming import Job
 from explicans.cli.printing import plain, show, tell
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
+from explicans.corpora.opening import name_of
 from explicans.corpora.problems import DEFAULT_CORPUS, read_facts, read_problems
 from explicans.corpora.tables import BadRow
 from explicans.corpora.writing import check_output, refuse_overwrite, replacing
@@ -21,7 +22,9 @@ from explicans.text.limits import checked_text
 from explicans.text.proofs import Problem, Proof, outline, proof_row, row_proof, verdict
 
 CHUNK = 16
-_FACTS = f"A file with a fact a line, or a corpus; it replaces a row's own facts. [default: {DEFAULT_CORPUS}]"
+_FACTS = (
+    f"A list of facts, a document or a corpus; it replaces a row's own facts. [default: {DEFAULT_CORPUS}]"
+)
 _USE_ALL = "Every fact is a leaf, as in EntailmentBank's task 1: only the tree is searched for."
 _NOTATION = "Print each tree on one line, in EntailmentBank's notation."
 _BUILT_IN = (
@@ -67,7 +70,9 @@ def prove(
     borrowed = wanting = False
 
     def run(problems: Sequence[Problem]) -> list[Row]:
-        return list(map(proof_row, prover().prove(problems, corpus, use_all)))
+        return list(
+            map(proof_row, prover().prove(problems, corpus, use_all, origin=name_of(facts or DEFAULT_CORPUS)))
+        )
 
     def noted(results: Results[Problem, Row]) -> Results[Problem, Row]:
         nonlocal borrowed, wanting
@@ -119,8 +124,8 @@ def _show_tree(proof: Proof) -> None:
 def _draw(results: Results[Problem, Row], path: Path) -> None:
     from explicans.report.proof import proof_svg  # the report's package imports matplotlib
 
-    ((item, row),) = (one for one in results if not isinstance(one, BadRow))
-    proof = row_proof(item.value.hypothesis, row)
     with replacing(path) as partial:
+        ((item, row),) = (one for one in results if not isinstance(one, BadRow))
+        proof = row_proof(item.value.hypothesis, row)
         partial.write_bytes(proof_svg(proof))
     tell(f"wrote {path}: {verdict(proof)}")

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from explicans.cli import options
+from explicans.cli.command import Command, refuse_unused
 from explicans.cli.evaluate import display_score
 from explicans.cli.printing import Row, emit, tell, write
 from explicans.corpora.catalog import locate
@@ -18,7 +19,7 @@ _MODEL = "An explainer, or a table of any system's answers."
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="ExplCorrect@100: a score by people.")
 
 
-@app.command()
+@app.command(cls=Command)
 def export(
     model: Annotated[str, Argument(metavar="MODEL", help=_MODEL)],
     data: options.Data,
@@ -33,6 +34,9 @@ def export(
     """Write the first pairs and their explanations into a sheet for people to rate."""
     if output.exists():
         raise InputError(f"{output} exists, and may hold someone's ratings; choose another name")
+
+    if Path(model).is_file():
+        refuse_unused("with a table of answers", "--fast", "--device", "--seed")
 
     def sheet() -> Iterator[Row]:
         from explicans.studies.evaluation import Settings
@@ -64,7 +68,7 @@ def export(
     )
 
 
-@app.command()
+@app.command(cls=Command)
 def score(
     sheets: Annotated[list[Path], Argument(metavar="SHEET", help="One filled sheet from each person.")],
     output: options.Output = None,

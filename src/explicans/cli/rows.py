@@ -13,7 +13,8 @@ from typer import Option
 from explicans.batch.items import Item, Items, Results, Row, T, U, output_rows
 from explicans.batch.streaming import Job, stream
 from explicans.cli import options
-from explicans.cli.printing import progress, show, tell, write
+from explicans.cli.command import is_given, refuse_unused
+from explicans.cli.printing import progress, refuse_two_formats, show, tell, write
 from explicans.corpora.tables import BadRow
 from explicans.text.errors import InputError
 
@@ -37,9 +38,14 @@ class RowOptions:
         """Whether a bar counts the rows. Results printed to the terminal would break it up."""
         return bool(self.output) or not sys.stdout.isatty()
 
-    def require_one(self, arguments: object, what: str) -> None:
+    def require_one(self, arguments: object, what: str, reads_files: bool = False) -> None:
+        """Arguments or a file, and no option that only the other would use."""
         if bool(arguments) == bool(self.source):
             raise InputError(f"give {what}, or a file with -i" + (", but not both" if self.source else ""))
+        if not self.source:
+            refuse_unused("without -i", "--keep-going")
+            if not (reads_files or is_given("--corpus") or is_given("--facts")):
+                refuse_unused("where no file is read", "--encoding")
 
 
 def row_command(command: Callable[..., None]) -> Callable[..., None]:
@@ -77,6 +83,7 @@ def streamed(asked: RowOptions, items: Items[T], job: Job[T, U], fate: str = "")
     def resuming(folder: object) -> None:
         tell(f"resuming with the results kept in {folder}")
 
+    refuse_two_formats(asked.output)
     with stream(items, job, asked.output, asked.keep_going, resuming) as results:
         yield counted(results)
     if bad:

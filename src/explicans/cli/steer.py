@@ -11,6 +11,7 @@ from explicans import probes
 from explicans.batch.items import Item, Results, Row
 from explicans.batch.streaming import Job
 from explicans.cli import options
+from explicans.cli.command import refuse_unused
 from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, sentences_of
 from explicans.cli.options import cluster_of
 from explicans.cli.printing import emit, marked, plain, show, tell
@@ -70,6 +71,8 @@ def topics(
     seed: options.Seed = 0,
 ) -> None:
     """List a corpus's 20 topics, as `steer --from topic=N` numbers them with the same seed."""
+    if corpus == BUILT_IN:
+        refuse_unused("where no file is read", "--encoding")
     space = Space(RowOptions(output=output, encoding=encoding), corpus)
 
     def rows() -> Iterator[Row]:

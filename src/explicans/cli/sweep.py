@@ -47,6 +47,7 @@ def sweep(
         raise InputError(f"--split {quoted(split)} is unknown; use {choices}")
     if not re.fullmatch(r"\w[\w.-]{0,99}", name):
         raise InputError(f"--name {quoted(name)} must be a file's name of letters, digits, '.', '_' and '-'")
+    options.distinct_settings([*(settings or []), *{axis.partition("=")[0] for axis in vary or []}])
     if output.is_file():
         raise InputError(f"{output} is a file; a sweep needs a folder")
 

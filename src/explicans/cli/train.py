@@ -30,7 +30,7 @@ def train(
     from explicans.models.model import DataOptions
 
     seeded = [] if seed is None else [f"training.seed={seed}"]
-    checked = training.load_recipe(recipe, [*(settings or []), *seeded], steps)
+    checked = training.load_recipe(recipe, options.distinct_settings([*(settings or []), *seeded]), steps)
     sources = DataOptions([locate(name) for name in data], encoding, device)
     try:
         manifest = training.train(checked, sources, output, steps=steps, init=init)

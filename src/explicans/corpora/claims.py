@@ -15,7 +15,7 @@ from explicans.text.checks import CONTRADICTED, SUPPORTED, UNSUPPORTED, UNVERIFI
 from explicans.text.errors import InputError, quoted, warn
 
 _COLUMNS = (
-    Column("source", fallback="document doc context"),
+    Column("source", ("document", "doc", "context")),
     Column("claim", fallback="summary answer"),
     Column("question", required=False),
 )

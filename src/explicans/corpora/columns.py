@@ -20,7 +20,7 @@ Grid = Iterator[tuple[int, Sequence[Any], str]]
 class Column:
     """`name` and each of `spellings` are accepted, whatever their case, spaces and underscores.
 
-    Where none of them is found, the first of `fallback`'s words that names a column is accepted.
+    Where none of them is found, `fallback`'s words are accepted likewise.
     """
 
     name: str
@@ -35,8 +35,8 @@ class Column:
     def positions(self, header: Sequence[Any]) -> list[int]:
         keys = {_key(spelling) for spelling in self.accepted}
         found = [index for index, name in enumerate(header) if isinstance(name, str) and _key(name) in keys]
-        for name in self.fallback.split():
-            found = found or Column(name).positions(header)
+        if not found and (others := self.fallback.split()):
+            return Column(others[0], tuple(others[1:])).positions(header)
         return found
 
 

@@ -1,121 +1,121 @@
-"""A PDF's text layer, with its lines joined again into paragraphs."""
+"""A PDF's text layer as HTML: paragraphs that run on across columns and pages, and tables."""
 
+import logging
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from typing import BinaryIO
 
-from pypdfium2 import PdfDocument, PdfiumError, raw
+from pdfminer.converter import PDFPageAggregator
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+from pypdfium2 import PdfDocument, PdfiumError, PdfPage, raw
 
+from explicans.corpora.pdf_layout import Block, page_blocks
 from explicans.text.errors import InputError, warn
 from explicans.text.limits import has_words
+from explicans.text.lines import ENDED, UNFINISHED
+from explicans.text.visible import Visible
 
-_STAMP = 8  # words. A page with a picture and no more than a scanner's stamp has no text layer.
-_NARROWEST = 25  # characters in a line of a column of prose
-_BULLET = re.compile(r"[\u2022\u25aa\u25cf\u25e6\uf0b7]|([-*]|\(?[a-z]\))\s")
-_NUMBERED = re.compile(r"\(?\d{1,2}([.)]|(\.\d+)+\.?) [A-Z]")
-_DASHED = re.compile(r"\w[-\u2010\u2013\u2014]$")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_STAMP = 30  # words. A page that is a picture with no more than these has no text layer.
+_PICTURED = 0.4  # of such a page, at least
 # What a browser prints about a page: the time, and the address with the page's number.
-_PRINTED = re.compile(r"^\d[\d/.-]+, \d\d?:\d\d\b|(?:https?|file)://\S+ \d+/\d+$")
-_BROKEN = "\ufffe"  # PDFium's mark for a hyphen that ended a line
+_PRINTED = re.compile(r"\d[\d/.-]+, \d\d?:\d\d\b.*|(?:https?|file)://\S+")
+_PAGE_NUMBER = re.compile(r"[-\u2013 ]*(?:page )?\d{1,4}(?: ?(?:of|/) ?\d+)?[-\u2013 ]*", re.IGNORECASE)
+_UNMAPPED = re.compile(r"\(cid:\d+\)")
+
+logging.getLogger("pdfminer").setLevel(logging.ERROR)  # its notes on fonts and colours are not for users
 
 
-def pdf_text(stream: BinaryIO, name: str, limit: int) -> str:
+def pdf_html(stream: BinaryIO, name: str, limit: int) -> str:
+    _check_text_layer(stream, name, limit)
+    resources = PDFResourceManager()
+    device = PDFPageAggregator(resources)
+    interpreter, pages = PDFPageInterpreter(resources, device), []
+    for page in PDFPage.get_pages(stream):
+        interpreter.process_page(page)
+        pages.append(page_blocks(device.get_result()))
+    text, unmapped = _UNMAPPED.subn("\ufffd", "".join(_paragraphs(_marked_heads(pages))))
+    if unmapped > len(text) / 10:
+        raise InputError(f"{name} has fonts that do not say which letters they draw; run OCR on it first")
+    return Visible(text).text
+
+
+def _check_text_layer(stream: BinaryIO, name: str, limit: int) -> None:
+    """PDFium counts a page's text a hundred times sooner than pdfminer lays it out."""
     try:
         document = PdfDocument(stream)
     except PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise InputError(f"{name} is encrypted; save a copy that needs no password") from None
         raise
-    pages, scans, size = [], [], 0
+    scans, size, readable = [], 0, False
     with closing(document):
         for number, page in enumerate(document, 1):
             with closing(page):
-                text = page.get_textpage().get_text_range()
-                if len(text.split()) <= _STAMP and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
+                words = page.get_textpage().get_text_range().split()
+                if len(words) <= _STAMP and _pictured(page) >= _PICTURED:
                     scans.append(number)
-            pages.append([line.rstrip() for line in text.splitlines() if line.strip()])
-            size += sum(map(len, pages[-1]))
+                else:
+                    readable = readable or any(map(has_words, words))
+            size += len(" ".join(words))
             if size > limit:
                 raise InputError(
                     f"{name} has too much text, by page {number:,}; the limit is {limit:,} characters"
                 )
-    if not any(has_words(line) for page in pages for line in page):
+    if not readable:
         raise InputError(f"{name} has no text layer; if it is a scan, run OCR on it first")
     if scans:
         some = ", ".join(map(str, scans[:10])) + f" and {len(scans) - 10:,} more" * (len(scans) > 10)
         warn(f"{name}, page {some}: a picture with next to no text is not read; if it is a scan, run OCR")
-    text = "\n\n".join(map("".join, _paragraphs(_lines(pages))))
-    return _with_whole_words(_LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
 
 
-def _lines(pages: Sequence[list[str]]) -> Iterator[tuple[str, bool]]:
-    """Each line but a page's own number, with whether it is a running head: one that recurs at the edges."""
-
-    def shape(line: str) -> str:
-        return re.sub(r"\d+", "0", line.strip(), count=2)
-
-    counts = Counter(one for page in pages for one in set(map(shape, page[:2] + page[-2:])))
-    for number, page in enumerate(pages, 1):
-        for at, line in enumerate(page):
-            if 2 <= at < len(page) - 2:
-                yield line, False
-            elif _PRINTED.search(line):
-                continue
-            elif not re.fullmatch(rf"(page )?{number}( ?(of|/) ?\d+)?", line.strip(" -"), re.IGNORECASE):
-                yield line, counts[shape(line)] > 1
+def _pictured(page: PdfPage) -> float:
+    """The share of it that pictures cover. A form stands in for one inside it, whose place is relative."""
+    area, holder = 0.0, (0.0, 0.0, 0.0, 0.0)
+    for part in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM]):
+        holder = holder if part.level else part.get_bounds()
+        if part.type == raw.FPDF_PAGEOBJ_IMAGE:
+            area += (holder[2] - holder[0]) * (holder[3] - holder[1])
+    return area / max(float(page.get_width() * page.get_height()), 1)
 
 
-def _paragraphs(lines: Iterable[tuple[str, bool]]) -> Iterator[list[str]]:
-    """Each in pieces. A running head waits for the end of the paragraph that it would cut in two."""
-    pieces: list[str] = []
-    heads: list[list[str]] = []
-    before = last = ""
-    for line, is_head in lines:
-        if is_head:
-            heads.append([line.strip()])
+def _marked_heads(pages: Sequence[list[Block]]) -> Iterator[Block]:
+    """Without pages' numbers. A line that recurs at the pages' edges is an aside, as a footnote is."""
+
+    def shape(block: Block) -> str:
+        return re.sub(r"\d+", "0", block.html, count=2)
+
+    counts = Counter(one for page in pages for one in {shape(block) for block in page if block.at_edge})
+    for block in (block for page in pages for block in page):
+        if not block.at_edge:
+            yield block
+        elif not (_PAGE_NUMBER.fullmatch(block.html) or _PRINTED.fullmatch(block.html)):
+            yield block._replace(is_aside=block.is_aside or counts[shape(block)] > 1)
+
+
+def _paragraphs(blocks: Iterable[Block]) -> Iterator[str]:
+    """An aside waits for the end of the paragraph that it would cut in two."""
+    lines: list[Block] = []
+    asides: list[Block] = []
+    for block in [*blocks, None]:
+        if block and block.is_aside:
+            asides.append(block._replace(is_aside=False))
             continue
-        if not (pieces and _runs_on(last, line, _width(before, last, line))):
-            yield from filter(None, [pieces, *heads])
-            pieces, heads = [], []
-        elif re.search(r"[^\W\d][\u2010\xad]$", last):
-            pieces[-1] = pieces[-1][:-1] + _BROKEN
-        elif not (_DASHED.search(last) or re.match(r"[.,;:)](\s|$)", line)):
-            pieces.append(" ")
-        pieces.append(line.strip())
-        before, last = last, line
-    yield from filter(None, [pieces, *heads])
+        if not (block and lines and _runs_on(lines, block)):
+            yield "<div>" + "\n".join(line.html for line in lines) + "</div>"
+            yield from _paragraphs(asides) if asides else ()
+            lines, asides = [], []
+        lines += [block] if block else []
 
 
-def _width(*lines: str) -> int:
-    return max(len(part) for line in lines for part in line.split(_BROKEN))
-
-
-def _runs_on(line: str, following: str, width: int) -> bool:
-    """A line was wrapped if the next word would not have fitted. `width` is that of the lines nearby."""
-    if _BULLET.match(following) or (line[-1] in ".!?:;" and _NUMBERED.match(following)):
+def _runs_on(lines: Sequence[Block], following: Block) -> bool:
+    last, ending = lines[-1], re.sub("<sup>.*?</sup>", "", lines[-1].html)[-40:]
+    if not last.size or abs(last.size - following.size) > 0.5:
         return False
-    # PDFium also breaks a line after a superscript, which leaves a space or a mark to open the next.
-    if following[0].islower() or following[0] in " .,;:)" or _DASHED.search(line):
-        return True
-    words = line.split()
-    figures = sum(not any(map(str.isalpha, word)) for word in words) * 2 >= len(words)  # a table's row
-    return (
-        not figures
-        and len(line) >= _NARROWEST
-        and len(line.rpartition(_BROKEN)[2]) + len(following.split()[0]) >= 0.75 * width
-    )
-
-
-def _with_whole_words(text: str) -> str:
-    """A hyphen at a line's end stays before a capital or a digit, or if the word has it elsewhere."""
-    hyphenated = {word.lower() for word in re.findall(r"\b\w++-\w+", text)}
-
-    def mended(found: re.Match[str]) -> str:
-        kept = f"{found[1]}-{found[2]}"
-        return kept if kept.lower() in hyphenated or not found[2][0].islower() else found[1] + found[2]
-
-    return re.sub(rf"\b(\w++){_BROKEN}(\w+)", mended, text).replace(_BROKEN, "-").replace("\xad", "")
+    if following.is_item and (lines[0].is_item or ENDED.search(ending) or ending.endswith((":", ";"))):
+        return False
+    if ENDED.search(ending):  # perhaps only by an abbreviation, which is for the sentence splitter to say
+        return last.is_full and not following.at_edge
+    return last.is_full or following.html[0].islower() or bool(UNFINISHED.search(ending))

@@ -62,6 +62,14 @@ def is_entailmentbank(folder: Path) -> bool:
     return all("proof" in first_record(folder / name) for name in ("dev.jsonl", "test.jsonl"))
 
 
+def is_plain(path: Path, encoding: str | None) -> bool:
+    """Whether the file is only text: no table, no records, and no words with their roles."""
+    if path.suffix.lower() in (*_GRIDS, *_RECORDS, *OTHER_FORMATS):
+        return False
+    line = first_line(path, encoding)
+    return not (_is_header(line) or first_record(path, encoding) or _with_roles(line))
+
+
 def _folder_entries(folder: Path, encoding: str | None) -> _Entries:
     if files := [folder / name for name in (SENTENCE_FILE, *_SPLIT_FILES) if (folder / name).is_file()]:
         for file in files:
@@ -174,7 +182,7 @@ def _line_entries(path: str | Path, encoding: str | None) -> _Entries:
     with open_text(path, encoding) as stream:
         lines = ((number, line.strip()) for number, line in enumerate(stream, 1) if line.strip())
         for index, (number, line) in enumerate(lines):
-            if index == 0 and _SENTENCE.positions([cell.strip('"') for cell in _SEPARATOR.split(line)]):
+            if index == 0 and _is_header(line):
                 if not Path(path).is_file():  # a pipe cannot be read again from its header
                     advice = "give a sentence a line, or name the file"
                     raise InputError(f"{name} starts with a table's header; {advice}")
@@ -187,12 +195,21 @@ def _line_entry(row: Row, line: str) -> Entry:
     place = row.place
     if isinstance(cells := _from_json(line), dict):  # piped from a command run with --json
         return _row_entry(Row(cells, place))
-    left, _, right = line.rpartition("&")
-    words, roles = left.split(), right.split()
-    # "blood types A & O" is plain text; several roles that miss their words by one are a fault to report.
-    if words and roles and all(map(_ROLE.fullmatch, roles)) and (len(roles) > 1 or len(words) == 1):
-        return Entry(checked_text(left, f"{place}: the sentence"), place, {}, _tagged(words, roles, place))
+    if tagged := _with_roles(line):
+        text = checked_text(line.rpartition("&")[0], f"{place}: the sentence")
+        return Entry(text, place, {}, _tagged(*tagged, place))
     return Entry(checked_text(line, f"{place}: the sentence"), place, {})
+
+
+def _is_header(line: str) -> bool:
+    return bool(_SENTENCE.positions([cell.strip('"') for cell in _SEPARATOR.split(line)]))
+
+
+def _with_roles(line: str) -> tuple[list[str], list[str]] | None:
+    words, _, roles = map(str.split, line.rpartition("&"))
+    # "blood types A & O" is plain text; several roles that miss their words by one are a fault to report.
+    tagged = words and roles and all(map(_ROLE.fullmatch, roles)) and (len(roles) > 1 or len(words) == 1)
+    return (words, roles) if tagged else None
 
 
 def _from_json(value: object) -> object:

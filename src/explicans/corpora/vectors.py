@@ -64,7 +64,7 @@ def _checked(values: Any, place: str) -> Vector:
 
 
 def write_npy(path: Path, vectors: Iterable[Vector], *, source: str | None = None) -> int:
-    """Write [N, D] in constant memory, and count the rows. If `vectors` fails, the earlier ones are kept."""
+    """Write [N, D] in constant memory, and count the rows."""
     return write_file(path, vectors, {".npy": _npy}, source)
 
 

@@ -5,10 +5,12 @@ import json
 import os
 import shutil
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from explicans.corpora.formats import WRITERS, Writer, json_value
 from explicans.text.errors import InputError
@@ -32,7 +34,7 @@ def merged(own: Mapping[str, Any], results: Mapping[str, Any]) -> dict[str, Any]
 def write_table(
     path: str | Path | None, rows: Iterable[Mapping[str, Any]], *, source: str | Path | None = None
 ) -> int:
-    """Write rows in the format of the ending, and count them. If `rows` fails, the earlier ones are kept."""
+    """Write rows in the format of the ending, and count them. See `write_file` for what a failure leaves."""
     if path is None or str(path) == "-":
         count = 0
         for row in rows:
@@ -45,22 +47,26 @@ def write_table(
 def write_file(
     path: Path, rows: Iterable[Any], writers: Mapping[str, Writer], source: str | Path | None
 ) -> int:
-    """A fault of the disk leaves an existing file whole."""
+    """An existing file is replaced only by a whole one. If `rows` fails, a new file keeps those before."""
     check_output(path, writers, source)
-    rows, ending = iter(rows), path.suffix.lower()
-    first = list(islice(rows, 1))  # an existing file is not touched until there is something to put in it
-    # A new file of lines grows in place: it can be watched, and its rows survive a kill.
-    draft = nullcontext(path) if ending in _LINE_BY_LINE and not path.exists() else replacing(path)
-    count, failure = 0, None
-    with _reporting(path), draft as target, target.open("wb") as file, writers[ending](file) as add:
-        try:
-            for row in chain(first, rows):
-                add(row)
-                count += 1
-        except BaseException as error:
-            if getattr(error, "errno", None) in _DISK_FAULTS:
-                raise
-            failure = error  # held until the file is complete
+    with claimed(path):
+        rows, ending, is_new = iter(rows), path.suffix.lower(), not path.exists()
+        first = list(islice(rows, 1))  # no file is made until there is something to put in it
+        # A new file of lines grows in place: it can be watched, and its rows survive a kill.
+        draft = nullcontext(path) if is_new and ending in _LINE_BY_LINE else replacing(path)
+        count, failure = 0, None
+        with _reporting(path), draft as target:
+            with target.open("wb") as file, writers[ending](file) as add:
+                try:
+                    for row in chain(first, rows):
+                        add(row)
+                        count += 1
+                except BaseException as error:
+                    if getattr(error, "errno", None) in _DISK_FAULTS:
+                        raise
+                    failure = error  # held until the writer has closed the file
+            if failure is not None and not is_new:
+                raise failure
     if failure is not None:
         raise failure
     return count
@@ -77,17 +83,43 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():  # a pipe or a device
         yield path
         return
-    path = path.resolve()
-    partial = path.with_name(f".{path.name}.partial")
+    with claimed(path):
+        path = path.resolve()
+        partial = path.with_name(f".{path.name}.partial")
+        try:
+            yield partial
+            with partial.open("rb+") as written:
+                os.fsync(written.fileno())
+            if path.exists():
+                shutil.copymode(path, partial)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def claimed(path: Path) -> Iterator[None]:
+    """Keeps other jobs from writing `path`. The system frees the lock of a job that is killed."""
+    if path.exists() and not path.is_file():
+        yield
+        return
+    real = path.resolve()
+    lock = FileLock(real.with_name(f".{real.name}.lock"), blocking=False, is_singleton=True)
     try:
-        yield partial
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
-        if path.exists():
-            shutil.copymode(path, partial)
-        partial.replace(path)
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"another job is writing {path}; wait for it to end, or choose another name"
+        ) from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    try:
+        yield
     finally:
-        partial.unlink(missing_ok=True)
+        if lock.lock_counter == 1:
+            with suppress(OSError):  # on Windows the library removes it
+                Path(lock.lock_file).unlink()
+        lock.release()
 
 
 def refuse_overwrite(output: str | Path | None, *inputs: str | Path | None) -> None:
@@ -110,8 +142,19 @@ def check_output(path: Path, endings: Collection[str], source: str | Path | None
         if not path.parent.is_dir():
             raise InputError(f"the output's folder {path.parent} does not exist")
         refuse_overwrite(path, source)
-        if not os.access(path if path.exists() else path.parent, os.W_OK):
+        if path.exists() and not os.access(path, os.W_OK):
             raise InputError(f"{path} cannot be written: permission denied")
+        if (path.is_file() or not path.exists()) and not os.access(path.resolve().parent, os.W_OK):
+            raise InputError(f"{path} cannot be written: its folder is read-only; choose another with -o")
+
+
+def cause_of(error: OSError) -> str:
+    """In words, with what to do about it."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "the disk is full; free some space, and run this again"
+    if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+        return f"{os.strerror(error.errno).lower()}; choose a folder that you can write to"
+    return str(error.strerror or error)
 
 
 @contextmanager
@@ -119,4 +162,4 @@ def _reporting(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror or error}") from None
+        raise InputError(f"{path} cannot be written: {cause_of(error)}") from None

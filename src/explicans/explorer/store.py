@@ -11,7 +11,7 @@ from zipfile import BadZipFile, ZipFile
 
 from explicans.corpora.downloads import cache_folder
 from explicans.corpora.writing import replacing
-from explicans.text.errors import warn
+from explicans.text.errors import InputError, warn
 from explicans.text.inputs import Given
 from explicans.text.records import Frame, Sentence, Span
 from explicans.training.folder import Manifest
@@ -50,6 +50,8 @@ class Store:
                 for name, content in contents.items():
                     file.writestr(name, content)
             self._prune()
+        except InputError:  # another server is storing the same
+            pass
         except OSError as error:
             advice = "EXPLICANS_CACHE moves the cache"
             warn(f"{self._folder} cannot be written ({error.strerror}), so each start maps afresh; {advice}")

@@ -1,7 +1,6 @@
 """A text as the claims that it makes, each worded so that it can be read alone."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,9 +8,10 @@ from explicans.reasoning.answers import Tagger, statements
 from explicans.reasoning.asking import Asking
 from explicans.reasoning.pronouns import Mention, mentions, referents
 from explicans.text.clauses import split_clauses
-from explicans.text.layout import is_item, with_lead_in
+from explicans.text.layout import is_item, is_struck, with_lead_in
 from explicans.text.limits import has_words
 from explicans.text.records import Passage
+from explicans.text.sentences import trimmed
 from explicans.text.terms import terms
 from explicans.text.words import plain_quotes, split_words, word_spans
 
@@ -37,7 +37,8 @@ _SILENCE = re.compile(
 _YEAR = r"(?:19|20)\d\d[a-z]?"
 _AUTHORS = rf"[A-Z][\w'-]+(?: (?:et al\.?|(?:and|&) [A-Z][\w'-]+),?|,) {_YEAR}(?:, pp?\. ?[\d\u2013-]+)?"
 _CITATION = re.compile(
-    r" ?\[\d{1,3}(?:[,\u2013-] ?\d{1,3})*\]"
+    r" ?\[\^?\d{1,3}(?:[,\u2013-] ?\d{1,3})*\]| ?\u3010[^\u3011]{1,40}\u3011"
+    r"|(?<=[.,;!?])[\u00b9\u00b2\u00b3\u2070\u2074-\u2079]+"
     rf"| \({_AUTHORS}(?:; {_AUTHORS})*\)| et al\.?(?: \({_YEAR}\))?"
 )
 _QUESTION = re.compile(r"\?[\"'\u201d)]*$")
@@ -57,6 +58,7 @@ class Statement:
     origins: tuple[tuple[int, int] | None, ...]
     alternatives: tuple[str, ...] = ()
     bare: bool = False  # all but `said` is the wording of a question, or of a list's lead-in
+    lender: Passage | None = None  # the lead-in or shared subject that `text` takes words from
 
     @property
     def claims_silence(self) -> bool:
@@ -103,6 +105,8 @@ def find_claims(
         has_verb = any(one in ("VBD", "VBZ", "VBP", "MD") for one in tags)
         if len(sentences) > 1 and _COURTESY.fullmatch(plain_quotes(sentence.text)):
             continue
+        if is_struck(text, sentence):
+            continue
         if lead_in and not is_item(text, sentence) and text.endswith("\n\n", 0, sentence.start):
             lead_in = None
         if question and not lead_in and not sentence.text.endswith(":") and not (found and has_verb):
@@ -114,7 +118,7 @@ def find_claims(
             # The lead-in is half a sentence, and is checked only with its items.
             if found and found[-1].said.end == lead_in.end:
                 found.pop()
-            found.append(_item(lead_in.text, sentence))
+            found.append(_item(lead_in, sentence))
             continue
         qualifies = has_verb or "VBN" in tags or any(one.denies for one in terms(sentence.text))
         leads = sentence.text.endswith(":") and qualifies and not _SIGNPOST.search(sentence.text)
@@ -138,25 +142,25 @@ def find_claims(
     return [one.uncited() for one in found]
 
 
-def unchecked(sentences: Sequence[Passage], found: Sequence[Statement]) -> list[Passage]:
-    """The sentences that made no claim, and lent their words to none."""
-    starts, skipped = [one.said.start for one in found], []
+def unchecked(text: str, sentences: Sequence[Passage], found: Sequence[Statement]) -> list[Passage]:
+    """The sentences that made no claim, and any words that the claims of the others left out."""
+    read = bytearray(len(text))
+    for part in (part for one in found for part in (one.said, one.lender) if part):
+        read[part.start : part.end] = b"\1" * (part.end - part.start)
+    skipped = []
     for sentence in sentences:
-        at = bisect_left(starts, sentence.start)
-        following = found[at : at + 1]
-        claims = any(one.said.start < sentence.end for one in following)
-        leads = sentence.text.endswith(":") and any(
-            one.origins[0] is None or one.origins[-1] is None for one in following
-        )
-        skipped += [] if claims or leads else [sentence]
+        for gap in re.finditer(b"\0+", read[sentence.start : sentence.end]):
+            left = trimmed(text, sentence.start + gap.start(), sentence.start + gap.end())
+            if left == sentence or any(one.is_content for one in terms(left.text)):
+                skipped.append(left)
     return skipped
 
 
-def _item(lead_in: str, item: Passage) -> Statement:
+def _item(lead_in: Passage, item: Passage) -> Statement:
     """A short one is right or wrong as a whole, lead-in and all."""
-    before, after = with_lead_in(lead_in, item.text)
+    before, after = with_lead_in(lead_in.text, item.text)
     own = Statement.of(item).after(before)
-    return replace(own.before(after), bare=len(item.text.split()) <= _HEADING)
+    return replace(own.before(after), bare=len(item.text.split()) <= _HEADING, lender=lead_in)
 
 
 def _answers(question: str, sentence: Passage, tag: Tagger) -> Iterator[Statement]:
@@ -199,5 +203,6 @@ def _clauses(sentence: Passage, tags: Sequence[str]) -> Iterator[tuple[Statement
         if link is not None:
             clause = replace(clause, said=part(link, said[-1]))
         if shared:
-            clause = clause.after(part(shared[0], shared[-1]).text + " ")
+            subject = part(shared[0], shared[-1])
+            clause = replace(clause.after(subject.text + " "), lender=subject)
         yield clause, [tags[at] for at in (*shared, *said)]

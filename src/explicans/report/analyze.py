@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
 from explicans.probes import Tagger
 from explicans.probes.clusters import ClusterLike
-from explicans.report.folder import check_output, read_results, results_json, write_report
+from explicans.report.folder import claimed_folder, read_results, results_json, write_report
 from explicans.report.projector import write_projector
 from explicans.studies.analysis.dataset import Source
 from explicans.studies.analysis.own_factors import Asked
@@ -50,22 +51,23 @@ def analyze(
     if clusters is not None and len(clusters) != 2:
         raise InputError("clusters must be two, as in (('V', 'cause'), ('V', 'mean'))")
     named, folder = _named(models), None if output is None else Path(output).expanduser()
-    if folder:
-        check_output(folder)
-    if redraw is not None:
-        if list(named) != ["slots"] or not isinstance(corpus, str) or corpus != "science-facts" or factors:
-            raise InputError("a report is redrawn from its results alone, so give no model, corpus or factor")
-        outcome, (analysis, results) = None, read_results(Path(redraw).expanduser())
-    else:
-        plan = Plan.checked(cases, skip, fluency, relatedness)
-        outcome = run_analysis(
-            named, corpus, factors, plan, clusters, tagger, encoding, device, seed, progress
-        )
-        analysis, results = outcome.analysis, results_json(outcome.analysis)
-    if folder:
-        write_report(folder, analysis, results, figures == "png", progress)
-        if outcome:
-            write_projector(folder / "projector", outcome)
+    if redraw is not None and (
+        list(named) != ["slots"] or not isinstance(corpus, str) or corpus != "science-facts" or factors
+    ):
+        raise InputError("a report is redrawn from its results alone, so give no model, corpus or factor")
+    with claimed_folder(folder) if folder else nullcontext():
+        if redraw is not None:
+            outcome, (analysis, results) = None, read_results(Path(redraw).expanduser())
+        else:
+            plan = Plan.checked(cases, skip, fluency, relatedness)
+            outcome = run_analysis(
+                named, corpus, factors, plan, clusters, tagger, encoding, device, seed, progress
+            )
+            analysis, results = outcome.analysis, results_json(outcome.analysis)
+        if folder:
+            write_report(folder, analysis, results, figures == "png", progress)
+            if outcome:
+                write_projector(folder / "projector", outcome)
     return dict(json.loads(results))
 
 

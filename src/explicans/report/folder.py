@@ -3,13 +3,15 @@
 import json
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from explicans.corpora.opening import open_bytes
-from explicans.corpora.writing import write_table, write_text
+from explicans.corpora.writing import claimed, write_table, write_text
 from explicans.report import figures, latex, projector, tables
 from explicans.report.drawing import inline, saved, styled
 from explicans.report.page import page
@@ -21,8 +23,23 @@ RESULTS, PAGE = "results.json", "report.html"
 _ALL_TABLES = "all.tex"
 
 
-def check_output(folder: Path) -> None:
-    """An earlier analysis is replaced, and nothing else is. Nothing is made yet."""
+@contextmanager
+def claimed_folder(folder: Path) -> Iterator[None]:
+    """Keeps other analyses out. One that fails leaves no new folder behind."""
+    _check_output(folder)
+    new = [path for path in (folder, *folder.parents) if not path.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with claimed(folder / RESULTS):
+            yield
+    finally:
+        for path in new:
+            with suppress(OSError):
+                path.rmdir()
+
+
+def _check_output(folder: Path) -> None:
+    """An earlier analysis is replaced, and nothing else is."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
         raise InputError(f"{nearest} is a file; the output needs a folder")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.checks import SUPPORTED, UNSUPPORTED, Case, Check, Range
 from explicans.text.limits import MAX_TOKENS
 from explicans.text.records import Passage
+from explicans.text.visible import Visible
 
 _NEAREST = 4
 _LONGEST = 250  # subwords in a text that the plain method can embed whole
@@ -38,7 +40,7 @@ def evaluate_checker(checker: Checker, settings: Settings) -> Evaluation:
 
 def _evaluate(checker: Checker, cases: Sequence[Case], settings: Settings) -> Evaluation:
     pipeline = unwrap(checker)
-    usable = [case for case in cases if pipeline.reader.claims(case)]
+    usable = [case for case in cases if pipeline.reader.claims(replace(case, text=Visible(case.text).text))]
     checks = pipeline.check(usable, settings.report, words=any(case.wrong for case in cases))
     found = dict(zip(usable, checks, strict=True))
     # A text with no claim is not found supported, and stays in the count.

@@ -1,7 +1,7 @@
 """A text to check against its source, and what the check finds."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
@@ -9,6 +9,7 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import listed
 from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, checked_text, has_words
 from explicans.text.records import Passage
+from explicans.text.visible import Visible
 
 SUPPORTED, CONTRADICTED, UNVERIFIED = VERDICTS = "supported", "contradicted", "unverified"
 UNSUPPORTED = "unsupported"  # a gold label that does not say which of the other two it is
@@ -63,6 +64,21 @@ def check_of_row(row: Mapping[str, Any]) -> Check:
 
     skipped = [Passage(**one) for one in row["skipped"]]
     return Check(**{**row, "claims": list(map(claim, row["claims"])), "skipped": skipped})
+
+
+def as_given(check: Check, source: Visible, text: Visible) -> Check:
+    """A check of the visible texts, with offsets into the texts as they were given."""
+
+    def claim(own: Claim) -> Claim:
+        said = text.restored(Passage(own.start, own.end, own.text))
+        evidence, doubted = list(map(source.restored, own.evidence)), list(map(text.restored, own.doubted))
+        return replace(
+            own, start=said.start, end=said.end, text=said.text, evidence=evidence, doubted=doubted
+        )
+
+    return replace(
+        check, claims=list(map(claim, check.claims)), skipped=list(map(text.restored, check.skipped))
+    )
 
 
 def shown_evidence(claim: Claim) -> list[Passage]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from explicans.text.lines import BULLET
 from explicans.text.records import Passage
-from explicans.text.sentences import BULLET
 
+STRUCK = "~~"  # around words that are struck out, as in Markdown
 _LEAD_IN_WORDS, _SHORT_ITEM = 30, 8
 _MARKED = re.compile(rf"^[^\S\n]*(?:{BULLET})\s+\Z", re.MULTILINE)
 _FOLLOWING = re.compile(
@@ -36,6 +37,13 @@ def with_lead_in(lead_in: str, item: str) -> tuple[str, str]:
 def is_item(text: str, sentence: Passage) -> bool:
     """Whether a bullet or a number stands before it."""
     return bool(_MARKED.search(text, max(sentence.start - 12, 0), sentence.start))
+
+
+def is_struck(text: str, sentence: Passage) -> bool:
+    """Whether its whole line is struck out."""
+    start = text.rfind("\n", 0, sentence.start) + 1
+    end = text.find(STRUCK, start + 2) + 2 if text.startswith(STRUCK, start) else 0
+    return end >= sentence.end and text[end : end + 1] in ("", "\n")
 
 
 def named_cell(name: str, value: str) -> str:

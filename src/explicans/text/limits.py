@@ -1,6 +1,7 @@
 """How much input is accepted. Anything larger is refused, never cut; docs/limits.md lists these."""
 
 from explicans.text.errors import InputError, quoted
+from explicans.text.visible import visible
 
 MAX_CHARACTERS = 2_000  # one premise, hypothesis, explanation or sentence
 MAX_SOURCE = 1_000_000  # characters in a source that claims are checked against
@@ -17,6 +18,8 @@ MAX_MODELS = 12  # side by side in one report
 MAX_FACTORS = 20  # of the user's own in it
 MAX_PREMISES = 5  # in one step
 MAX_FACTS = 100_000  # that a hypothesis is proved from
+MAX_FACT_FILE = 20_000_000  # characters in a list or a document of them
+MAX_FACT_TOKENS = 256  # subwords in one of them
 MAX_LEAVES = 25  # of them in one proof
 MAX_POINTS = 1_000  # along one line of a probe, and any other count that a probe is given
 MAX_RUNS = 1_000  # in one sweep
@@ -33,7 +36,7 @@ def has_words(text: str) -> bool:
 
 
 def checked_text(text: object, name: str) -> str:
-    """The text with its white space collapsed. `name` says where it is from: "row 3: the premise"."""
+    """The text as it reads, with single spaces. `name` says where it is from: "row 3: the premise"."""
     if not has_words(collapsed := checked_word(text, name)):
         raise InputError(f"{name} has no words ({quoted(collapsed)})")
     return collapsed
@@ -53,7 +56,7 @@ def checked_word(text: object, name: str) -> str:
     """As `checked_text`, for a piece of a sentence, which may be punctuation alone."""
     if text is not None and not isinstance(text, str):
         raise InputError(f"{name} must be text, not {type(text).__name__} ({quoted(text)})")
-    collapsed = " ".join((text or "").split())
+    collapsed = " ".join(visible(text or "").split())
     if not collapsed:
         raise InputError(f"{name} is empty")
     if len(collapsed) > MAX_CHARACTERS:

@@ -1,35 +1,27 @@
 """A document as sentences, each with its offsets."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from explicans.text.limits import has_words
+from explicans.text.lines import AFTER_STOP, RunsOn, blocks, in_prose
 from explicans.text.phrases import passage
 from explicans.text.records import Passage
 
-_PARAGRAPH = re.compile(r"^(?:[^\S\n]*+\S.*\n?)++", re.MULTILINE)
-_LINE = re.compile(r"\S(?:.*\S)?")
-BULLET = r"[-*+\u2022\u2013\u25aa\u25cf]|\(?\d{1,2}[.)]|\(?[a-z]\)"  # or an item's number
-_MARKER = re.compile(rf"(?:#{{1,6}}|>|{BULLET})\s+")
-_ENDED = re.compile(r"[.!?][\"'\u2019\u201d)\]]*$")
-_UNFINISHED = re.compile(r"(?:,|\b(?:a|an|the|of|in|on|at|to|by|for|from|with|and|or|that|is|are|was|were))$")
 # The splitter keeps whatever stands in quotes or brackets in one piece, be it pages, so it is not shown them.
 _OPENERS = re.compile(r"(?<!\S)[\"'(\[]++|[\u2018\u201c\u00ab]")
-_CLOSERS = re.compile(r"(?<=[.!?])[\"'\u2019\u201d\u00bb)\]]++(?=\s+[\"'\u2018\u201c(\[]?[A-Z])")
+_CLOSERS = re.compile(rf"(?<=[.!?]){AFTER_STOP}++(?=\s+[\"'\u2018\u201c(\[*_]*[A-Z\d])")
 _OTHER_QUOTES = re.compile(r"[\"'\u2019\u201d\u00bb]")
-_WIDTHS = range(35, 131)  # of the longest line in a paragraph that was wrapped
 _CUTS = [re.compile(cut) for cut in (r"(?<=[.!?;])\s", r"(?<=[:,|])\s", r"\s")]
 
 
-def split_sentences(text: str) -> list[Passage]:
+def split_sentences(text: str, runs_on: RunsOn = in_prose) -> list[Passage]:
     """A heading, list item or table row stands alone, less its marker. Wrapped lines run on."""
     from sentencex import get_sentence_boundaries
 
     found = []
-    for start, end in _blocks(text):
-        if marker := _MARKER.match(text, start, end):
-            start = marker.end()
+    for start, end in blocks(text, runs_on):
         block = re.sub(r"\s", " ", text[start:end])
         shown = _CLOSERS.sub(lambda marks: " " * len(marks[0]), block)
         shown = _OTHER_QUOTES.sub("_", _OPENERS.sub(lambda marks: " " * len(marks[0]), shown))
@@ -44,27 +36,6 @@ def trimmed(text: str, start: int, end: int) -> Passage:
     part = text[start:end]
     start += len(part) - len(part.lstrip())
     return passage(text, start, start + len(part.strip()))
-
-
-def _blocks(text: str) -> Iterator[tuple[int, int]]:
-    """Runs of lines that read as one."""
-    for paragraph in _PARAGRAPH.finditer(text):
-        lines = list(_LINE.finditer(text, *paragraph.span()))
-        width = max(len(line[0]) for line in lines)
-        prose = _ENDED.search(lines[-1][0][-9:]) or any(line[0][0].islower() for line in lines[1:])
-        start = lines[0].start()
-        for line, following in pairwise(lines):
-            if not _runs_on(line[0], following[0], width if prose and width in _WIDTHS else None):
-                yield start, line.end()
-                start = following.start()
-        yield start, lines[-1].end()
-
-
-def _runs_on(line: str, following: str, width: int | None) -> bool:
-    if _MARKER.match(following) or line.startswith(("#", "|")) or following.startswith("|"):
-        return False
-    full = width and len(line) + len(following.split(maxsplit=1)[0]) >= 0.8 * width
-    return bool(full or _UNFINISHED.search(line[-9:]) or (following[0].islower() and len(line) > 20))
 
 
 def in_pieces(

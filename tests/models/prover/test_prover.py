@@ -77,11 +77,11 @@ def test_a_stopped_job_resumes(prove, prover, tmp_path, monkeypatch):
         [],
     )
 
-    def interrupted(problems, *rest):
+    def interrupted(problems, *rest, **options):
         seen.append(problems[0].hypothesis)
         if len(seen) == 2:
             raise KeyboardInterrupt
-        return real(problems, *rest)
+        return real(problems, *rest, **options)
 
     monkeypatch.setattr(unwrap(prover), "prove", interrupted)
     assert (prove(*words).status > 0, prove(*words).status, seen) == (True, 0, [FACTS[0], FACTS[2], FACTS[2]])
@@ -146,3 +146,11 @@ def test_verdicts_are_scored_beside_word_coverage(prover, toy_trees, monkeypatch
         name: (scores[name].value, scores[name].control) for name in ("proved", "proved_without_key_leaf")
     }
     assert found == {"proved": (1, 1), "proved_without_key_leaf": (0, 0)}
+
+
+def test_a_long_fact_is_refused_at_once_under_its_own_files_name(prove, tmp_path):
+    (tmp_path / "facts.txt").write_text("\n".join([*FACTS, "Ice is " + "cold, " * 200 + "and hard."]))
+    (tmp_path / "asked.csv").write_text(f"hypothesis\n{FACTS[0]}\n")
+    outcome = prove("-i", tmp_path / "asked.csv", "--facts", tmp_path / "facts.txt")
+    assert outcome.stderr.startswith(f"error: facts.txt: fact {len(FACTS) + 1}, 'Ice is cold")
+    assert "the limit is 256" in outcome.stderr and not outcome.stdout

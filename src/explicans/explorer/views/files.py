@@ -37,7 +37,9 @@ async def read(asked: Upload, queue: Queue) -> str:
             try:
                 if asked.field == "facts":
                     return "\n".join(read_facts(path))
-                return read_document(path, MAX_SOURCE if asked.field == "source" else MAX_CHECKED)
+                if asked.field == "source":
+                    return read_document(path, MAX_SOURCE)
+                return read_document(path, MAX_CHECKED, list_struck=True)
             except InputError as error:
                 raise InputError(str(error).replace(str(path), path.name)) from None
 

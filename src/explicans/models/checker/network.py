@@ -40,6 +40,7 @@ class CheckerNetwork(nn.Module):
         )
         self.support, self.contradiction = (nn.Linear(len(ClaimFeatures._fields), 1) for _ in range(2))
         self.doubt = nn.Linear(len(WordFeatures._fields), 1)
+        self.taught = ["support", "contradiction", "doubt"]  # the others get no gradient, and no decay
 
     def forward(self, batch: Batch, step: int | None) -> Loss:
         """People label a text, not its claims, so its weakest claim answers for it."""
@@ -50,5 +51,7 @@ class CheckerNetwork(nn.Module):
             "contradiction": batch.contradicted.loss(contradiction),
             "doubt": batch.wrong.loss(self.doubt(batch.words)[..., 0].float()),
         }
-        squares = sum(head.weight.square().sum() for head in (self.support, self.contradiction, self.doubt))
-        return Loss(torch.stack([*parts.values()]).sum() + self.penalty * squares, parts)
+        costs = [
+            parts[name] + self.penalty * getattr(self, name).weight.square().sum() for name in self.taught
+        ]
+        return Loss(torch.stack(costs).sum(), parts)

@@ -1,4 +1,6 @@
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
 
 import torch
 from torch import nn
@@ -11,9 +13,10 @@ from explicans.reasoning.claims import unchecked
 from explicans.reasoning.features import claim_features
 from explicans.reasoning.findings import Finding
 from explicans.reasoning.verdicts import Opinion, judge_claim, judge_text
-from explicans.text.checks import Case, Check, Claim
+from explicans.text.checks import Case, Check, Claim, as_given
 from explicans.text.sentences import split_sentences
 from explicans.text.terms import Term
+from explicans.text.visible import Visible
 
 
 class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork]):
@@ -26,13 +29,13 @@ class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork]):
         self, cases: Sequence[Case], report: Report = lambda *_: None, words: bool = True
     ) -> list[Check]:
         """Without `words` the labels are the same, and all of a claim that is not supported is doubted."""
-        checks = {
-            number: judge_text(
-                [self._judge(one, words) for one in findings],
-                unchecked(split_sentences(cases[number].text), [one.statement for one in findings]),
-            )
-            for number, findings in self.reader.findings(cases, report)
-        }
+        shown, checks = cache(Visible), {}
+        read = [replace(case, source=shown(case.source).text, text=shown(case.text).text) for case in cases]
+        for number, findings in self.reader.findings(read, report):
+            text, claims = read[number].text, [self._judge(one, words) for one in findings]
+            skipped = unchecked(text, split_sentences(text), [one.statement for one in findings])
+            case = cases[number]
+            checks[number] = as_given(judge_text(claims, skipped), shown(case.source), shown(case.text))
         return [checks[number] for number in range(len(cases))]
 
     def _judge(self, finding: Finding, words: bool) -> Claim:

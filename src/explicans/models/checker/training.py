@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from explicans.corpora.claims import read_claims
 from explicans.corpora.pairs import pair_files
-from explicans.models.checker.network import Batch, Target
+from explicans.models.checker.network import Batch, CheckerNetwork, Target
 from explicans.models.checker.pipeline import CheckerPipeline
 from explicans.models.checker.reading import Reader
 from explicans.models.checker.recipe import CheckerRecipe
@@ -22,9 +23,11 @@ from explicans.nn.devices import choose_device
 from explicans.reasoning.features import WordFeatures, claim_features
 from explicans.reasoning.findings import Finding
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNVERIFIED, Case
-from explicans.text.errors import InputError
+from explicans.text.errors import InputError, warn
 from explicans.text.records import Passage
+from explicans.text.visible import Visible
 from explicans.training.batches import Examples
+from explicans.training.folder import find_folder, read_folder
 
 
 class Row(NamedTuple):
@@ -57,14 +60,37 @@ def training_data(recipe: CheckerRecipe, options: DataOptions) -> TrainingData:
     train, dev = ([row for file in own for row in read(file)] for own in files)
     if not dev:
         train, dev = hold_out(train, lambda row: row.case.text)
+    _keep_untaught(pipeline.network, train)
     return TrainingData(
         pipeline.network, _examples(train), _examples(dev), files[0] + files[1], dict(skipped)
     )
 
 
+def _keep_untaught(network: CheckerNetwork, rows: Sequence[Row]) -> None:
+    """A head that the rows cannot teach stays that of --init, or else the bundled one."""
+    wrong, labels = torch.cat([row.wrong for row in rows]), {row.case.label for row in rows}
+    lacking = {}
+    if not wrong.any() or wrong.all():
+        lacking["doubt"] = "mark no wrong words within a claim, so the choice of doubted words"
+    if not {CONTRADICTED, UNVERIFIED} <= labels:
+        lacking["contradiction"] = "are not labelled both contradicted and unverified, so the choice of those"
+    for name, cause in lacking.items():
+        warn(f"the rows {cause} is not trained")
+        bundled = read_folder(find_folder("checker")).weights
+        head = network.get_submodule(name)
+        head.load_state_dict({part: bundled[f"{name}.{part}"] for part in head.state_dict()})
+        network.taught.remove(name)
+
+
 def _sample(cases: list[Case], size: int | None) -> list[Case]:
     Random(0).shuffle(cases)
-    return cases[:size]
+    return list(map(_visible, cases[:size]))
+
+
+def _visible(case: Case) -> Case:
+    text = Visible(case.text)
+    wrong = tuple((text.offset(start), text.offset(end)) for start, end in case.wrong)
+    return replace(case, source=Visible(case.source).text, text=text.text, evidence=(), wrong=wrong)
 
 
 def _row(reader: Reader, case: Case, file: Path, findings: Sequence[Finding]) -> Row:

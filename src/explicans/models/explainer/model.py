@@ -11,7 +11,8 @@ from explicans.text.errors import InputError, warn
 from explicans.text.inputs import PairLike, as_pairs, checked_seed
 from explicans.text.labels import parse_label
 from explicans.text.limits import MAX_SAMPLES
-from explicans.text.records import Explanation, Pair
+from explicans.text.records import Explanation, Ground, Highlight, Pair, Passage
+from explicans.text.visible import Visible
 from explicans.text.words import fingerprint
 
 
@@ -58,25 +59,43 @@ class Explainer(Model[ExplainerPipeline]):
         if not 1 <= n <= MAX_SAMPLES:
             raise InputError(f"the number of samples must be between 1 and {MAX_SAMPLES}, not {n}")
         asked = None if label is None else parse_label(label)
-        given, seed = as_pairs(pairs, keep_spaces=True), checked_seed(seed)
+        original, seed = as_pairs(pairs, keep_spaces=True), checked_seed(seed)
+        shown = [(Visible(pair.premise), Visible(pair.hypothesis)) for pair in original]
+        given = [Pair(a.text, b.text, place=pair.place) for pair, (a, b) in zip(original, shown, strict=True)]
         if checked:
             found = self._pipeline.checking.explain(given, asked, n, seed)
         else:
             found = [one.explanations for (one,) in self._pipeline.explain(as_pairs(given), [asked], n, seed)]
         _warn_of_repeats(given, found, n)
-        if not highlights:
-            return found
-        weighed = (self._pipeline.checking if checked else self._pipeline).highlights(given, seed)
-        return [
-            [replace(one, highlights=by_label[one.label]) for one in own]
-            for own, by_label in zip(found, weighed, strict=True)
-        ]
+        if highlights:
+            weighed = (self._pipeline.checking if checked else self._pipeline).highlights(given, seed)
+            found = [
+                [replace(one, highlights=by_label[one.label]) for one in own]
+                for own, by_label in zip(found, weighed, strict=True)
+            ]
+        return [[_as_given(one, *texts) for one in own] for own, texts in zip(found, shown, strict=True)]
 
     def encode(self, pairs: PairLike | Iterable[PairLike]) -> NDArray[np.float32]:
         """z for each pair, [N, D]: the mean of the prior's likeliest component."""
         if not self._pipeline.recipe.latent.width:
             raise InputError("this explainer has no latent variable to encode into")
         return self._pipeline.encode(as_pairs(pairs))
+
+
+def _as_given(found: Explanation, premise: Visible, hypothesis: Visible) -> Explanation:
+    """With offsets into the texts as they were given."""
+
+    def word(own: Highlight) -> Highlight:
+        text = premise if own.part == "premise" else hypothesis
+        return replace(own, **vars(text.restored(Passage(own.start, own.end, own.text))))
+
+    grounds = tuple(
+        Ground(
+            own.relation, own.premise and premise.restored(own.premise), hypothesis.restored(own.hypothesis)
+        )
+        for own in found.grounds
+    )
+    return replace(found, grounds=grounds, highlights=found.highlights and tuple(map(word, found.highlights)))
 
 
 def _warn_of_repeats(pairs: Sequence[Pair], found: Sequence[Sequence[Explanation]], wanted: int) -> None:

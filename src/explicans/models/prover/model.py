@@ -27,4 +27,4 @@ class Prover(Model[ProverPipeline]):
         """
         given = as_problems(problems)
         shared = read_facts(corpus) if any(problem.facts is None for problem in given) else ()
-        return self._pipeline.prove(given, shared, use_all)
+        return self._pipeline.prove(given, shared, use_all, origin=Path(corpus).name)

@@ -17,8 +17,8 @@ from explicans.reasoning.trees.pool import Floats, Pool, embedded_texts
 from explicans.reasoning.trees.proving import Reasoner, prove, restated
 from explicans.reasoning.trees.reading import rarities
 from explicans.reasoning.trees.search import Scorers, Search
-from explicans.text.errors import InputError
-from explicans.text.limits import MAX_LEAVES, has_words
+from explicans.text.errors import InputError, quoted
+from explicans.text.limits import MAX_FACT_TOKENS, MAX_LEAVES, check_tokens, has_words
 from explicans.text.proofs import Problem, Proof
 from explicans.text.records import Step
 from explicans.text.words import plain_sentence
@@ -31,6 +31,7 @@ class ProverPipeline(Pipeline[ProverRecipe, ProverNetwork]):
     def build(self) -> ProverNetwork:
         self.vectors = Vectors(self.recipe.embedder.name, str(self.device), self.manifest.backbone_revisions)
         self.index = lru_cache(maxsize=4)(partial(FactIndex, embed=partial(self.vectors, keep=True)))
+        self._checked: tuple[str, ...] = ()
         return ProverNetwork(self.recipe.scorers)
 
     @cached_property
@@ -55,14 +56,26 @@ class ProverPipeline(Pipeline[ProverRecipe, ProverNetwork]):
         corpus: tuple[str, ...] = (),
         use_all: bool = False,
         report: Report = lambda *_: None,
+        origin: str = "the corpus",
     ) -> list[Proof]:
+        """`origin` is what a message calls the corpus."""
         _check(problems, corpus, use_all)
+        self._check_lengths(corpus, origin)
+        for facts, place in {problem.facts: problem.place for problem in reversed(problems)}.items():
+            self._check_lengths(facts or (), place)
         self.vectors.report = report
         try:
             found = (self._proofs(some, corpus, use_all, report) for some in chunks(problems, _CHUNK))
             return [proof for some in found for proof in some]
         finally:
             self.vectors.report = lambda *_: None
+
+    def _check_lengths(self, facts: tuple[str, ...], origin: str) -> None:
+        """Before any work, and whether or not a proof would come to use the fact."""
+        if facts and facts is not self._checked:
+            for number, (text, ids) in enumerate(zip(facts, self.vectors.subwords(facts), strict=True), 1):
+                check_tokens(len(ids), f"{origin}: fact {number:,}, {quoted(text)},", MAX_FACT_TOKENS)
+            self._checked = facts
 
     def searches(
         self, problems: Sequence[Problem], corpus: tuple[str, ...], use_all: bool, withhold: bool = False

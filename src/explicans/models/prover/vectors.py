@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from explicans.backbones.embedder import MODULES, Embedder
 from explicans.backbones.hub import backbone_folder, pinned
+from explicans.backbones.subwords import Subwords
 from explicans.batch.streaming import chunks
 from explicans.corpora.downloads import cache_folder
 from explicans.text.errors import warn
@@ -63,6 +64,11 @@ class Vectors:
         if len(found) <= _IN_MEMORY:
             self._recent |= found
         return np.array([found[text] for text in texts], np.float32)
+
+    @cached_property
+    def subwords(self) -> Subwords:
+        with pinned(self._revisions):
+            return Subwords(self._name)
 
     @cached_property
     def _embedder(self) -> Embedder:

@@ -23,7 +23,7 @@ let scrolledTo;
 const open = ({ source, text, question }) => address.go({ source, text, question });
 
 onSubmit(form, open);
-for (const name of ["source", "text"]) acceptFiles(form.elements[name], ".txt,.md,.markdown,.html,.htm,.xhtml,.pdf");
+for (const name of ["source", "text"]) acceptFiles(form.elements[name], ".txt,.md,.markdown,.html,.htm,.xhtml,.docx,.pdf");
 offerExamples(form, byId("check-examples"), CHECKS, open, ({ name, question, text }) => [
   el("small", name),
   el("span.text", question && `${question} `, text),

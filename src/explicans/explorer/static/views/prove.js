@@ -30,7 +30,7 @@ function strike(change) {
 }
 
 onSubmit(form, open);
-acceptFiles(form.elements.facts, ".txt,.csv,.tsv,.jsonl,.json,.xlsx,.parquet");
+acceptFiles(form.elements.facts, ".txt,.md,.html,.docx,.pdf,.csv,.tsv,.jsonl,.json,.xlsx,.parquet");
 form.elements.from.addEventListener("input", showSource);
 constant("page/status").then((status) => {
   if (status) form.querySelector("[value=corpus]").textContent = `the corpus, ${status.corpus}`;
