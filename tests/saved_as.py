@@ -8,18 +8,23 @@ _IMAGE = "q {0} 0 0 {0} 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q "
 PICTURE, LOGO = _IMAGE.format(600), _IMAGE.format(40)
 
 
+class Drawing(str):
+    """Operators of a page, as they are written in it."""
+
+
 def pdf(*pages, trailer=""):
     """A page is a list of pictures and lines. A line is the next from the top, or (x, y, text)."""
     font = "/Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
     kids = " ".join(f"{3 + 2 * at} 0 R" for at in range(len(pages)))
     objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
     for at, parts in enumerate(pages):
-        lines = [part for part in parts if part not in (PICTURE, LOGO)]
+        drawn = [part for part in parts if isinstance(part, Drawing)]
+        lines = [part for part in parts if part not in (PICTURE, LOGO, *drawn)]
         placed = (
             line if isinstance(line, tuple) else (40, 768 - 12 * n, line) for n, line in enumerate(lines)
         )
         content = "".join(f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET " for x, y, text in placed)
-        content += "".join(part for part in parts if part in (PICTURE, LOGO))
+        content += "".join(part for part in parts if part in (PICTURE, LOGO, *drawn))
         objects += [
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] {font} /Contents {4 + 2 * at} 0 R >>",
             f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
@@ -44,7 +49,9 @@ def docx(*parts):
 
     def written(part):
         if isinstance(part, str):
-            return f"<w:p><w:r><w:t>{part}</w:t></w:r></w:p>"
+            return (
+                f"<w:p>{part}</w:p>" if part.startswith("<w:r>") else written(f"<w:r><w:t>{part}</w:t></w:r>")
+            )
         rows = ("".join(f"<w:tc>{written(cell)}</w:tc>" for cell in row) for row in part)
         return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in rows)}</w:tbl>"
 

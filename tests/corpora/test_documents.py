@@ -1,7 +1,7 @@
 import textwrap
 
 import pytest
-from saved_as import LOGO, PICTURE, docx, pdf, two_columns
+from saved_as import LOGO, PICTURE, Drawing, docx, pdf, two_columns
 
 from explicans.corpora.documents import read_document
 from explicans.text.errors import ExplicansWarning, InputError
@@ -226,3 +226,28 @@ def test_a_pdfs_table_is_read_by_rows(read):
 
 def test_a_short_page_with_a_logo_is_no_scan(read):
     assert read("a.pdf", pdf([LOGO, "It sails."])) == "It sails."
+
+
+def test_a_tight_table_keeps_its_columns_past_a_blank_cell(read):
+    cells = [(40, 600, "Year"), (64, 600, "Cars"), (88, 600, "Fare"), (40, 588, "2023"), (66, 588, "10")]
+    cells += [(88, 588, "4.00"), (40, 576, "2024"), (88, 576, "5.00")]
+    rows = read("a.pdf", pdf([*textwrap.wrap(PROSE, 90), *cells])).split("\n\n")
+    assert rows[2:] == ["Year: 2023; Cars: 10; Fare: 4.00", "Year: 2024; Fare: 5.00"]
+
+
+@pytest.mark.parametrize(("height", "text"), [(603, "The fee is 55."), (598, "The fee is 40 55.")])
+def test_a_rule_through_words_strikes_them_out_and_one_under_them_does_not(read, height, text):
+    assert (
+        read("a.pdf", pdf([(40, 600, "The fee is 40 55."), Drawing(f"86.5 {height} 11.5 0.5 re f ")])) == text
+    )
+
+
+def test_a_bullet_that_is_drawn_opens_an_item(read):
+    lines = [(40, 612, "You may not:"), (60, 600, "moor boats"), (60, 588, "fish here")]
+    dots = [Drawing(f"50 {y} 3 3 re f ") for y in (601.5, 589.5)]
+    assert read("a.pdf", pdf(lines + dots)).split("\n\n") == ["You may not:", "• moor boats", "• fish here"]
+
+
+def test_letters_in_words_symbol_font_are_read_as_they_are_drawn(read):
+    micro = '<w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>m</w:t></w:r>'
+    assert read("a.docx", docx(f"<w:r><w:t>7</w:t></w:r>{micro}<w:r><w:t>g</w:t></w:r>")) == "7\u03bcg"

@@ -130,3 +130,33 @@ def test_a_list_without_full_stops_has_a_fact_a_line(tmp_path, lines):
 def test_an_item_is_no_fact_without_its_lead_in(tmp_path):
     (tmp_path / "a.md").write_text("Some people wrongly believe:\n\n- dogs can eat chocolate")
     assert read_facts(tmp_path / "a.md") == ("Some people wrongly believe: dogs can eat chocolate",)
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        (
+            "- Guests may swim\n  if they shower\n- Sam is a guest",
+            ["Guests may swim if they shower", "Sam is a guest"],
+        ),
+        (
+            "1. Guests may swim\nunless it rains\n7. Sam is a guest",
+            ["Guests may swim unless it rains", "Sam is a guest"],
+        ),
+        (
+            "Tom is a cat.\nDogs need a walk\nCats sleep a lot.",
+            ["Tom is a cat.", "Dogs need a walk", "Cats sleep a lot."],
+        ),
+        (
+            "The lease was signed for the trust by Canon\nRuth Okoro in spring. "
+            "It was sent to the West\nRiding Bank.",
+            [
+                "The lease was signed for the trust by Canon Ruth Okoro in spring.",
+                "It was sent to the West Riding Bank.",
+            ],
+        ),
+    ],
+)
+def test_a_fact_keeps_the_lines_that_it_wraps_over_and_no_others(tmp_path, text, facts):
+    (tmp_path / "a.txt").write_text(text)
+    assert read_facts(tmp_path / "a.txt") == tuple(facts)

@@ -100,3 +100,9 @@ def test_sentences_that_make_no_claim_are_listed():
         "Who left?",
         "Key points",
     ]
+
+
+def test_what_may_be_a_citation_is_listed_and_a_date_is_checked():
+    text = "Ada sang (Leeds, 2019). Ada left (March, 1990)."
+    assert [one.text for one in claims(text)] == ["Ada sang.", "Ada left (March, 1990)."]
+    assert [one.text for one in unchecked(text, split_sentences(text), claims(text))] == ["(Leeds, 2019)"]

@@ -110,3 +110,25 @@ def test_grounds_lie_in_the_source_and_in_the_claim():
     grounds = reckon(claim, evidence).grounds
     assert [source[one.premise.start : one.premise.end] for one in grounds] == ["in 1968", "30 kg"]
     assert [claim[one.hypothesis.start : one.hypothesis.end] for one in grounds] == ["In the 1960s", "31 kg"]
+
+
+@pytest.mark.parametrize(
+    ("frame", "given", "claimed", "follows"),
+    [
+        ("The gap between the attic and the cellar was {}.", "10 °C", "50 °F", False),
+        ("The gap between the attic and the cellar was {}.", "10 °C", "18 °F", True),
+        ("The daily range is {}.", "10 °C", "18 °F", True),
+        ("The daily range is {}.", "10 to 20 °C", "50 to 68 °F", True),
+        ("The dose is {}.", "5 mg/kg", "5 mg", False),
+        ("It was {}.", "\u201320 °C", "20 °C", False),
+        ("It holds {}.", "8 Gb", "8 GB", False),
+        ("He is {} tall.", "5 ft 11 in", "180 cm", True),
+        ("It has {} cells.", "3 \u00d7 10⁶", "3 million", True),
+        ("It weighs {} kg.", "2.5e-3", "0.0025", True),
+        ("It left at {}.", "quarter to midnight", "23:45", True),
+        ("It was tested on {}.", "05/06/2021 and sold on 13/07/2021", "6 May 2021", False),
+    ],
+)
+def test_a_figure_is_read_with_all_that_qualifies_it(frame, given, claimed, follows):
+    (ground,) = reckoned(frame.format(given), frame.format(claimed)).grounds
+    assert (ground.relation == "follows") is follows

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
-from pdfminer.layout import LAParams, LTChar, LTFigure, LTPage, LTTextBox, LTTextLine
+from pdfminer.layout import LAParams, LTChar, LTCurve, LTFigure, LTPage, LTTextBox, LTTextLine
 
 from explicans.text.lines import BULLET
 
@@ -21,6 +21,7 @@ _LINE_NUMBER = re.compile(r"(?!19\d\d|20\d\d)\d{1,4}")  # and no year
 _ITEM = re.compile(rf"(?:{BULLET}|[\u25e6\uf0b7])\s")
 
 _Extent = tuple[float, float]
+_Read = dict[LTTextLine, str]  # each line as HTML
 
 
 class Block(NamedTuple):
@@ -41,6 +42,8 @@ def page_blocks(page: LTPage) -> list[Block]:
     lines = _lines(page, [char for char in chars if char not in numbers])
     boxes = list(page.group_textlines(_LAYOUT, lines))
     rows, usual = _rows(lines), median([char.size for char in chars] or [0])
+    shapes = [part for part in page if isinstance(part, LTCurve) and part.height < usual / 2]
+    read = {line: _html(line, shapes) for line in lines}
     edges = {line for row in rows[:2] + rows[-2:] for line in row if _at_edge(line, page)}
     # A running head or a page's number can stand in the gutter, and would hide it.
     head, foot = (
@@ -53,7 +56,7 @@ def page_blocks(page: LTPage) -> list[Block]:
     blocks = [
         block
         for group, column in groups
-        for block in _blocks([line for box in group for line in box], column, usual, edges)
+        for block in _blocks([line for box in group for line in box], column, usual, edges, read)
     ]
     turned = _text(filter(_is_turned, every)).strip()  # a watermark, or a stamp up the margin
     return blocks + [Block(escape(turned), 0, is_aside=True)] * bool(turned)
@@ -73,7 +76,13 @@ def _chars(parts: Iterable[Any]) -> Iterator[LTChar]:
 
 def _lines(page: LTPage, chars: Sequence[LTChar]) -> list[LTTextLine]:
     """pdfminer measures a gap by the widths of two letters, and so can run a line across a gutter."""
-    cuts = [at for at, (a, b) in enumerate(pairwise(chars), 1) if a.hdistance(b) > max(a.size, b.size)]
+    spaced = sum(char.get_text() == " " for char in chars) > len(chars) / 20
+
+    def is_cut(a: LTChar, b: LTChar) -> bool:  # where spaces are drawn, a gap with none is between cells
+        tight = spaced and " " not in (a.get_text(), b.get_text())
+        return bool(a.hdistance(b) > max(a.size, b.size) * (0.22 if tight else 1))
+
+    cuts = [at for at, pair in enumerate(pairwise(chars), 1) if is_cut(*pair)]
     runs = filter(None, (chars[start:end] for start, end in pairwise([0, *cuts, len(chars)])))
     return [line for run in runs for line in page.group_objects(_LAYOUT, run) if line.get_text().strip()]
 
@@ -164,7 +173,7 @@ def _rows(lines: Iterable[LTTextLine]) -> list[list[LTTextLine]]:
 
 
 def _blocks(
-    lines: list[LTTextLine], column: _Extent, usual: float, edges: set[LTTextLine]
+    lines: list[LTTextLine], column: _Extent, usual: float, edges: set[LTTextLine], read: _Read
 ) -> Iterator[Block]:
     """Two or more rows of cells, one under the other, are a table."""
     for has_cells, run in groupby(
@@ -172,34 +181,64 @@ def _blocks(
     ):
         rows = list(run)
         if has_cells and len(rows) > 1:
-            cells = ("".join(f"<td>{_html(line)}</td>" for line in row) for row in rows)
-            yield Block(f"<table><tr>{'<tr>'.join(cells)}</table>", 0, is_aside=True)
+            yield Block(_table(rows, read), 0, is_aside=True)
         else:
-            yield from _prose(rows, column, usual, edges)
+            yield from _prose(rows, column, usual, edges, read)
+
+
+def _table(rows: list[list[LTTextLine]], read: _Read) -> str:
+    """A cell is placed by its column, since the one before it may be blank. A bold first row is a header."""
+    width = max(map(len, rows))
+    placed = {line: at for row in rows if len(row) == width for at, line in enumerate(row)}
+    place = {
+        line: placed[min(placed, key=line.hdistance)] for row in rows if len(row) < width for line in row
+    }
+    place |= placed
+    bold = [all("bold" in char.fontname.lower() for line in row for char in _chars(line)) for row in rows]
+    html = "<table>"
+    for row in rows:
+        tag = "th" if row is rows[0] and bold[0] and not bold[1] else "td"
+        cells = ("; ".join(read[line] for line in row if place[line] == at) for at in range(width))
+        html += "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells)
+    return html + "</table>"
 
 
 def _prose(
-    rows: list[list[LTTextLine]], column: _Extent, usual: float, edges: set[LTTextLine]
+    rows: list[list[LTTextLine]], column: _Extent, usual: float, edges: set[LTTextLine], read: _Read
 ) -> Iterator[Block]:
     indent = min(row[0].x0 for row in rows) - column[0]  # an abstract or a quotation has it on both sides
     for row, following in pairwise([*rows, []]):
         word = _words(following[0])[0] if following else []
         reach = row[-1].x1 + (word[-1].x1 - word[0].x0 if word else 3 * row[0].height)
-        html, size = " ".join(map(_html, row)), median(char.size for line in row for char in _chars(line))
+        html, size = (
+            " ".join(read[line] for line in row),
+            median(char.size for line in row for char in _chars(line)),
+        )
         is_full = reach > column[1] - indent - 0.12 * (column[1] - column[0]) and len(html) > 20
         yield Block(html, size, row[0] in edges, is_full, bool(_ITEM.match(html)), size < 0.92 * usual)
 
 
-def _html(line: LTTextLine) -> str:
-    """A figure that is raised keeps its height, or 10³ would read as 103."""
+def _html(line: LTTextLine, shapes: Sequence[LTCurve]) -> str:
+    """A raised figure keeps its height, or 10³ would read as 103. A bullet or a strike may be a shape."""
     main = max(_chars(line), key=lambda char: char.size)
+    level = [one for one in shapes if 0.15 < ((one.y0 + one.y1) / 2 - main.matrix[5]) / main.size < 0.5]
+    strikes = [
+        one for one in level if line.x0 - 2 < one.x0 < one.x1 < line.x1 + 2 and one.height < main.size / 8
+    ]
+    dots = [one for one in level if 0 < line.x0 - one.x1 < 2 * main.size and abs(one.width - one.height) < 1]
 
-    def is_raised(part: Any) -> bool:
-        small = isinstance(part, LTChar) and part.size < 0.9 * main.size
-        return small and part.matrix[5] > main.matrix[5] + 0.2 * main.size
+    def tag(part: Any) -> str:
+        if not isinstance(part, LTChar):
+            return ""
+        if any(one.x0 <= part.x0 + 1 and part.x1 - 1 <= one.x1 for one in strikes if one.width > main.size):
+            return "del"
+        return "sup" * (part.size < 0.9 * main.size and part.matrix[5] > main.matrix[5] + 0.2 * main.size)
 
-    runs = ((raised, escape(_text(run), quote=False)) for raised, run in groupby(line, is_raised))
-    return "".join(f"<sup>{text}</sup>" if raised else text for raised, text in runs).strip()
+    runs = ((name, escape(_text(run), quote=False)) for name, run in groupby(line, tag))
+    return (
+        "\u2022 " * bool(dots)
+        + "".join(f"<{name}>{text}</{name}>" if name else text for name, text in runs).strip()
+    )
 
 
 def _words(line: LTTextLine) -> list[list[LTChar]]:

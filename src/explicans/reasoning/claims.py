@@ -10,6 +10,7 @@ from explicans.reasoning.pronouns import Mention, mentions, referents
 from explicans.text.clauses import split_clauses
 from explicans.text.layout import is_item, is_struck, with_lead_in
 from explicans.text.limits import has_words
+from explicans.text.quantities.numerals import MONTH
 from explicans.text.records import Passage
 from explicans.text.sentences import trimmed
 from explicans.text.terms import terms
@@ -35,11 +36,14 @@ _SILENCE = re.compile(
     re.I,
 )
 _YEAR = r"(?:19|20)\d\d[a-z]?"
-_AUTHORS = rf"[A-Z][\w'-]+(?: (?:et al\.?|(?:and|&) [A-Z][\w'-]+),?|,) {_YEAR}(?:, pp?\. ?[\d\u2013-]+)?"
+_AUTHORS = (
+    rf"(?!{MONTH})[A-Z][\w'-]+(?: (?:et al\.?|(?:and|&) [A-Z][\w'-]+),?|,) {_YEAR}(?:, pp?\. ?[\d\u2013-]+)?"
+)
+_BY_NAME = rf"(?<= )\({_AUTHORS}(?:; {_AUTHORS})*\)"
 _CITATION = re.compile(
     r" ?\[\^?\d{1,3}(?:[,\u2013-] ?\d{1,3})*\]| ?\u3010[^\u3011]{1,40}\u3011"
     r"|(?<=[.,;!?])[\u00b9\u00b2\u00b3\u2070\u2074-\u2079]+"
-    rf"| \({_AUTHORS}(?:; {_AUTHORS})*\)| et al\.?(?: \({_YEAR}\))?"
+    rf"| {_BY_NAME}| et al\.?(?: \({_YEAR}\))?"
 )
 _QUESTION = re.compile(r"\?[\"'\u201d)]*$")
 
@@ -143,10 +147,15 @@ def find_claims(
 
 
 def unchecked(text: str, sentences: Sequence[Passage], found: Sequence[Statement]) -> list[Passage]:
-    """The sentences that made no claim, and any words that the claims of the others left out."""
+    """The sentences that made no claim, and any words that the claims of the others left out.
+
+    A citation by name and year is among them, since "(Paris, 2024)" may be none.
+    """
     read = bytearray(len(text))
     for part in (part for one in found for part in (one.said, one.lender) if part):
         read[part.start : part.end] = b"\1" * (part.end - part.start)
+    for cited in re.finditer(_BY_NAME, text):
+        read[cited.start() : cited.end()] = bytes(len(cited[0]))
     skipped = []
     for sentence in sentences:
         for gap in re.finditer(b"\0+", read[sentence.start : sentence.end]):

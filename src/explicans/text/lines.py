@@ -16,7 +16,7 @@ AFTER_STOP = (
 ENDED = re.compile(rf"[.!?]{AFTER_STOP}*$")
 _PARAGRAPH = re.compile(r"^(?:[^\S\n]*+\S.*\n?)++", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
-_MARKER = re.compile(rf"(#{{1,6}}|>|{BULLET})\s+")
+_MARKER = re.compile(rf"^(#{{1,6}}|>|{BULLET})\s+")
 _DANGLING = "a|an|the|and|or|that"
 UNFINISHED = re.compile(
     rf"(?:,|\w[-\u2010]|\b(?:{_DANGLING}|of|in|on|at|to|by|for|from|with|is|are|was|were))$"
@@ -30,6 +30,7 @@ class Line(NamedTuple):
     start: int
     end: int
     text: str
+    indent: int
     is_first: bool  # of its paragraph
     is_full: bool  # it is prose, and the next line's first word would hardly have fitted
 
@@ -68,12 +69,14 @@ def in_list(lines: Sequence[Line], at: int) -> bool:
         and not lines[last + 1].is_first
     ):
         last += 1
-    run = [own.text for own in lines[first : last + 1]]
+    run = [_MARKER.sub("", own.text) for own in lines[first : last + 1]]
     if not re.search(r"\w[.!?] \w", " ".join(run)) and not (lines[last].is_ended and not run[0][0].islower()):
         return False
     # A capital may be a name's, but not on "The", nor on line after line.
     listed = all(own[0].isupper() for own in run) and (len(run) > 2 or run[-1].split()[0].lower() in GRAMMAR)
-    return not following.text[0].isupper() or line.is_unfinished or (line.is_full and not listed)
+    listed = listed and not any(re.search(r"[a-z]{4}[.!?] [A-Z]", own) for own in run)
+    is_full = line.is_full and len(line.text) >= 0.8 * _WIDTHS[0]
+    return not following.text[0].isupper() or line.is_unfinished or (is_full and not listed)
 
 
 def blocks(text: str, runs_on: RunsOn = in_prose) -> Iterator[tuple[int, int]]:
@@ -82,18 +85,21 @@ def blocks(text: str, runs_on: RunsOn = in_prose) -> Iterator[tuple[int, int]]:
     markers = {at: found for at, line in enumerate(lines) if (found := _MARKER.match(line.text))}
     followed = _followed({at: found[1] for at, found in markers.items()})
     awaited: set[str] = set()  # the markers that would continue a list
-    start, opener = 0, ""  # of the block so far
+    start, opener, indent = 0, "", 0  # of the block so far
 
     for at, line in enumerate(lines):
         before = lines[at - 1]
         barred = line.is_first or opener.startswith("#") or "|" in (before.text[0], line.text[0])
         wraps = not barred and runs_on(lines, at - 1)
         marker = markers[at][1] if at in markers else ""
+        if opener and not (marker or barred):  # an item goes on under its words, or in lower case
+            wraps = wraps or line.indent > indent or line.text[0].islower()
         if marker:
             # Wrapping can bring "41." or "-" to the start of a line, where only its fellows make it a marker.
             inside = wraps and not before.is_ended and not before.text.endswith((":", ";"))
             opens = marker.strip("(.)") in ("1", "a") or marker[-1] not in ".)"
             continues = marker in awaited and (bool(opener) or not inside)
+            continues = continues or (_shape(marker) == _shape(opener) and not inside)
             if continues or [opens, at in followed, not inside].count(True) > 1:
                 awaited = awaited - {marker} | {_after(marker)}
             else:
@@ -101,7 +107,7 @@ def blocks(text: str, runs_on: RunsOn = in_prose) -> Iterator[tuple[int, int]]:
         if marker or not wraps:
             if at:
                 yield start, before.end
-            start, opener = line.start + (markers[at].end() if marker else 0), marker
+            start, opener, indent = line.start + (markers[at].end() if marker else 0), marker, line.indent
     if lines:
         yield start, lines[-1].end
 
@@ -110,12 +116,16 @@ def _followed(markers: dict[int, str]) -> set[int]:
     """Those where the next of the same shape is the next in order."""
     found, latest = set(), dict[str, int]()
     for at, marker in markers.items():
-        shape = re.sub(r"\d+", "1", re.sub("[a-z]", "a", marker))
+        shape = _shape(marker)
         near = marker[-1] in ".)" or at - latest.get(shape, 0) <= _LONGEST / 2  # any dash is a dash's next
         if shape in latest and near and _after(markers[latest[shape]]) == marker:
             found.add(latest[shape])
         latest[shape] = at
     return found
+
+
+def _shape(marker: str) -> str:
+    return re.sub(r"\d+", "1", re.sub("[a-z]", "a", marker))
 
 
 def _after(marker: str) -> str:
@@ -130,4 +140,5 @@ def _lines(text: str, start: int, end: int) -> Iterator[Line]:
     prose = ENDED.search(found[-1][0][-_TAIL:]) or any(line[0][0].islower() for line in found[1:])
     wrapped = bool(prose) and (width in _WIDTHS or (len(found) > 2 and all(full)))
     for line, is_full in zip(found, [*full, False], strict=True):
-        yield Line(*line.span(), line[0], line is found[0], wrapped and is_full)
+        indent = line.start() - max(text.rfind("\n", start, line.start()) + 1, start)
+        yield Line(*line.span(), line[0], indent, line is found[0], wrapped and is_full)

@@ -89,8 +89,14 @@ def _is_quoted(own: Mention, stated: list[Mention], evidence: Sequence[Passage])
     pattern = re.compile(rf"(?<![\w.,]){spaced}(?!\w|[.,]\d| (?:hundred|thousand|\w+illion))", re.IGNORECASE)
     if words in own.quantity.wording[:-1]:  # the "12" of "12 and 14 kg"
         return any(one.quantity.wording == own.quantity.wording for one in stated)
-    if any(pattern.search(part.text) for part in evidence):
-        return True
+    # Nor as a part of another quantity: "5 mg/kg" has "5 mg", and "-20 °C" has "20 °C".
+    others = [one for one in stated if one.quantity.values[0].form == "exact" and not one.quantity.placed]
+    others = [one for one in others if judge(own.quantity, one.quantity) is not Verdict.HOLDS]
+    for part in evidence:
+        around = [one.quantity for one in others if one.within is part and one.passage.text != words]
+        for start, end in (found.span() for found in pattern.finditer(part.text)):
+            if not any(one.start <= start and end <= one.end for one in around):
+                return True
     # A range whose ends are both stated, as in "it grew between 2010 and 2020", is not a guess at either.
     ends = {
         end for one in stated for value in one.quantity.values[:1] for end in value.core if not one.is_loose

@@ -42,6 +42,7 @@ _FIGURE = re.compile(
 )
 _AND_A_PART = re.compile(rf"[- ]and[- ]{_PART}| (?P<over>\d)/(?P<under>\d)\b| ?(?P<vulgar>[¼-¾⅓-⅞])", re.I)
 _SCALE = re.compile(rf"[- ]?(?P<long>{'|'.join(_SCALES)})\b|(?P<short>{'|'.join(_SHORT_SCALES)})\b", re.I)
+_POWER = re.compile(r" ?[\u00d7x*] ?10(?:\^(-?\d\d?)|(⁻?[⁰¹²³⁴-⁹]{1,2}))|[eE]([-+]?\d\d?)\b")
 _MORE = "more|greater|higher|larger|bigger|longer|taller|heavier|older|wider|deeper|faster|warmer|hotter"
 _LESS = "less|fewer|lower|smaller|shorter|lighter|younger|narrower|slower|colder|cooler|cheaper"
 _BEFORE = re.compile(
@@ -72,6 +73,7 @@ _CHANGED = (
 # "Warming reached 2 °C" is a difference, but "a drop to 2 °C" and "warming the oil to 60 °C" are readings.
 _CHANGE_BEFORE = re.compile(
     rf"(?:\b(?:by|{_CHANGED})(?: another| a further)? |\u00b1 ?"
+    r"|\b(?:difference|gap)s? (?:\w+ ){0,3}between (?:[\w-]+ ){3,14}(?:is|was|of|reached) "
     r"|\b(?:limit|keep|hold|cap)\w* (?:\w+ )?warming \w+ "
     rf"|\b{_CHANGE} (?:(?!(?:to|at|from|and|but|it)\b)[\w-]+ ){{0,5}})(?:\( ?|\S+ ?\S* \( ?)?$",
     re.IGNORECASE,
@@ -127,9 +129,10 @@ def find_amounts(digits: Digits, text: str) -> Iterator[Quantity]:
 
 def _is_difference(text: str, temperature: Quantity) -> bool:
     """A degree Celsius is 1.8 Fahrenheit as a difference, and 33.8 as a reading."""
-    before = " ".join(text[max(temperature.start - 2 * _LOOKBACK, 0) : temperature.start].split()) + " "
+    before = " ".join(text[max(temperature.start - 4 * _LOOKBACK, 0) : temperature.start].split()) + " "
     after = " " + " ".join(text[temperature.end : temperature.end + _LOOKBACK].split())
-    return bool(_CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after))
+    width = temperature.values[0].form != "range" and re.search(r"\b(?:range|spread) (?:is|was|of) $", before)
+    return bool(width or _CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after))
 
 
 def _amounts(digits: Digits, text: str) -> Iterator[_Amount]:
@@ -166,6 +169,9 @@ def _amount(text: str, found: re.Match[str]) -> _Amount | None:
         number = 1.0 if found["one"] else 0.5 if found["half"] else _fraction(found)
         place = 1.0 if found["one"] else number / 24  # "a third" is 33% or 34%
     tail, scale = end, 1.0
+    if found["digits"] and (power := _POWER.match(text, end)):
+        exponent = unicodedata.normalize("NFKC", "".join(power.groups(""))).replace("\u2212", "-")
+        scale, end = 10.0 ** int(exponent), power.end()
     while (times := _SCALE.match(text, end)) and scale < 1e12:
         short = (times["short"] or "").lower()
         if short in ("m", "b") and not found["currency"] and not times["short"].isupper():

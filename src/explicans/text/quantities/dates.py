@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
+from functools import lru_cache
 
 from explicans.text.quantities.numerals import MONTH, Digits
 from explicans.text.quantities.units import read_units
@@ -54,9 +55,9 @@ _FORMS = re.compile(
     rf"|(?-i:AD) (?P<early_year>\d{{1,4}})\b"
     rf"|(?P<decade>(?:1\d|20)\d0)'?s\b|(?P<short_decade>'?[2-9]0'?s|{'|'.join(_DECADES)})\b"
     rf"|(?P<month>{MONTH}(?:(?:,| of)? {_YEAR})?)|(?P<year>{_YEAR})(?!\w)(?:-(?P<until>\d\d)\b(?!-))?)"
-    r"|(?P<noon>(?:12 )?(?:noon|midday|midnight))\b"
     r"|(?P<clock>(?:(?P<minutes>half|(?:a )?quarter|\d\d?(?: minutes)?(?= past))[- ](?P<way>past|to) )?"
-    rf"(?P<hour>[012]?\d(?:[:.][0-5]\d)?)(?P<mark>{_MERIDIEM}|(?: o'clock)?{_DAYTIME}| o'clock)?)"
+    r"(?:(?P<noon>(?:12 )?(?:noon|midday|midnight))"
+    rf"|(?P<hour>[012]?\d(?:[:.][0-5]\d)?)(?P<mark>{_MERIDIEM}|(?: o'clock)?{_DAYTIME}| o'clock)?))"
     r"(?![\w:]|[.,]\d))"
     rf"(?: (?P<zone>(?-i:{'|'.join(_ZONES)}))\b(?![-+]))?",
     re.IGNORECASE,
@@ -151,9 +152,7 @@ _QUALIFIERS: dict[str | None, Callable[[Value], Value]] = {
 
 def _values(form: re.Match[str], word: str | None) -> Iterator[Value]:
     """`word` is the class of the word before it, which tells the month from "may" and 1500 from a count."""
-    if form["noon"]:
-        yield from (period(CLOCK, at, at) for at in ((0, 1440) if "night" in form[0].lower() else (720,)))
-    elif form["clock"]:
+    if form["clock"]:
         yield from _clock(form, word)
     elif form["old_year"] or form["early_year"]:
         year = int((form["old_year"] or form["early_year"]).replace(",", "")) * (-1 if form["bc"] else 1)
@@ -185,21 +184,28 @@ def _values(form: re.Match[str], word: str | None) -> Iterator[Value]:
         written = form["numeric"] or form["day"] or form["month"] or form["first_day"] + form["its_month"]
         named = re.search(r"\d{4}", written) or not re.search(r"\b(?:may|march|mar)\b", written)
         if (named or word) and (word or form["stage"] or re.search(r"\d", written)):
-            yield from _calendar(written, day=not form["month"], stage=form["stage"])
+            yield from _calendar(written, not form["month"], form["stage"], _orders(form.string))
 
 
-def _calendar(written: str, day: bool, stage: str | None) -> Iterator[Value]:
+@lru_cache(maxsize=1)
+def _orders(text: str) -> set[bool]:
+    """Whether the day comes first. One date such as 13/04/2021 settles it for the others of its text."""
+    dates = [(int(a), int(b)) for a, b in re.findall(r"\b(\d\d?)[/.](\d\d?)[/.]\d{4}\b", text)]
+    return {a > 12 for a, b in dates if max(a, b) > 12} or {False, True}
+
+
+def _calendar(written: str, day: bool, stage: str | None, orders: set[bool]) -> Iterator[Value]:
     from dateutil.parser import parse
 
     written = re.sub(r"\b(?:the|of) ", "", written, flags=re.IGNORECASE)
     either = bool(re.match(r"\d\d?[/.]", written))  # 03/04/2021 is in March or in April
     dated = bool(re.search(r"\d{4}", written))
-    for day_first in {False, either}:
+    for day_first in orders if either else [False]:
         with suppress(ValueError):  # there is no 31 June
             at = parse(written, default=datetime(_LEAP, 1, 1), dayfirst=day_first)
             if not dated and at.year != _LEAP:  # dateutil has taken that 31 for the year 2031
                 return
-            sense = ("day first" if day_first else "month first") * either
+            sense = ("day first" if day_first else "month first") * (either and len(orders) > 1)
             for kind, year in [(DATE, at.year)] * dated + [(YEARLY, _LEAP)]:
                 number = at.replace(year=year).toordinal()
                 value = period(kind, number, number) if day else _months(kind, year, at.month, at.month)
@@ -208,13 +214,13 @@ def _calendar(written: str, day: bool, stage: str | None) -> Iterator[Value]:
 
 
 def _clock(form: re.Match[str], word: str | None) -> Iterator[Value]:
-    mark = (form["mark"] or "").lower()
+    mark = (form["mark"] or form["noon"] or "").lower()
     way, timed = (form["way"] or "").lower(), mark or word not in (None, "other")
     # Sales rose "in the quarter to 5 million".
     spoken = way == "past" or (way and timed and "quarter" in form["minutes"].lower())
     if not (mark or spoken or (":" in form["hour"] and (word or form["zone"] or len(form["hour"]) == 5))):
         return
-    hour, _, rest = form["hour"].replace(".", ":").partition(":")
+    hour, _, rest = (form["hour"] or "12").replace(".", ":").partition(":")
     minutes = 60 * int(hour) + int(rest or 0)
     if minutes > 1440:
         return
@@ -223,7 +229,9 @@ def _clock(form: re.Match[str], word: str | None) -> Iterator[Value]:
         shift = 30 if said == "half" else 15 if "quarter" in said else int(said.split()[0])
         minutes += shift if way == "past" else -shift
     early = minutes % 720
-    if int(hour) > 12 or (hour.startswith("0") and "p" not in mark):
+    if form["noon"]:
+        times = [(minutes + 720 * ("night" in mark)) % 1440]
+    elif int(hour) > 12 or (hour.startswith("0") and "p" not in mark):
         times = [minutes]
     elif "night" in mark or "evening" in mark:  # which run on past midnight
         times = [early if early < (_NIGHT.high + 60 if "night" in mark else 60) else early + 720]

@@ -20,7 +20,8 @@ _SYMBOLS = """nm um m ng ug g t Mt Gt l L ul uL cl dl dL hl ns us ms h J MJ GJ T
 TWh V mV mA Ah kN Pa MPa GPa mM nM uM mol nmol umol mmol"""
 _IN_ANY_CASE = """mm cm km mi ft yd mg mcg kg lb lbs oz mL cc gal tbsp tsp ha sec secs min mins hr hrs yr yrs
 mph kph kJ kcal cal kW kWh kV mAh hp hPa kPa mbar psi Hz kHz MHz GHz"""
-_UNDER_A_SLASH = ("s", "d", "in")
+_IF_EXPECTED = ("s", "d", "in")  # units only where one is expected: under a slash, or inches after feet
+_FEET = re.compile(r"(?:ft|feet|foot) \d\d? ?$")
 # Each meaning of a word, under the name of its sense.
 _SENSES = {
     "ton": {"US": "ton", "metric": "metric_ton", "imperial": "long_ton"},
@@ -86,7 +87,7 @@ def read_units(text: str, at: int) -> tuple[list[Unit], int]:
     if found := _DEGREES.match(text, at):
         scale = (found["scale"] or found["named"] or "")[:1].upper()
         return [*(_temperature(_measured(f"deg{scale}")) if scale else []), Unit("degrees")], found.end()
-    units, end = _physical(text, at)
+    units, end = _physical(text, at, expected=bool(_FEET.search(text, max(at - 12, 0), at)))
     if units and units[0].kind == TEMPERATURE:
         return _temperature(units[0]), end
     for pattern, kind, size in _BY_NAME:
@@ -98,7 +99,7 @@ def read_units(text: str, at: int) -> tuple[list[Unit], int]:
 def read_rate(units: list[Unit], text: str, at: int) -> tuple[list[Unit], int]:
     """The `units` "per hour" or "a month", if the text goes on so."""
     per = _PER.match(text, at)
-    under, end = _physical(text, per.end(), after_slash="/" in per[0]) if per else ([], at)
+    under, end = _physical(text, per.end(), expected="/" in per[0]) if per else ([], at)
     if not under or not units:
         return units, at
     # An hour's pay or distance says nothing of a day's, nor a day's pay of a week's: work and travel stop.
@@ -120,9 +121,9 @@ def _temperature(reading: Unit) -> list[Unit]:
     return [reading, Unit(TEMPERATURE_CHANGE, reading.scale)]
 
 
-def _physical(text: str, at: int, after_slash: bool = False) -> tuple[list[Unit], int]:
+def _physical(text: str, at: int, expected: bool = False) -> tuple[list[Unit], int]:
     found = _UNIT.match(text, at)
-    if not found or (found["name"] in _UNDER_A_SLASH and not after_slash):
+    if not found or (found["name"] in _IF_EXPECTED and not expected):
         return [], at
     power = 2 if found["square"] else 3 if found["cubic"] else int((found["power"] or "1").translate(_RAISED))
     units = [_measured(f"({name}) ** {power}")._replace(sense=sense) for sense, name in _names(found["name"])]
@@ -137,7 +138,7 @@ def _names(written: str) -> list[tuple[str, str]]:
     word = re.sub("[- ]", "_", written.lower())
     symbols = {symbol.lower(): symbol for symbol in _IN_ANY_CASE.split()}
     plain = re.sub("[\u00b5\u03bc]", "u", written)  # micro
-    symbol = plain if written != "us" and plain in (*_SYMBOLS.split(), *_UNDER_A_SLASH) else symbols.get(word)
+    symbol = plain if written != "us" and plain in (*_SYMBOLS.split(), *_IF_EXPECTED) else symbols.get(word)
     if word in _SENSES:
         return list(_SENSES[word].items())
     for prefix, name, _ in _registry().parse_unit_name(symbol or word):
