@@ -12,8 +12,8 @@ from random import Random
 from explicans import InputError, Sentence, SentenceVAE
 from explicans.corpora.sentences import read_sentences
 from explicans.corpora.splits import split_of
-from explicans.text.editing import with_spans
-from explicans.text.nominals import PREPOSITIONS
+from explicans.realize.editing import with_spans
+from explicans.text.function_words import PREPOSITIONS
 from explicans.text.words import join_words, plain_sentence, split_words
 
 PHRASES = """a child, the children, these old machines, a box of tools, the leaves of a tree, salt and sand,

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from explicans.syntax.parse import Parse, Token
 from explicans.text.checks import Check, Claim
 from explicans.text.conclusions import Conclusion, Part
 from explicans.text.errors import ExplicansError, ExplicansWarning, InputError, ModelError
@@ -37,6 +38,7 @@ __all__ = [
     "InputError",
     "Judge",
     "ModelError",
+    "Parse",
     "Part",
     "Passage",
     "Proof",
@@ -45,6 +47,7 @@ __all__ = [
     "Sentence",
     "SentenceVAE",
     "Span",
+    "Token",
     "analyze",
     "metrics",
     "probes",

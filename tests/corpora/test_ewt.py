@@ -57,7 +57,9 @@ def test_archives_are_joined_by_file_name_into_the_listed_splits(tmp_path):
         for name in "abcx":
             text = CONLLU.replace("ice", name)
             words.writestr(f"ewt-1/not-to-release/sources/weblog/{name}.xml.conllu", text)
+        words.writestr("ewt-1/en_ewt-ud-dev.conllu", CONLLU)
     join_archives(tmp_path / "spans.zip", tmp_path / "words.zip", tmp_path)
+    assert (tmp_path / "dev.conllu").read_text() == CONLLU
     splits = [read_propbank(tmp_path / f"{name}.jsonl") for name in ("train", "dev", "test")]
     assert [[sentence.words[1] for sentence in split] for split in splits] == [["a", "b"], ["c"], ["b"]]
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from explicans.text.phrases import stems
+from explicans.syntax.phrases import lemmas
 
 KINDS = {"cat": "animal", "poodle": "dog", "girl": "child", "leap": "jump"}
 CLASHES = [{"sit", "run"}, {"red", "blue"}, {"cat", "dog"}]
@@ -12,7 +12,7 @@ CLASHES = [{"sit", "run"}, {"red", "blue"}, {"cat", "dog"}]
 @pytest.fixture
 def classify():
     def one(premise, hypothesis):
-        given, claimed = stems(premise), stems(hypothesis) - {"someone"}
+        given, claimed = lemmas(premise), lemmas(hypothesis) - {"someone"}
         if "not" in claimed:
             return one(premise, hypothesis.replace("not", ""))[::-1]
         known = given | {KINDS[word] for word in given if word in KINDS}

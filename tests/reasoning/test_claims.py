@@ -1,26 +1,10 @@
 import numpy as np
 import pytest
 
-from explicans.reasoning.asking import answer
+from explicans.models.tagger import bundled_parser
 from explicans.reasoning.claims import find_claims, unchecked
+from explicans.reasoning.queries import answer
 from explicans.text.sentences import split_sentences
-
-WORDS = {
-    "NNP": "ada acme leeds york",
-    "VBD": "was founded hired left sang said rose fell designed built came",
-    "VBZ": "is has lives sings sells employs",
-    "VBN": "born raised",
-    "DT": "the a",
-    "IN": "in if that",
-    "CC": "and but",
-    "PRP": "she he it they",
-    "PRP$": "its",
-    "NNS": "profits costs offices",
-    "WP": "who",
-    "JJ": "likely",
-    "other": ', . ; : ? "',
-}
-TAGS = {word: tag for tag, words in WORDS.items() for word in words.split()}
 
 
 def classify(questions):
@@ -29,10 +13,7 @@ def classify(questions):
 
 
 def claims(text):
-    def tag(sentences):
-        return [[TAGS.get(word.lower(), "NN") for word in words] for words in sentences]
-
-    return answer([find_claims(text, split_sentences(text), tag)], classify)[0]
+    return answer([find_claims(text, split_sentences(text), bundled_parser("cpu"))], classify)[0]
 
 
 @pytest.mark.parametrize(

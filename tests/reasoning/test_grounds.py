@@ -1,8 +1,8 @@
 import pytest
 
 from explicans import Passage
-from explicans.reasoning.asking import answer
 from explicans.reasoning.grounds import Proposal, find_grounds
+from explicans.reasoning.queries import answer
 from explicans.text.records import Pair
 
 CAT = "A cat is sitting on a sofa."

@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 from explicans.reasoning import evidence
-from explicans.reasoning.asking import answer
 from explicans.reasoning.claims import Statement
 from explicans.reasoning.evidence import Index
 from explicans.reasoning.features import claim_features, word_features
 from explicans.reasoning.findings import examine
+from explicans.reasoning.queries import answer
 from explicans.reasoning.verdicts import Opinion, judge_claim, judge_text
+from explicans.syntax.terms import content_keys
 from explicans.text.layout import readings
 from explicans.text.records import Passage
 from explicans.text.sentences import split_sentences
-from explicans.text.terms import content_keys
 
 FILLER = "Rain fell on the hills again that week. " * 30
 SOURCE = (

@@ -6,7 +6,7 @@ from explicans.corpora.meaning import analogies, passives, read_rated
 from explicans.metrics.ranking import spearman
 from explicans.studies.evaluation import Settings
 from explicans.studies.meaning import _nearness
-from explicans.text.phrases import stems
+from explicans.syntax.phrases import lemmas
 
 
 class FirstNoun:
@@ -27,7 +27,7 @@ def test_spearman_against_a_worked_value():
 def test_the_built_in_sets_are_whole_and_no_word_gives_a_passive_away():
     assert len({*map(tuple, passives())}) == len({*map(tuple, analogies())}) == 100
     assert all(sorted(own.split()) == sorted(swapped.split()) for own, _, swapped in passives())
-    assert all(len({*row}) == 4 and stems(row[2]) & stems(row[3]) for row in analogies())
+    assert all(len({*row}) == 4 and lemmas(row[2]) & lemmas(row[3]) for row in analogies())
 
 
 def test_a_code_of_the_agent_finds_every_passive_and_agrees_with_ratings_of_it(tmp_path):

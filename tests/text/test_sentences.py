@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from explicans.syntax.terms import content_keys, terms
 from explicans.text.sentences import in_pieces, split_sentences
-from explicans.text.terms import content_keys, terms
 
 
 def texts(text):

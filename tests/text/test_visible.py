@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explicans.text.limits import checked_text
-from explicans.text.phrases import passage
+from explicans.text.records import passage
 from explicans.text.visible import Visible
 
 INVISIBLE = "\xad\u200b\u200c\u200d\u2060\ufeff\u200e\u202c\ufe0f"

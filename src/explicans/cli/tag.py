@@ -1,43 +1,84 @@
 import os
+import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
+from conllu import TokenList
 from rich.text import Text
+from typer import Option
 
 import explicans
-from explicans.batch.items import Row
+from explicans.batch.items import Item, Results, Row
 from explicans.batch.streaming import CHUNK, Job
+from explicans.cli.command import refuse_unused
 from explicans.cli.latent import OneSentence, sentences_of
-from explicans.cli.printing import plain, show
+from explicans.cli.printing import plain, show, tell
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
+from explicans.corpora.formats import Writer
+from explicans.corpora.tables import BadRow
+from explicans.corpora.treebanks import CONLLU, conllu_of, parse_of, read_blocks
+from explicans.corpora.writing import write_file
 from explicans.models import unwrap
+from explicans.syntax.parse import Parse
 from explicans.text.errors import InputError
 from explicans.text.inputs import Given
-from explicans.text.records import Span
+from explicans.text.records import Sentence, Span
 from explicans.text.roles import runs_of
 
 _COLOURS = {"V": "bold red", "ARG0": "blue", "ARG1": "yellow", "ARG2": "cyan"}
 
 
+_Conllu = Annotated[bool, Option("--conllu", help="Print each sentence's parse, with its roles, as CoNLL-U.")]
+
+
 @row_command
-def tag(asked: RowOptions, sentence: OneSentence = None) -> None:
+def tag(asked: RowOptions, sentence: OneSentence = None, conllu: _Conllu = False) -> None:
     """Label each verb's arguments with semantic roles. The main clause's frame comes first.
 
-    A file holds a sentence a line, or is a table with the column sentence or text.
+    A file holds a sentence a line, or is a table with the column sentence or text. A .conllu file keeps its
+    tokens, and -o NAME.conllu writes the dependency trees, lemmas and features too.
     """
     items = sentences_of(sentence, asked)
     # Path.is_file raises on a sentence that is longer than a file's name can be.
     if sentence and Path(sentence).suffix and os.path.isfile(sentence):  # noqa: PTH113
         raise InputError(f"{sentence} is a file; read it with -i")
+    if asked.source and asked.source.lower().endswith(CONLLU):
+        items = (_tokenized(place, block) for place, block in read_blocks(asked.source, asked.encoding))
     tagger = cache(lambda: explicans.RoleTagger.load(asked.model, device=asked.device))
 
     def run(sentences: Sequence[Given]) -> list[Row]:
         return list(map(asdict, tagger().tag(sentences)))
 
+    if conllu or (asked.output and asked.output.suffix.lower() == CONLLU):
+        refuse_unused("with CoNLL-U", "--json")
+        with streamed(asked, items, Job(lambda some: tagger().parse(some), CHUNK), "left out") as parses:
+            _write_trees(asked, parses)
+        return
     with streamed(asked, items, Job(run, CHUNK, lambda: unwrap(tagger()).manifest)) as results:
         deliver(asked, results, lambda row: [row], _display)
+
+
+def _tokenized(place: str, block: TokenList) -> Item[Given]:
+    given = parse_of(block)
+    sentence = Sentence(given.words, ["O"] * len(given.words))
+    return Item(sentence, {"sentence": given.text}, {"conllu": block.serialize()}, place)
+
+
+def _write_trees(asked: RowOptions, parses: Results[Given, Parse]) -> None:
+    good = (one for one in parses if not isinstance(one, BadRow))
+    is_treebank = (asked.source or "").lower().endswith(CONLLU)
+    blocks = (conllu_of(parse, item.cells["conllu"] if is_treebank else "") for item, parse in good)
+    if asked.output and str(asked.output) != "-":
+        writers: dict[str, Writer] = {
+            CONLLU: lambda file: nullcontext(lambda text: file.write(text.encode()))
+        }
+        tell(f"wrote {write_file(asked.output, blocks, writers, asked.source):,} parses to {asked.output}")
+    else:
+        sys.stdout.writelines(blocks)
 
 
 def _display(_: object, row: Row) -> None:

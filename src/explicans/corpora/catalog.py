@@ -145,7 +145,7 @@ CORPORA = (
     ),
     Corpus(
         "propbank-ewt",
-        "16,578 web sentences with gold semantic roles",
+        "16,578 web sentences with gold semantic roles, and their dependency trees",
         "PropBank's spans over the English Web Treebank (Universal Dependencies), labelled by people",
         "CC BY-SA 4.0",
         (_SPANS, _WORDS),

@@ -13,7 +13,9 @@ _POS, _ROLESET, _FIRST_FRAME = 4, 7, 8  # columns of a .gold_skel file
 
 
 def join_archives(spans_zip: Path, words_zip: Path, folder: Path) -> None:
-    """Write train.jsonl, dev.jsonl and test.jsonl, less the documents that have no spans."""
+    """Write each split's roles as .jsonl, less the documents that have no spans, and its trees as .conllu."""
+    for name, trees in _members(words_zip, r"en_ewt-ud-\w+\.conllu").items():
+        (folder / f"{name.rpartition('-')[2]}.conllu").write_text(trees, encoding="utf-8")
     listings = _members(spans_zip, r"docs/evaluation/ewt\.\w+\.txt")
     skeletons = _members(spans_zip, r"data/google/ewt/.+\.gold_skel")
     treebank = _members(words_zip, r"not-to-release/sources/[^/]+/[^/]+\.conllu")

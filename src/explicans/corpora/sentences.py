@@ -15,6 +15,7 @@ from explicans.corpora.entailmentbank import SENTENCE_FILE, read_sentences_by_id
 from explicans.corpora.opening import first_line, name_of, open_text
 from explicans.corpora.propbank import read_propbank
 from explicans.corpora.tables import OTHER_FORMATS, BadRow, Row, RowReader, converted, nonempty, read_table
+from explicans.corpora.treebanks import CONLLU, parse_of, read_blocks
 from explicans.corpora.worldtree import read_rows, tables_in
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.limits import checked_text, checked_word, has_words
@@ -64,7 +65,7 @@ def is_entailmentbank(folder: Path) -> bool:
 
 def is_plain(path: Path, encoding: str | None) -> bool:
     """Whether the file is only text: no table, no records, and no words with their roles."""
-    if path.suffix.lower() in (*_GRIDS, *_RECORDS, *OTHER_FORMATS):
+    if path.suffix.lower() in (*_GRIDS, *_RECORDS, *OTHER_FORMATS, CONLLU):
         return False
     line = first_line(path, encoding)
     return not (_is_header(line) or first_record(path, encoding) or _with_roles(line))
@@ -96,6 +97,9 @@ def _file_entries(path: Path, encoding: str | None) -> _Entries:
         gold = enumerate(read_propbank(path, encoding=encoding), 1)
         texts = ((join_words(one.words), f"{name}, sentence {number}") for number, one in gold)
         yield from _with_words((Entry(text, place, {}) for text, place in texts), name)
+    elif ending == CONLLU:
+        blocks = read_blocks(path, encoding)
+        yield from (Entry(parse_of(block).text, place, {}) for place, block in blocks)
     elif ending == ".json" and not _SENTENCE.positions(list(keys)):
         sentences = read_sentences_by_id(path, encoding=encoding)
         yield from (Entry(text, f"{name}, entry {key}", {}) for key, text in sentences.items())

@@ -12,7 +12,8 @@ from random import Random
 from explicans.corpora.propbank import Annotated
 from explicans.corpora.splits import split_of
 from explicans.corpora.worldtree import read_cells, tables_in
-from explicans.text.inflection import article, base_of, classes_of, is_plural, noun_form, verb_form
+from explicans.realize.inflection import article, is_plural, plural_of, verb_form
+from explicans.syntax.lexicon import classes_of, lemma
 from explicans.text.records import Frame
 
 UNKNOWN_POS = ""
@@ -64,7 +65,7 @@ def read_events(folder: Path, *, encoding: str | None = None) -> list[Event]:
                 continue
             subjects, verbs, patients = (_choices(cells, column) for column in _COLUMNS[table.stem])
             # An -ing form or a participle belongs to a definition, whose subject is in another column.
-            bases = [base_of(verb) for verb in verbs if "VERB" in classes_of(verb) and _is_present(verb)]
+            bases = [lemma(verb, "V") for verb in verbs if "VERB" in classes_of(verb) and _is_present(verb)]
             events += [
                 Event(subject, verb, patient)
                 for subject in filter(_is_noun_phrase, subjects[:2])
@@ -81,7 +82,7 @@ def _choices(cells: Sequence[tuple[str, str]], column: str) -> list[str]:
 
 
 def _is_present(verb: str) -> bool:
-    base = base_of(verb, "VBD")  # "lay" and "found" may be pasts
+    base = lemma(verb, "VBD")  # "lay" and "found" may be pasts
     return verb in (base, verb_form(base, "VBZ"))
 
 
@@ -244,7 +245,7 @@ class _Grammar:
         words = phrase.split()
         given = words.pop(0) if words[0] in ("a", "an", "the") else ""
         if given in ("a", "an") and self.chance(0.5):
-            words[-1], given, plural = noun_form(words[-1], True), "", True
+            words[-1], given, plural = plural_of(words[-1]), "", True
         else:
             plural = is_plural(words[-1])
         tagged = _nominal(words)

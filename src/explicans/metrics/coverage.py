@@ -3,7 +3,7 @@
 from collections.abc import Set
 from difflib import SequenceMatcher
 
-from explicans.text.phrases import stems
+from explicans.syntax.phrases import lemmas
 from explicans.text.words import fingerprint, split_words
 
 _ARTICLES = ("a", "an", "the")
@@ -12,7 +12,7 @@ _LONGEST = 3  # words of a phrase that counts as one, such as "far away from"
 
 def marked_f1(reason: str, hypothesis: str, marked: Set[str]) -> float:
     """The hypothesis's stems that the reason names, against the `marked` ones."""
-    named = stems(reason) & stems(hypothesis)
+    named = lemmas(reason) & lemmas(hypothesis)
     return 2 * len(named & marked) / (len(named) + len(marked))
 
 
@@ -36,4 +36,4 @@ def one_word_apart(premise: str, hypothesis: str) -> tuple[str, str] | None:
 def names_both(reason: str, premise: str, hypothesis: str, words: tuple[str, str]) -> bool:
     """And copies neither sentence, which would name them without choosing."""
     copies = any(fingerprint(text) in fingerprint(reason) for text in (premise, hypothesis))
-    return not copies and all((stems(side) or stems(side, True)) <= stems(reason, True) for side in words)
+    return not copies and all((lemmas(side) or lemmas(side, True)) <= lemmas(reason, True) for side in words)

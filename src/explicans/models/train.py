@@ -74,7 +74,9 @@ def _start_from(start: folders.Contents, name: str | None, data: TrainingData, b
     start.manifest.check_backbones(data.network, backbones, name)
     parts = getattr(data.network, "own_parts", ())  # what its objective adds, which the start may lack
     new = {key: value for key, value in own_state(data.network).items() if key.startswith(parts)}
-    restore(data.network, new | start.weights, name)
+    stale = getattr(data.network, "stale_parts", ())
+    kept = {key: value for key, value in start.weights.items() if not key.startswith(stale)}
+    restore(data.network, new | kept, name)
 
 
 def _record_data(manifest: folders.Manifest, data: TrainingData, earlier_vocabulary: list[str]) -> None:

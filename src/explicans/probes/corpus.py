@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from explicans.metrics.latent.screening import Codes, Integers
 from explicans.probes.protocols import Encoder, Tagger, checked_vectors, encoded
 from explicans.probes.tagging import is_tagged, tagged, tagger_for
+from explicans.realize.replacement import setting_of
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import Given, SentenceLike, as_given, text_of
 from explicans.text.records import Sentence
-from explicans.text.replacement import setting_of
 from explicans.text.words import fingerprint
 
 K = TypeVar("K", bound=Hashable)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from explicans.metrics.latent.screening import Codes, Integers, block_members, checked_table
+from explicans.realize.inflection import with_articles
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import Given, SentenceLike, one_given, text_of
-from explicans.text.nominals import with_articles
 from explicans.text.records import Sentence
 from explicans.text.words import join_words, split_words
 

@@ -15,12 +15,13 @@ from explicans.probes.protocols import Codec, Tagger, blocks_of, decoded, encode
 from explicans.probes.separation import grow_tree, sample_of
 from explicans.probes.tagging import Heads, HeadTagger, tagged, tagger_for
 from explicans.probes.topic_model import Topics
+from explicans.realize.faults import faults
+from explicans.realize.replacement import Mend, filler, keeps, mending
+from explicans.syntax.lexicon import lemma
+from explicans.syntax.parse import Parser
 from explicans.text.errors import InputError, quoted, warn
-from explicans.text.grammar import faults
-from explicans.text.inflection import base_of
 from explicans.text.inputs import SentenceLike, as_given, checked_seed, text_of
 from explicans.text.records import Sentence
-from explicans.text.replacement import Mend, filler, keeps, mending
 
 _CANDIDATES = 8  # target sentences tried as a goal
 # In choosing them the steered block counts extra, for the smallest change there. The others count too: a
@@ -133,7 +134,7 @@ def steer(
 
     def merits(rows: Sequence[int], texts: Sequence[str]) -> list[int]:
         found = zip(rows, texts, arrived(texts), strict=True)
-        return [_merit(inputs[row], goal, text, there) for row, text, there in found]
+        return [_merit(inputs[row], goal, text, there, head_tagger.parser) for row, text, there in found]
 
     before = [sentence.heads for sentence in inputs]
     inside = within(origin, originals, before)
@@ -181,9 +182,8 @@ def steer(
     kept = [keeps(sentence, roles, text) for sentence, text in zip(inputs, texts, strict=True)]
     if not single_walk:
         mends: dict[int, Mend] = {}
-        for row, (reached, heads) in enumerate(zip(arrived(texts), head_tagger.heads(texts), strict=True)):
-            parsed = head_tagger.sentences[texts[row]] if reached and heads else None
-            if steps[row] and (mend := mending(inputs[row], goal.role, texts[row], parsed)):
+        for row, text in enumerate(texts):
+            if steps[row] and (mend := mending(inputs[row], goal.role, text, head_tagger.parser)):
                 mends[row] = mend
         for row, step in _mending_steps(model, codes, mends, written, arrived):
             codes[row, [move.dimension for move in step.moves]] = [move.value for move in step.moves]
@@ -199,16 +199,16 @@ def steer(
     return list(map(Path, *known, kept if roles else [None] * len(kept), head_tagger.faults(texts, inputs)))
 
 
-def _merit(sentence: Sentence, goal: Cluster, text: str, there: bool) -> int:
+def _merit(sentence: Sentence, goal: Cluster, text: str, there: bool, parser: Parser) -> int:
     """0 for a text outside the target, and more the less there is to hold against one inside it."""
     if goal.role not in sentence.roles:
         return _BEST * there
     if not (words := filler(sentence, goal.role, text)):
         return int(there)
     if goal.role == "V":  # in the wrong form it may be tagged as no verb, and mending sees to that
-        return _BEST * (there or base_of(words[-1]) == goal.content)
-    mend = mending(sentence, goal.role, text)
-    return there * (_BEST - bool(mend and faults(mend.right, sentence)))
+        return _BEST * (there or lemma(words[-1], "V") == goal.content)
+    mend = mending(sentence, goal.role, text, parser)
+    return there * (_BEST - bool(mend and faults([mend.right], parser, [sentence])[0]))
 
 
 def _mending_steps(

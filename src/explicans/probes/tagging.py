@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
+from functools import cached_property
+from importlib import import_module
+from typing import Any
 
 from explicans.probes.protocols import Tagger
+from explicans.realize.faults import faults
+from explicans.syntax.parse import Parser
 from explicans.text.errors import InputError
-from explicans.text.grammar import faults
 from explicans.text.inputs import Given, checked_sentence, text_of
 from explicans.text.records import Sentence
 from explicans.text.words import plain_sentence
@@ -54,10 +57,20 @@ class HeadTagger:
     def faults(self, texts: Sequence[str], likes: Sequence[Sentence] = ()) -> list[list[str]]:
         """What rules find wrong with each one's grammar, and not with the sentence that it was made from."""
         self.heads(texts)
-        return [
-            faults(self.sentences[text], like) if text in self.sentences else ["it is empty, or runs on"]
-            for text, like in zip_longest(texts, likes)
-        ]
+        rows = [row for row, text in enumerate(texts) if text in self.sentences]
+        found = faults(
+            [self.sentences[texts[row]] for row in rows], self.parser, [likes[row] for row in rows if likes]
+        )
+        known = dict(zip(rows, found, strict=True))
+        return [known.get(row, ["it is empty, or runs on"]) for row in range(len(texts))]
+
+    @cached_property
+    def parser(self) -> Parser:
+        """For a tagger that has none it is the bundled one, by name since probes do not import torch."""
+        owner: Any = (
+            self._tagger if hasattr(self._tagger, "parse") else import_module("explicans").RoleTagger.load()
+        )
+        return lambda sentences: owner.parse(sentences, roles=False) if sentences else []
 
 
 def _can_be_tagged(text: str) -> bool:

@@ -29,12 +29,13 @@ from explicans.probes.protocols import (
     require_decoder,
 )
 from explicans.probes.tagging import HeadTagger
+from explicans.realize.faults import faults
+from explicans.realize.replacement import mending
+from explicans.syntax.parse import Parser
 from explicans.text.errors import InputError, quoted
-from explicans.text.grammar import faults
 from explicans.text.inputs import checked_count, listed
 from explicans.text.limits import MAX_POINTS
 from explicans.text.records import Sentence
-from explicans.text.replacement import mending
 
 _ALONG = ("dimensions", "principal", "neighbours", "fillers")
 _WHOLE_SENTENCE = ("other", "order", "topic")  # blocks whose values do not pass from one sentence to another
@@ -260,7 +261,9 @@ def _grammatical(
         tried = _points(model, centre.code, [places[row] for row in due], rank) if rank else points
         sound = {row: tried[at if rank else row] for at, row in enumerate(due)}
         if mendable:
-            sound = _mended(model, like, {row: (places[row][0], one) for row, one in sound.items()})
+            sound = _mended(
+                model, tagger.parser, like, {row: (places[row][0], one) for row, one in sound.items()}
+            )
         found = tagger.faults([point.text for point in sound.values()], [like] * len(sound))
         sound = {row: point for (row, point), wrong in zip(sound.items(), found, strict=True) if not wrong}
         chosen = [sound.get(row, point) for row, point in enumerate(chosen)]
@@ -268,10 +271,14 @@ def _grammatical(
     return chosen
 
 
-def _mended(model: Codec, like: Sentence, tried: dict[int, tuple[_Line, Point]]) -> dict[int, Point]:
+def _mended(
+    model: Codec, parser: Parser, like: Sentence, tried: dict[int, tuple[_Line, Point]]
+) -> dict[int, Point]:
     """Those that replace the line's role and no more. A new verb takes the sentence's tense, as in `edit`."""
-    mends = {row: mending(like, line.block or "", point.text) for row, (line, point) in tried.items()}
-    sound = {row: mend for row, mend in mends.items() if mend and not faults(mend.right, like)}
+    mends = {row: mending(like, line.block or "", point.text, parser) for row, (line, point) in tried.items()}
+    made = {row: mend for row, mend in mends.items() if mend}
+    found = faults([mend.right for mend in made.values()], parser, [like] * len(made))
+    sound = {row: mend for (row, mend), wrong in zip(made.items(), found, strict=True) if not wrong}
     points = {row: tried[row][1] for row, mend in sound.items() if not mend.needed}
     if rows := [row for row, mend in sound.items() if mend.needed]:
         codes = encoded(model, [sound[row].right for row in rows])

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from explicans.text.phrases import stems
+from explicans.syntax.phrases import lemmas
 from explicans.text.words import plain_quotes
 
 
@@ -79,17 +79,17 @@ def readings(sentence: str, relation: str, premise: str, hypothesis: str) -> Ite
     """Each way to read it as stating `relation` between words of the premise and words of the hypothesis."""
     said = plain_quotes(sentence).lower().replace('"', "")
     said = re.sub("can't|can not", "cannot", said).replace("n't", " not")
-    given, claimed = stems(premise) | stems(_ANYONE), stems(hypothesis) | stems(_ANYONE)
+    given, claimed = lemmas(premise) | lemmas(_ANYONE), lemmas(hypothesis) | lemmas(_ANYONE)
     # Only the first form that fits: the later ones would read "X is not the same as Y" as "X is not ...".
     for form in _FORMS[relation]:
-        if splits := [one for one in _splits(said, form) if stems(one[0]) <= given | claimed]:
+        if splits := [one for one in _splits(said, form) if lemmas(one[0]) <= given | claimed]:
             break
     mutual, copula = form.endswith("="), form.endswith(_COPULA)
     predicates = relation == "unsupported" and _DOES_NOT_MEAN not in form and "X" in form
     for subject, sides in splits:
         if not any(_MORE.search(side) or (copula and _CLAUSE.search(side)) for side in sides):
             for first, second in [sides, sides[::-1]] if mutual or relation == "clashes" else [sides]:
-                if stems(first) <= given and stems(second) <= claimed:
+                if lemmas(first) <= given and lemmas(second) <= claimed:
                     yield Assertion(first, second, mutual, copula, subject, predicates)
 
 

@@ -1,24 +1,25 @@
 """A text as the claims that it makes, each worded so that it can be read alone."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from explicans.reasoning.answers import Tagger, statements
-from explicans.reasoning.asking import Asking
-from explicans.reasoning.pronouns import Mention, mentions, referents
-from explicans.text.clauses import split_clauses
+from explicans.reasoning.answers import answered
+from explicans.reasoning.pronouns import Mention, mentions, pronoun_of, referents
+from explicans.reasoning.queries import Querying
+from explicans.syntax.clauses import split_clauses
+from explicans.syntax.parse import Parse, Parser
+from explicans.syntax.terms import terms
+from explicans.text.function_words import DENIALS
 from explicans.text.layout import is_item, is_struck, with_lead_in
 from explicans.text.limits import has_words
 from explicans.text.quantities.numerals import MONTH
 from explicans.text.records import Passage
 from explicans.text.sentences import trimmed
-from explicans.text.terms import terms
-from explicans.text.words import plain_quotes, split_words, word_spans
+from explicans.text.words import plain_quotes
 
 _REMEMBERED = 3  # clauses in which a pronoun's referent is looked for
 _HEADING = 5  # words, at most, in a bare line that is taken for one
-_POSSESSIVES = ("his", "her", "its", "their")
 _SIGNPOST = re.compile(
     r"^(?:here|below)\b|\b(?:summar|overview|(?:key|main) (?:point|finding|takeaway))", re.I
 )
@@ -101,48 +102,41 @@ class Statement:
 
 
 def find_claims(
-    text: str, sentences: Sequence[Passage], tag: Tagger, question: str | None = None
-) -> Asking[list[Statement]]:
+    text: str, sentences: Sequence[Passage], parser: Parser, question: str | None = None
+) -> Querying[list[Statement]]:
     """Questions, headings, courtesies and signposts such as "Here is a summary:" assert nothing."""
     found, earlier, lead_in = list[Statement](), list[list[Mention]](), None
-    for sentence, tags in zip(sentences, tag([split_words(one.text) for one in sentences]), strict=True):
-        has_verb = any(one in ("VBD", "VBZ", "VBP", "MD") for one in tags)
-        if len(sentences) > 1 and _COURTESY.fullmatch(plain_quotes(sentence.text)):
-            continue
-        if is_struck(text, sentence):
+    if question:  # which may name what the answer's first pronoun stands for
+        (asked,) = parser([question])
+        earlier.append(list(mentions(asked, range(len(asked.tokens)), question)))
+    for sentence, parse in zip(sentences, parser([one.text for one in sentences]), strict=True):
+        has_verb = any(token.is_finite for token in parse.tokens)
+        if is_struck(text, sentence) or (
+            len(sentences) > 1 and _COURTESY.fullmatch(plain_quotes(sentence.text))
+        ):
             continue
         if lead_in and not is_item(text, sentence) and text.endswith("\n\n", 0, sentence.start):
             lead_in = None
         if question and not lead_in and not sentence.text.endswith(":") and not (found and has_verb):
-            answered = list(_answers(question, sentence, tag))
-            if [one.text for one in answered] != [sentence.text]:
-                found += answered
-                continue
-        if lead_in and not has_verb and not sentence.text.endswith(":"):  # "It has offices in:", "Leeds"
+            for said, claim in answered(text, question, sentence, parser):
+                if claim:  # it is right or wrong as a whole
+                    whole = said.start, said.start + len(said.text.rstrip(".!") or said.text)
+                    found.append(Statement(said, claim, (whole,) * len(claim), bare=True))
+                else:
+                    found += yield from _clauses(said, parser([said.text])[0], earlier)
+        elif lead_in and not has_verb and not sentence.text.endswith(":"):  # "It has offices in:", "Leeds"
             # The lead-in is half a sentence, and is checked only with its items.
             if found and found[-1].said.end == lead_in.end:
                 found.pop()
             found.append(_item(lead_in, sentence))
-            continue
-        qualifies = has_verb or "VBN" in tags or any(one.denies for one in terms(sentence.text))
-        leads = sentence.text.endswith(":") and qualifies and not _SIGNPOST.search(sentence.text)
-        lead_in = sentence if leads else None
-        if not _asserts(text, sentence, has_verb, alone=len(sentences) == 1):
-            continue
-        clauses, whole = list[Statement](), Statement.of(sentence)
-        for clause, own_tags in _clauses(sentence, tags):
-            first, named = split_words(clause.text)[0], mentions(clause.text, own_tags)
-            if meant := (yield from referents(clause.text, earlier[-_REMEMBERED:])):
-                words, *rivals = (one.text + "'s" * (first.lower() in _POSSESSIVES) for one in meant)
-                readings = tuple(rival + clause.text[len(first) :] for rival in rivals)
-                clause = replace(clause.reworded(0, len(first), words), alternatives=readings)
-                if not clauses and whole.text.startswith(first):
-                    whole = whole.reworded(0, len(first), words)
-                named = [replace(meant[0], is_subject=True), *(one for one in named if not one.is_subject)]
-            clauses.append(clause)
-            earlier.append(named)
-        wholes = (whole.text,) if len(clauses) > 1 else ()
-        found += [replace(one, alternatives=one.alternatives + wholes) for one in clauses]
+        else:
+            qualifies = has_verb or any(
+                token.xpos == "VBN" or token.lemma in DENIALS for token in parse.tokens
+            )
+            leads = sentence.text.endswith(":") and qualifies and not _SIGNPOST.search(sentence.text)
+            lead_in = sentence if leads else None
+            if _asserts(text, sentence, has_verb, alone=len(sentences) == 1):
+                found += yield from _clauses(sentence, parse, earlier)
     return [one.uncited() for one in found]
 
 
@@ -172,16 +166,6 @@ def _item(lead_in: Passage, item: Passage) -> Statement:
     return replace(own.before(after), bare=len(item.text.split()) <= _HEADING, lender=lead_in)
 
 
-def _answers(question: str, sentence: Passage, tag: Tagger) -> Iterator[Statement]:
-    for one in statements(question, sentence.text, tag):
-        places = (one.place(at, at + 1) for at in range(len(one.text)))
-        origins = tuple((sentence.start + place.start, sentence.start + place.end) for place in places)
-        said = Passage(
-            sentence.start + one.start, sentence.start + one.end, sentence.text[one.start : one.end]
-        )
-        yield Statement(said, one.text, origins, bare=one.bare)
-
-
 def _asserts(text: str, sentence: Passage, has_verb: bool, alone: bool) -> bool:
     words = terms(sentence.text)
     if _QUESTION.search(sentence.text) or (not has_verb and sum(one.is_content for one in words) < 2):
@@ -199,19 +183,31 @@ def _asserts(text: str, sentence: Passage, has_verb: bool, alone: bool) -> bool:
     return not before.startswith("#") and (bool(before) or len(words) > _HEADING)
 
 
-def _clauses(sentence: Passage, tags: Sequence[str]) -> Iterator[tuple[Statement, list[str]]]:
-    """Each with its words' tags."""
-    spans = word_spans(sentence.text)
+def _clauses(sentence: Passage, parse: Parse, earlier: list[list[Mention]]) -> Querying[list[Statement]]:
+    """Each with its shared subject and its opening pronoun resolved. `earlier` gains their mentions."""
 
     def part(first: int, last: int) -> Passage:
-        start, end = spans[first][0], spans[last][1]
+        start, end = parse.tokens[first].start, parse.tokens[last].end
         return Passage(sentence.start + start, sentence.start + end, sentence.text[start:end])
 
-    for said, shared, link in split_clauses(split_words(sentence.text), tags):
-        clause = Statement.of(part(said[0], said[-1]))
+    clauses, whole = list[Statement](), Statement.of(sentence)
+    for said, shared, link in split_clauses(parse):
+        clause, first = Statement.of(part(said[0], said[-1])), parse.tokens[(shared or said)[0]]
         if link is not None:
             clause = replace(clause, said=part(link, said[-1]))
         if shared:
             subject = part(shared[0], shared[-1])
             clause = replace(clause.after(subject.text + " "), lender=subject)
-        yield clause, [tags[at] for at in (*shared, *said)]
+        named, pronoun = list(mentions(parse, [*shared, *said], clause.text)), pronoun_of(parse, first)
+        if pronoun and (meant := (yield from referents(pronoun, earlier[-_REMEMBERED:]))):
+            words, *rivals = (one.text + "'s" * (first.xpos == "PRP$") for one in meant)
+            words = words[0].upper() + words[1:] if first.text.istitle() else words
+            readings = tuple(rival + clause.text[len(first.text) :] for rival in rivals)
+            clause = replace(clause.reworded(0, len(first.text), words), alternatives=readings)
+            if not clauses and not first.start:
+                whole = whole.reworded(0, len(first.text), words)
+            named = [replace(meant[0], is_subject=True), *(one for one in named if not one.is_subject)]
+        clauses.append(clause)
+        earlier.append(named)
+    wholes = (whole.text,) if len(clauses) > 1 else ()
+    return [replace(one, alternatives=one.alternatives + wholes) for one in clauses]

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from explicans.syntax.terms import content_keys, terms
 from explicans.text.layout import Reading, row_key
 from explicans.text.records import Passage
-from explicans.text.terms import content_keys, terms
 from explicans.text.words import as_sentence
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]

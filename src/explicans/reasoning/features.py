@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, NEUTRAL, log_odds
 from explicans.reasoning.findings import Finding
-from explicans.text.phrases import MINOR
-from explicans.text.terms import Term, terms
+from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL, log_odds
+from explicans.syntax.terms import Term, terms
+from explicans.text.function_words import MINOR
 from explicans.text.words import word_spans
 
 _ODDS = 4  # log odds are divided by this, which makes them about as large as the shares

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explicans.reasoning.asking import ENTAILMENT, Asking, Probabilities
 from explicans.reasoning.claims import Statement
 from explicans.reasoning.evidence import Candidate, Index
 from explicans.reasoning.quantities import reckon
+from explicans.reasoning.queries import ENTAILMENT, Probabilities, Querying
 from explicans.text.records import Ground
 
 _READ_ALONE = 3  # sentences, at most
@@ -44,7 +44,7 @@ class Finding:
         return [one for one in clashing if better or one.hypothesis not in holding]
 
 
-def examine(statement: Statement, index: Index) -> Asking[Finding]:
+def examine(statement: Statement, index: Index) -> Querying[Finding]:
     """One sentence often settles a claim that several blur, and several may be needed, so both are tried."""
     candidates = index.search(statement.text)
     near = [one for one in candidates[:_READ_ALONE] if one.relevance > candidates[0].relevance - _IN_REACH]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, Asking
-from explicans.text.phrases import only_change, passage, stems
-from explicans.text.records import Ground, Pair, Passage
+from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, Querying
+from explicans.syntax.phrases import lemmas, only_change
+from explicans.text.records import Ground, Pair, Passage, passage
 
 _RIVAL = 0.25  # a clash must be this likely, beside the best, to take its place
 _CONTEXT = 3  # words that a ground may have beside a lone change
@@ -28,7 +28,7 @@ class Found(NamedTuple):
     exclusive: bool = True
 
 
-def find_grounds(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
+def find_grounds(pair: Pair, proposals: Sequence[Proposal]) -> Querying[Found]:
     """For the pair's own `label`.
 
     Where one change is all that parts the two sentences, that decides the label: a ground must hold it, and
@@ -49,14 +49,14 @@ def _is_about(ground: Ground, given: Passage, claimed: Passage) -> bool:
         return (
             own.start < changed.end
             and changed.start < own.end
-            and stems(changed.text) <= stems(own.text)
+            and lemmas(changed.text) <= lemmas(own.text)
             and more <= _CONTEXT
         )
 
     return holds(ground.hypothesis, claimed) and (not ground.premise or holds(ground.premise, given))
 
 
-def _clash(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
+def _clash(pair: Pair, proposals: Sequence[Proposal]) -> Querying[Found]:
     """The first that is still a contradiction out of its sentences. Where there is none, or its sides merely
     differ, no one clash decides the label, and the ground is all the rivals together.
     """
@@ -69,7 +69,7 @@ def _clash(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
     return Found([Ground("clashes", given, claimed)], exclusive=False)
 
 
-def _unsupported(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
+def _unsupported(pair: Pair, proposals: Sequence[Proposal]) -> Querying[Found]:
     """The likely spans that the premise does not entail; failing any, the whole hypothesis."""
     likely = [one.claimed for one in proposals if one is proposals[0] or one.likelihood > 0.5]
     support = (yield [(pair.premise, one.text) for one in likely])[:, ENTAILMENT]
@@ -77,17 +77,17 @@ def _unsupported(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
     return Found([Ground("unsupported", None, one) for one in sorted(found, key=lambda one: one.start)])
 
 
-def _follows(pair: Pair, proposals: Sequence[Proposal]) -> Asking[Found]:
+def _follows(pair: Pair, proposals: Sequence[Proposal]) -> Querying[Found]:
     """The best span, and each further one that has a word which the premise lacks."""
-    new, grounds = stems(pair.hypothesis) - stems(pair.premise), list[Ground]()
+    new, grounds = lemmas(pair.hypothesis) - lemmas(pair.premise), list[Ground]()
     for one in proposals:
-        if not grounds or (one.likelihood > _FURTHER and new & stems(one.claimed.text)):
+        if not grounds or (one.likelihood > _FURTHER and new & lemmas(one.claimed.text)):
             grounds.append(Ground("follows", (yield from _source(pair, one)), one.claimed))
-            new -= stems(one.claimed.text)
+            new -= lemmas(one.claimed.text)
     return Found(sorted(grounds, key=lambda one: one.hypothesis.start))
 
 
-def _source(pair: Pair, proposal: Proposal) -> Asking[Passage]:
+def _source(pair: Pair, proposal: Proposal) -> Querying[Passage]:
     """A partner that entails the span. Failing that, all of them together, if the hypothesis no longer
     follows without them; or else the whole premise.
     """
@@ -96,7 +96,7 @@ def _source(pair: Pair, proposal: Proposal) -> Asking[Passage]:
             return given
     together = _covering(pair.premise, proposal.given)
     rest = pair.premise[: together.start] + pair.premise[together.end :]
-    if stems(rest) and (yield [(rest, pair.hypothesis)])[0, ENTAILMENT] < 0.5:
+    if lemmas(rest) and (yield [(rest, pair.hypothesis)])[0, ENTAILMENT] < 0.5:
         return together
     return _whole(pair.premise)
 

@@ -1,19 +1,17 @@
 """Which words tie a step's premises to each other and to its conclusion. It holds for any wording."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence, Set
 from functools import lru_cache
 from itertools import pairwise
 from math import log1p
 
-from explicans.text.phrases import DENIALS, GRAMMAR, MINOR, stem
-from explicans.text.terms import root
+from explicans.syntax.lexicon import lemma, stem
+from explicans.text.function_words import DENIALS, GRAMMAR, MINOR, in_full
 from explicans.text.words import plain_words, split_words
 
 # Stored verifiers depend on this list, and on the order and meaning of the marks and measures.
 _EMPTY = GRAMMAR | MINOR | DENIALS | {"kind", "kinds", "something", "every", "only", "must", "usually"}
-_SPELLED_OUT = {"n't": "not", "ca": "can", "wo": "will"}
 MARKS, MEASURES = 26, 20
 
 Mark = tuple[int, int, int, int]
@@ -22,10 +20,7 @@ Mark = tuple[int, int, int, int]
 @lru_cache(maxsize=16_384)
 def words_of(text: str) -> tuple[str, ...]:
     words = plain_words(split_words(text))
-    return tuple(
-        _SPELLED_OUT.get(word, word) if "n't" in (word, after) else word
-        for word, after in pairwise([*words, ""])
-    )
+    return tuple(in_full(word) if "n't" in (word, after) else word for word, after in pairwise([*words, ""]))
 
 
 @lru_cache(maxsize=65_536)
@@ -33,13 +28,8 @@ def term(word: str) -> str:
     """What a content word is matched by, and "" for any other word."""
     if word in _EMPTY or not any(map(str.isalnum, word)):
         return ""
-    base = stem(word)
-    if word.endswith("i") and stem(f"{word[:-1]}uses") == f"{word[:-1]}us":  # "fungi", "cacti"
-        base = word = f"{word[:-1]}us"
-    if base == word and len(word) > 3 and not word.endswith("ss"):  # a plural that the dictionary lacks
-        base = word.removesuffix("s")
-    # The ending joins "leaf" to "leave", the dictionary form of "leaves".
-    return root(re.sub("ve$|fe$", "f", base) if len(base) < 7 else base)
+    base = lemma(word, "NNS") if word.endswith("ves") else lemma(word)  # "leaves" as a rule are leaves
+    return stem(base)
 
 
 def terms(text: str) -> list[str]:

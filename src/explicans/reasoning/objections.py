@@ -7,9 +7,9 @@ from itertools import permutations, takewhile
 
 from explicans.reasoning.links import stray, stutters, term, terms, words_of
 from explicans.text.conclusions import copies
+from explicans.text.function_words import DENIALS, word_set
 from explicans.text.limits import has_words
-from explicans.text.phrases import DENIALS
-from explicans.text.words import plain_sentence, word_set
+from explicans.text.words import plain_sentence
 
 _NEVER_LAST = frozenset({"a", "an", "the", "and", "or", "than", "then", "if", "because", "its", ",", "/"})
 _PLACES = frozenset({"inside", "outside"})  # which can be all that a rule asks

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from explicans.reasoning.assertions import RELATIONS, Assertion, readings, sentences
-from explicans.text.phrases import Word, new_words, stems
+from explicans.syntax.phrases import NewWord, lemmas, new_words
 from explicans.text.records import Ground, Pair
 from explicans.text.words import split_words
 
@@ -36,15 +36,15 @@ def _focus(said: Assertion, pair: Pair) -> str | None:
     )
     if pair.label == "neutral":
         return claimed and _prompt("", claimed)
-    if pair.label == "entailment" and len(stems(said.given)) > 2:
+    if pair.label == "entailment" and len(lemmas(said.given)) > 2:
         given, claimed = given or said.given, claimed or (None if hypothesis else said.claimed)
     return given and claimed and _prompt(given, claimed)
 
 
-def _span(said: str, text: str, new: Sequence[Word]) -> str | None:
+def _span(said: str, text: str, new: Sequence[NewWord]) -> str | None:
     """From the first to the last of the `new` words that are said, if all those between them are too."""
-    used = stems(said)
-    named = [at for at, word in enumerate(new) if word.stem in used]
+    used = lemmas(said)
+    named = [at for at, word in enumerate(new) if word.lemma in used]
     if named and len(named) == named[-1] - named[0] + 1:
         return text[new[named[0]].start : new[named[-1]].end]
     return None

@@ -1,27 +1,14 @@
 """What the pronoun that opens a clause refers to."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, Asking
-from explicans.text.words import split_words, word_spans
+from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, Querying
+from explicans.syntax.parse import Parse, Token
+from explicans.text.function_words import PRONOUNS
 
-_PRONOUNS = {"he": "he", "his": "he", "she": "she", "her": "she", "it": "it", "its": "it"}
-_PRONOUNS |= {"they": "they", "their": "they"}
+_THIRD_PERSON = {PRONOUNS[name][form]: name for name in ("he", "she", "it", "they") for form in (0, 2)}
 _KINDS = {"he": "a man", "she": "a woman", "it": "a person"}
-# An "it" that stands for nothing: "It is likely that", "It took a year to", "It rained".
-_DUMMY = re.compile(
-    r"it(?:'s| \w+)(?: not| also| been| be)* (?:(?:\w+ )?(?:that|whether|if)|\w+(?<!ed) to|raining|snowing)\b"
-    r"|it (?:(?:takes|took) .* to|seem\w*|appears? that|turn\w* out|rain\w*|snow\w*)\b",
-    re.IGNORECASE,
-)
-# A letter for each class of Treebank tag, so that a noun phrase is a regular expression over them.
-_CLASSES = {"X": "NNP", "N": "NN", "Z": "NNS NNPS", "D": "DT PRP$", "S": "POS", "C": "CC", "M": "JJ JJS CD"}
-_CLASSES |= {"P": "IN TO", "V": "VBD VBZ VBP MD"}
-_LETTERS = {tag: letter for letter, tags in _CLASSES.items() for tag in tags.split()}
-_NOUN = r"D?[MXNZS]*[XNZ]"
-_NOUNS = re.compile(rf"{_NOUN}(?:O{_NOUN}|C{_NOUN}(?=V))?")
 _CANDIDATES = 4
 
 
@@ -34,41 +21,54 @@ class Mention:
     is_name: bool = False
 
 
-def mentions(clause: str, tags: Sequence[str]) -> list[Mention]:
-    """Its noun phrases, but for those that say where or when, and a pronoun that opens it."""
-    spans, words = word_spans(clause), split_words(clause)
-    letters = "".join(
-        "O" if word == "of" else _LETTERS.get(tag, ".") for word, tag in zip(words, tags, strict=False)
+def mentions(parse: Parse, indices: Sequence[int], clause: str) -> Iterator[Mention]:
+    """The noun phrases among those words, less those of place or time, and a pronoun that opens them."""
+    if pronoun_of(parse, first := parse.tokens[indices[0]]):
+        yield Mention(first.text, clause, True)
+    for noun in (parse.tokens[at] for at in indices if parse.tokens[at].upos in ("NOUN", "PROPN")):
+        is_subject = (
+            noun.has("nsubj")
+            and noun.head <= max(indices)
+            and not parse.tokens[noun.head].has("acl", "advcl")
+        )
+        joined = parse.children(noun, "conj") if is_subject else []
+        is_plural, case = noun.xpos.endswith("S") or bool(joined), _case_of(parse, noun)
+        if noun.has("compound", "flat", "nmod:poss", "obl:tmod") or not (is_plural or case in ("", "by")):
+            continue
+        attached = [*parse.children(noun, "flat"), *joined]
+        attached += [child for child in parse.children(noun, "nmod") if _case_of(parse, child) == "of"]
+        before = parse.children(noun, "det", "amod", "compound", "nummod", "nmod:poss")
+        start = min(
+            parse.extent(token).start if token is not noun else noun.index for token in (noun, *before)
+        )
+        end = max(own.index for token in (noun, *attached) for own in (token, *parse.children(token, "flat")))
+        yield Mention(
+            parse.words_of(range(start, end + 1)), clause, is_subject, is_plural, noun.upos == "PROPN"
+        )
+
+
+def _case_of(parse: Parse, noun: Token) -> str:
+    return "".join(word.lemma for word in parse.children(noun, "case")[:1])
+
+
+def pronoun_of(parse: Parse, token: Token) -> str:
+    """ "he", "she", "it" or "they", unless it stands for nothing, as in "It is likely that"."""
+    is_dummy = token.has("expl") or (
+        token.has("nsubj") and parse.tokens[token.head].lemma in ("rain", "snow")
     )
-    found = [Mention(words[0], clause, True)] if words[0].lower() in _PRONOUNS else []
-    for phrase in _NOUNS.finditer(letters):
-        (start, end), head = phrase.span(), phrase[0].partition("O")[0]
-        plural, subject = head[-1] == "Z" or "C" in head, end <= letters.find("V")
-        if (
-            not start
-            or letters[start - 1] not in "PO"
-            or words[start - 1] == "by"
-            or (plural and not subject)
-        ):
-            text = clause[spans[start][0] : spans[end - 1][1]]
-            subject = subject and not any(one.is_subject for one in found)
-            found.append(Mention(text, clause, subject, plural, head[-1] == "X"))
-    return found
+    return "" if is_dummy else _THIRD_PERSON.get(token.text.lower(), "")
 
 
-def referents(clause: str, earlier: Sequence[Sequence[Mention]]) -> Asking[list[Mention]]:
-    """The likeliest, and its rival if the same clause offers one. None, if it opens with no such pronoun.
+def referents(pronoun: str, earlier: Sequence[Sequence[Mention]]) -> Querying[list[Mention]]:
+    """The likeliest, and its rival if the same clause offers one.
 
     Recent clauses and their subjects come first, and a classifier says who is a man, a woman or neither.
     """
-    pronoun = _PRONOUNS.get(split_words(clause)[0].lower())
-    if not pronoun or _DUMMY.match(clause):
-        return []
     ranked: dict[str, Mention] = {}
     for one in (one for own in earlier[::-1] for one in sorted(own, key=lambda one: not one.is_subject)):
-        if _PRONOUNS.get(one.text.lower()) == pronoun:  # the text never said who that is
+        if _THIRD_PERSON.get(one.text.lower()) == pronoun:  # the text never said who that is
             break
-        if one.text.lower() not in _PRONOUNS:
+        if one.text.lower() not in _THIRD_PERSON:
             ranked.setdefault(one.text, one)
     if pronoun == "they":  # which a firm is too
         fitting = [one for one in ranked.values() if one.is_plural or (one.is_name and one.is_subject)]

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, Asking, Classifier, Question, answer
 from explicans.reasoning.assertions import Assertion, readings, sentences
+from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, Classifier, Query, Querying, answer
+from explicans.reasoning.vacuity import is_tautology
 from explicans.reasoning.wording import as_written, is_well_formed
-from explicans.text.phrases import DENIALS, MINOR, stem_list, stems
+from explicans.syntax.phrases import lemma_list, lemmas
+from explicans.text.function_words import DENIALS, MINOR
 from explicans.text.records import Ground, Pair
-from explicans.text.vacuity import is_tautology
 from explicans.text.words import fingerprint, split_words
 
 # For each (pair, ground), the drafts of these numbers. A number always gives the same draft.
@@ -89,8 +90,8 @@ def plain_sentence(ground: Ground, pair: Pair) -> str:
 
 
 def _is_abridged(claimed: str, given: str) -> bool:
-    words = iter(stem_list(given, minor=True))
-    return all(word in words for word in stem_list(claimed, minor=True))
+    words = iter(lemma_list(given, minor=True))
+    return all(word in words for word in lemma_list(claimed, minor=True))
 
 
 def _reason(searches: Sequence[_Search], number: int | None) -> Reason:
@@ -102,7 +103,7 @@ def _reason(searches: Sequence[_Search], number: int | None) -> Reason:
 
     def covered(at: int) -> bool:
         """A sentence about one ground may state another as well."""
-        others = [stems(sentence, minor=True) for other, sentence in said.items() if other != at]
+        others = [lemmas(sentence, minor=True) for other, sentence in said.items() if other != at]
         return any(searches[at].claimed <= named for named in others)
 
     for at in sorted(said, key=lambda at: len(said[at])):
@@ -113,7 +114,7 @@ def _reason(searches: Sequence[_Search], number: int | None) -> Reason:
     return Reason(" ".join([*said.values(), *plain]), "grounds" if plain else "generated")
 
 
-def _sift(search: _Search, drafts: Sequence[str], wanted: int) -> Asking[None]:
+def _sift(search: _Search, drafts: Sequence[str], wanted: int) -> Querying[None]:
     """Of the new sentences that cover the ground, keep those that the classifier agrees with, best first."""
     for _, sentence, said in sorted(_covering(search, drafts), key=lambda one: one[0]):
         if len(search.passed) < wanted and (yield from _holds(said, search.ground.relation, search.pair)):
@@ -129,11 +130,11 @@ def _covering(search: _Search, drafts: Sequence[str]) -> Iterator[tuple[float, s
             continue
         search.seen.add(fingerprint(sentence))
         for said in readings(sentence, ground.relation, pair.premise, pair.hypothesis):
-            covers = claimed <= stems(said.claimed, minor=True) and given <= stems(said.given, minor=True)
+            covers = claimed <= lemmas(said.claimed, minor=True) and given <= lemmas(said.given, minor=True)
             fair = search.case.exclusive or not _EXCLUDES.search(sentence)
             if covers and fair and is_well_formed(sentence, said, ground.relation, pair, search.case.verbs):
                 yield (
-                    0.3 * number + 0.5 * len(stems(sentence) & stems(pair.hypothesis) - claimed),
+                    0.3 * number + 0.5 * len(lemmas(sentence) & lemmas(pair.hypothesis) - claimed),
                     sentence,
                     said,
                 )
@@ -145,18 +146,18 @@ def _deciding(words: str, other: str) -> set[str]:
 
     A denial counts too, and so does a word such as "with" that leads to one of those.
     """
-    new = stems(words) - stems(other) or stems(words, True) - stems(other, True) or stems(words)
-    own = stem_list(words, minor=True)
+    new = lemmas(words) - lemmas(other) or lemmas(words, True) - lemmas(other, True) or lemmas(words)
+    own = lemma_list(words, minor=True)
     leading = {one for one, after in pairwise(own[1:]) if one in MINOR and after in new}
-    return new | leading | stems(words) & DENIALS
+    return new | leading | lemmas(words) & DENIALS
 
 
-def _holds(said: Assertion, relation: str, pair: Pair) -> Asking[bool]:
+def _holds(said: Assertion, relation: str, pair: Pair) -> Querying[bool]:
     """Whether it is true, and of this pair: the two texts' words can be put together to say other things."""
     given, claimed = said.given, said.claimed
     if not given:  # it only says that the ground is unsupported, which is how the ground was found
         return True
-    entailed: list[Question] = []
+    entailed: list[Query] = []
     if relation == "follows":
         entailed = [(claimed, given)] * said.mutual
     elif relation == "clashes":
@@ -165,14 +166,14 @@ def _holds(said: Assertion, relation: str, pair: Pair) -> Asking[bool]:
             entailed = [
                 (text, f"{subject} is {side}")
                 for text, side in sides.items()
-                if stems(subject) <= stems(text)
+                if lemmas(subject) <= lemmas(text)
             ]
         if all(re.match(r"\w+ing\b", side) for side in (given, claimed)):
             entailed.append((f"a man is {given}", f"he is not {claimed}"))  # stricter than a contradiction
     elif not said.predicates:
         entailed = [(pair.premise, given), (pair.hypothesis, claimed)]
     else:
-        entailed = [(pair.premise, given)] * (len(stems(given)) > 1)
+        entailed = [(pair.premise, given)] * (len(lemmas(given)) > 1)
         if not _adjoin(given, claimed, pair.hypothesis):
             entailed.append((claimed, given))  # as puppies are dogs
     own, *others = yield [(given, claimed), *entailed]
@@ -188,9 +189,9 @@ def _holds(said: Assertion, relation: str, pair: Pair) -> Asking[bool]:
 def _adjoin(given: str, claimed: str, hypothesis: str) -> bool:
     """Whether the hypothesis says `claimed` of a word of `given`, just after that word or just before it."""
     words, said = (
-        [one for word in split_words(text) for one in stems(word, minor=True) or {word.lower()} & _HAS]
+        [one for word in split_words(text) for one in lemmas(word, minor=True) or {word.lower()} & _HAS]
         for text in (hypothesis, claimed)
     )
     beside = {one for one, after in pairwise(words) if [after] == said[:1]}
     beside |= {one for before, one in pairwise(words) if [before] == said[-1:]}
-    return bool(beside & stems(given))
+    return bool(beside & lemmas(given))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from random import Random
 
 from explicans.reasoning.links import term, terms, words_of
-from explicans.text.phrases import DENIALS, stem
+from explicans.syntax.lexicon import lemma
+from explicans.text.function_words import DENIALS
 from explicans.text.records import Step
 from explicans.text.words import join_words
 
@@ -166,7 +167,7 @@ def negated(text: str) -> str | None:
             return join_words([*words[: at + 1], "not", *words[at + 1 :]])
     for at, word in enumerate(words[start + 1 :], start + 1):
         if word.endswith("s") and "VERB" in getAllLemmas(word) and term(words[at - 1]):
-            return join_words([*words[:at], "does not", stem(word), *words[at + 1 :]])
+            return join_words([*words[:at], "does not", lemma(word), *words[at + 1 :]])
     return None
 
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, NEUTRAL, log_odds
 from explicans.reasoning.findings import Finding
+from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL, log_odds
+from explicans.syntax.terms import Term, content_keys
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNSURE_WITHIN, UNVERIFIED, Check, Claim
-from explicans.text.phrases import GRAMMAR, passage
-from explicans.text.records import Passage
-from explicans.text.terms import Term, content_keys
+from explicans.text.function_words import GRAMMAR
+from explicans.text.records import Passage, passage
 
 _DECISIVE = 0.4  # what a passage gains in relevance for each unit of log odds against neutral
 _ENOUGH = 0.9  # entailment at which one passage is all the evidence

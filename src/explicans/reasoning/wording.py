@@ -4,7 +4,9 @@ import re
 from collections.abc import Set
 
 from explicans.reasoning.assertions import Assertion
-from explicans.text.phrases import DENIALS, MINOR, stem, stem_list, stems
+from explicans.syntax.lexicon import lemma
+from explicans.syntax.phrases import lemma_list, lemmas
+from explicans.text.function_words import DENIALS, MINOR
 from explicans.text.records import Pair
 from explicans.text.words import as_sentence
 
@@ -34,12 +36,12 @@ def is_well_formed(sentence: str, said: Assertion, relation: str, pair: Pair, ve
     if relation == "clashes":
         unlike = any(map(_NOUN.match, sides)) and any(map(_ACTION.match, sides))  # "skating is not a car"
         # Nor "a man is not nobody", nor "the hat cannot wear a red hat and ...".
-        return not (unlike or stems(words) & (DENIALS | stems(said.subject)))
+        return not (unlike or lemmas(words) & (DENIALS | lemmas(said.subject)))
     if said.mutual and re.search(r"\d", words):  # classifiers take "1990" and "before 2000" to be the same
         return False
     if said.predicates:  # "not all tomatoes are covered in tomatoes"
-        return not stems(said.given) & stems(said.claimed)
-    return not (said.copula and stems(said.claimed) <= stems(said.given))
+        return not lemmas(said.given) & lemmas(said.claimed)
+    return not (said.copula and lemmas(said.claimed) <= lemmas(said.given))
 
 
 def _misjoins(sentence: str, texts: str, verbs: Set[str]) -> bool:
@@ -48,7 +50,7 @@ def _misjoins(sentence: str, texts: str, verbs: Set[str]) -> bool:
     joined += re.findall(r"(?:cannot|can't) be .*?( and )(\w+)", sentence)
     joined += re.findall(r"\b(?:is|are|be) either .*?( or )(\w+)", sentence)
     return any(
-        word in verbs and link + word not in texts and (link.strip() not in _MODALS or stem(word) != word)
+        word in verbs and link + word not in texts and (link.strip() not in _MODALS or lemma(word) != word)
         for link, word in joined
     )
 
@@ -58,7 +60,7 @@ def _adds_article(side: str, texts: str) -> bool:
     article, *words = side.split() or [""]
     if article not in ("a", "an") or not words or side in texts:
         return False
-    plural = words[-1].endswith("s") and stem(words[-1]) != words[-1] and not MINOR.intersection(words)
+    plural = words[-1].endswith("s") and lemma(words[-1]) != words[-1] and not MINOR.intersection(words)
     first = re.escape(words[0])
     counted = re.search(rf"(?:{_DETERMINER})(?:\S+ ){{0,3}}{first}", texts) or not re.search(
         rf"{first}\b", texts
@@ -68,15 +70,15 @@ def _adds_article(side: str, texts: str) -> bool:
 
 def _is_drawn_from(side: str, text: str) -> bool:
     """Its content words come in the text's order, none more often than there."""
-    known = iter(stem_list(text))
-    return all(word in known for word in stem_list(side) if word in stems(text))
+    known = iter(lemma_list(text))
+    return all(word in known for word in lemma_list(side) if word in lemmas(text))
 
 
 def _disagrees(sentence: str, given: str) -> bool:
     """In number, as "two dogs is" and "men are a referee" do."""
     last = given.rpartition(" ")[2]
     plural = (
-        last.endswith("s") and stem(last) != last and len(given.split()) <= 3 and not _ACTION.match(given)
+        last.endswith("s") and lemma(last) != last and len(given.split()) <= 3 and not _ACTION.match(given)
     )
     singular = f"{given} is " in sentence and not _TAKES_CLAUSES.search(sentence)
     one_of_many = f"{given} are a" in sentence and " and " not in given and re.search(" are an? ", sentence)

@@ -9,11 +9,11 @@ from explicans.metrics.score import Score, ratio
 from explicans.metrics.simulatability import FEWEST_PREMISES, simulatability, simulate
 from explicans.models import unwrap
 from explicans.models.judge import Judge
+from explicans.reasoning.vacuity import is_vacuous, quotes_both
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.errors import warn
 from explicans.text.labels import LABELS, NOT_ENTAILMENT
 from explicans.text.records import Pair
-from explicans.text.vacuity import is_vacuous, quotes_both
 from explicans.text.words import fingerprint
 
 # The control for whatever is read from an explanation. Each gives its label away, and says nothing of a pair.

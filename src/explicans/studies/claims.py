@@ -14,7 +14,7 @@ from explicans.metrics.verdicts import balanced_accuracy, letter_f1
 from explicans.models import unwrap
 from explicans.models.checker import Checker
 from explicans.models.checker.reading import Reader
-from explicans.reasoning.asking import ENTAILMENT
+from explicans.reasoning.queries import ENTAILMENT
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.checks import SUPPORTED, UNSUPPORTED, Case, Check, Range
 from explicans.text.limits import MAX_TOKENS

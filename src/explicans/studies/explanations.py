@@ -16,6 +16,7 @@ from explicans.models.explainer import Explainer
 from explicans.models.explainer.network import collate
 from explicans.models.judge import Judge
 from explicans.nn.likelihood import bounds
+from explicans.reasoning.vacuity import is_vacuous
 from explicans.studies import answers
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
@@ -24,7 +25,6 @@ from explicans.studies.reasons import score_reasons
 from explicans.text.errors import InputError
 from explicans.text.labels import LABELS
 from explicans.text.records import Pair
-from explicans.text.vacuity import is_vacuous
 
 
 def evaluate_judge(judge: Judge, settings: Settings) -> Evaluation:

@@ -21,8 +21,8 @@ from explicans.models.vae import SentenceVAE
 from explicans.probes.protocols import Codec, Encoder, blocks_of, decoded, encoded
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
-from explicans.text.inflection import classes_of
-from explicans.text.phrases import stem_list
+from explicans.syntax.lexicon import classes_of
+from explicans.syntax.phrases import lemma_list
 from explicans.text.records import Sentence
 from explicans.text.words import fingerprint, join_words, plain_words, split_words
 
@@ -130,14 +130,14 @@ def traversal_lines(model: Codec, corpus: probes.EncodedCorpus, row: int, known:
     sentence = corpus.sentences[row]
     assert isinstance(sentence, Sentence)
     words = list(zip(sentence.words, sentence.roles, strict=True))
-    whole = stem_list(join_words(sentence.words))
+    whole = lemma_list(join_words(sentence.words))
 
     def holds(line: probes.Traversal) -> bool:
-        rest = stem_list(join_words([word for word, role in words if role != line.block]))
+        rest = lemma_list(join_words([word for word, role in words if role != line.block]))
         texts = [point.text for point in line.points]
         real = all(word in known or classes_of(word) for text in texts for word in split_words(text))
-        kept = all(_within(rest, stem_list(text)) for text in texts)
-        return real and kept and any(set(stem_list(text)) - set(whole) for text in texts)
+        kept = all(_within(rest, lemma_list(text)) for text in texts)
+        return real and kept and any(set(lemma_list(text)) - set(whole) for text in texts)
 
     blocks = blocks_of(model, corpus.codes.shape[1])
     roles = [role for role in blocks if role in CONTENT_ROLES and role in sentence.roles]

@@ -18,8 +18,8 @@ from explicans.models.explainer.calibration import UNSURE_BELOW
 from explicans.studies.answers import same_label
 from explicans.studies.counterfactuals import counterfactual_test
 from explicans.studies.evaluation import Evaluation, Settings
+from explicans.syntax.phrases import lemmas
 from explicans.text.labels import LABELS
-from explicans.text.phrases import stems
 from explicans.text.records import Explanation, Pair
 from explicans.text.words import split_words
 
@@ -121,13 +121,13 @@ def _marked(settings: Settings) -> dict[Pair, set[str]]:
     found = {}
     for texts, people in read_marks(settings.files(pair_files), encoding=settings.encoding).items():
         most = np.mean([hypothesis for _, hypothesis in people], axis=0) > 0.5
-        found[Pair(*texts)] = stems(" ".join(np.array(texts[1].split())[most]))
+        found[Pair(*texts)] = lemmas(" ".join(np.array(texts[1].split())[most]))
     return found
 
 
 def _template(pair: Pair, label: str) -> str:
     given, claimed = (
-        " ".join(word for word in split_words(text) if stems(word, True) - stems(other, True))
+        " ".join(word for word in split_words(text) if lemmas(word, True) - lemmas(other, True))
         for text, other in ((pair.premise, pair.hypothesis), (pair.hypothesis, pair.premise))
     )
     return f"{given} {_LINKS[label]} {claimed}."

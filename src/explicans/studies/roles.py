@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from explicans.corpora.opening import first_line
 from explicans.corpora.propbank import Annotated, read_propbank
 from explicans.corpora.sentences import read_sentences
+from explicans.corpora.treebanks import CONLLU, read_treebank
 from explicans.corpora.verbs import MarkedVerb, has_marked_verbs, read_marked_verbs
 from explicans.metrics.score import Score, mean, ratio
 from explicans.metrics.spans import matches, span_scores
@@ -14,11 +16,29 @@ from explicans.models import unwrap
 from explicans.models.tagger import RoleTagger
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
+from explicans.studies.parsing import evaluate_parser
 from explicans.text.inputs import checked_sentence
 from explicans.text.records import Sentence
 
 
 def evaluate_tagger(tagger: RoleTagger, settings: Settings) -> Evaluation:
+    """A folder with both trees and roles, as `propbank-ewt` has, is scored on both."""
+    evaluation, parses = Evaluation(), bool(unwrap(tagger).network.parser)
+    trees = [path / f"{settings.split}{CONLLU}" if path.is_dir() else path for path in settings.data]
+    trees = [path for path in trees if path.suffix.lower() == CONLLU and path.exists()]
+    others = [path for path in settings.data if not {path, path / f"{settings.split}{CONLLU}"} & set(trees)]
+    others += [
+        path for path in settings.data if path not in others and (path / f"{settings.split}.jsonl").exists()
+    ]
+    if others:
+        evaluation.add(_evaluate_roles(tagger, replace(settings, data=others)))
+    if trees and (parses or not others):
+        gold = [tree for path in trees for tree in read_treebank(path, encoding=settings.encoding)]
+        evaluation.add(evaluate_parser(tagger, settings.subset(gold, settings.rows), settings))
+    return evaluation
+
+
+def _evaluate_roles(tagger: RoleTagger, settings: Settings) -> Evaluation:
     files = [path / f"{settings.split}.jsonl" if path.is_dir() else path for path in settings.data]
     if all(_is_propbank(file, settings.encoding) for file in files):
         gold = [sentence for file in files for sentence in read_propbank(file, encoding=settings.encoding)]

@@ -21,11 +21,11 @@ from explicans.models.vae.training import HELD_OUT
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.likelihood import bounds, information
 from explicans.probes.tagging import HeadTagger
+from explicans.realize.editing import with_spans
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.meaning import evaluate_meaning, midpoints, with_noise
 from explicans.studies.steering import evaluate_steering
-from explicans.text.editing import with_spans
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_SENTENCE_TOKENS
 from explicans.text.records import Sentence

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from explicans.text.phrases import GRAMMAR
+from explicans.text.function_words import GRAMMAR
 
 BULLET = r"[-*+\u2022\u2013\u25aa\u25cf]|\(?\d{1,3}[.)]|\(?[a-z]\)"  # or an item's number
 # What may follow a sentence's stop: closing quotes, brackets and emphasis, and the marks of notes.

@@ -36,6 +36,10 @@ class Passage:
     text: str
 
 
+def passage(text: str, start: int, end: int) -> Passage:
+    return Passage(start, end, text[start:end])
+
+
 @dataclass(frozen=True)
 class Ground:
     """Words of the hypothesis that decide a label: "clashes" with, or "follows" from, words of the premise,

@@ -6,8 +6,7 @@ from itertools import pairwise
 
 from explicans.text.limits import has_words
 from explicans.text.lines import AFTER_STOP, RunsOn, blocks, in_prose
-from explicans.text.phrases import passage
-from explicans.text.records import Passage
+from explicans.text.records import Passage, passage
 
 # The splitter keeps whatever stands in quotes or brackets in one piece, be it pages, so it is not shown them.
 _OPENERS = re.compile(r"(?<!\S)[\"'(\[]++|[\u2018\u201c\u00ab]")

@@ -22,10 +22,6 @@ _WORD = re.compile(
 _JOINS_LEFT = re.compile(rf"(?:{_CLITIC}|[,.;:!?%)\]}}]|\.{{2,}})$", re.IGNORECASE)
 
 
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 def plain_quotes(text: str) -> str:
     """A word processor curls the quotes that the models' training text has straight."""
     return text.translate(_PLAIN_QUOTES)

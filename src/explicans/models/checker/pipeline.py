@@ -13,9 +13,9 @@ from explicans.reasoning.claims import unchecked
 from explicans.reasoning.features import claim_features
 from explicans.reasoning.findings import Finding
 from explicans.reasoning.verdicts import Opinion, judge_claim, judge_text
+from explicans.syntax.terms import Term
 from explicans.text.checks import Case, Check, Claim, as_given
 from explicans.text.sentences import split_sentences
-from explicans.text.terms import Term
 from explicans.text.visible import Visible
 
 

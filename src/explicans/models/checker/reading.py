@@ -13,12 +13,13 @@ from explicans.backbones.nli import NLIClassifier
 from explicans.backbones.subwords import Subwords
 from explicans.models import unwrap
 from explicans.models.grounder import Grounder
-from explicans.models.tagger import RoleTagger
-from explicans.reasoning.asking import Probabilities, Question, answer
+from explicans.models.tagger import bundled_parser
 from explicans.reasoning.claims import Statement, find_claims
 from explicans.reasoning.evidence import Index
 from explicans.reasoning.features import WordFeatures, word_features
 from explicans.reasoning.findings import Finding, examine
+from explicans.reasoning.queries import Probabilities, Query, answer
+from explicans.syntax.terms import Term
 from explicans.text.checks import Case
 from explicans.text.errors import InputError, quoted
 from explicans.text.language import warn_if_unreadable
@@ -26,7 +27,6 @@ from explicans.text.layout import Reading, readings
 from explicans.text.limits import MAX_CLAIM_TOKENS, check_tokens
 from explicans.text.records import Pair
 from explicans.text.sentences import in_pieces, split_sentences
-from explicans.text.terms import Term
 from explicans.text.words import as_sentence, split_words
 
 Report = Callable[[str, int, int], None]  # what is being done, how much of it is done, and out of how much
@@ -45,10 +45,6 @@ class Reader:
         self._report: Report = lambda *_: None
 
     @cached_property
-    def tagger(self) -> RoleTagger:
-        return RoleTagger.load(device=self._device)
-
-    @cached_property
     def grounder(self) -> Grounder | None:
         return Grounder.load(self._grounder, device=self._device) if self._grounder else None
 
@@ -56,7 +52,7 @@ class Reader:
         pair = Pair(finding.index.premise(finding.read), as_sentence(finding.statement.text))
         return word_features(finding, unwrap(self.grounder).faults(pair) if self.grounder else [])
 
-    def classify(self, questions: Sequence[Question]) -> Probabilities:
+    def classify(self, questions: Sequence[Query]) -> Probabilities:
         pairs = [
             Pair(as_sentence(given), as_sentence(claimed), place=quoted(claimed))
             for given, claimed in questions
@@ -72,8 +68,8 @@ class Reader:
             check_tokens(
                 self._lengths([case.question])[0], f"{case.place}: the question", MAX_CLAIM_TOKENS // 2
             )
-        tag = unwrap(self.tagger).parts_of_speech
-        return answer([find_claims(case.text, sentences, tag, case.question)], self.classify)[0]
+        parser = bundled_parser(self._device)
+        return answer([find_claims(case.text, sentences, parser, case.question)], self.classify)[0]
 
     def findings(self, cases: Sequence[Case], report: Report) -> Iterator[tuple[int, list[Finding]]]:
         """Each case's number and findings, a source at a time. A bad text is refused before any is read."""

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from explicans.realize.inflection import verb_form
 from explicans.reasoning.links import words_of
-from explicans.text.inflection import verb_form
-from explicans.text.phrases import DENIALS, GRAMMAR, MINOR
-from explicans.text.words import join_words, word_set
+from explicans.text.function_words import DENIALS, GRAMMAR, MINOR, word_set
+from explicans.text.words import join_words
 
 _DENIAL = re.compile(
     r"(?P<a>an? )?(?P<subject>\w+(?: \w+){0,2}) (?P<helper>does|do|is|are|can) not (?P<first>\w+)(?P<rest>.*)"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from explicans.text.phrases import stem
+from explicans.syntax.lexicon import lemma
 from explicans.text.words import split_words
 
 # Saved weights depend on the order of both.
@@ -24,7 +24,7 @@ def forms(word: str) -> tuple[str | None, ...]:
     from lemminflect import getAllInflections, getAllLemmas
 
     nouns = getAllLemmas(word).get("NOUN", ())
-    base = next((noun for noun in nouns if noun.endswith(("f", "fe"))), stem(word))  # leaves, halves
+    base = next((noun for noun in nouns if noun.endswith(("f", "fe"))), lemma(word))  # leaves, halves
     known = getAllInflections(base)
     found: list[str | None] = [word]
     for tags in _INFLECTIONS:
@@ -35,7 +35,9 @@ def forms(word: str) -> tuple[str | None, ...]:
 
 def content(text: str) -> set[str]:
     """The stems of its words, less the network's own."""
-    return {stem(word) for word in split_words(text.lower()) if word[0].isalnum()} - set(map(stem, OWN_WORDS))
+    return {lemma(word) for word in split_words(text.lower()) if word[0].isalnum()} - set(
+        map(lemma, OWN_WORDS)
+    )
 
 
 def linked(premises: Sequence[str]) -> bool:

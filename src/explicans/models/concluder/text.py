@@ -18,8 +18,8 @@ from explicans.models.concluder.renaming import Renamer
 from explicans.nn.decoding import Search
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import Tokens, in_batches, pad
+from explicans.realize.inflection import with_articles
 from explicans.text.limits import check_tokens
-from explicans.text.nominals import with_articles
 from explicans.text.records import Step
 from explicans.training.batches import Examples
 

@@ -13,21 +13,19 @@ from explicans.models import unwrap
 from explicans.models.explainer.calibration import UNSURE_BELOW, Calibration
 from explicans.models.explainer.highlights import highlight
 from explicans.models.grounder import Grounder
-from explicans.models.tagger import RoleTagger
-from explicans.reasoning.asking import Probabilities, Question, answer
+from explicans.models.tagger import bundled_parser
 from explicans.reasoning.grounds import find_grounds
 from explicans.reasoning.prompts import prompt
+from explicans.reasoning.queries import Probabilities, Query, answer
 from explicans.reasoning.reasons import Case, Reason, write_reasons
+from explicans.text.function_words import GRAMMAR
 from explicans.text.labels import LABELS
 from explicans.text.language import UnreadableWarning
-from explicans.text.phrases import GRAMMAR
 from explicans.text.records import Explanation, Ground, Highlight, Pair
-from explicans.text.words import as_sentence, fingerprint, split_words
+from explicans.text.words import as_sentence, fingerprint
 
 if TYPE_CHECKING:
     from explicans.models.explainer.pipeline import ExplainerPipeline
-
-_FINITE = {"VB", "VBD", "VBP", "VBZ"}
 
 
 class Checking:
@@ -56,10 +54,6 @@ class Checking:
     @cached_property
     def grounder(self) -> Grounder:
         return Grounder.load(device=str(self.own.device))
-
-    @cached_property
-    def tagger(self) -> RoleTagger:
-        return RoleTagger.load(device=str(self.own.device))
 
     def probabilities(self, pairs: Sequence[Pair], seed: int) -> Probabilities:
         small = self.own.network.classifier
@@ -103,7 +97,7 @@ class Checking:
     ) -> tuple[list[list[Ground]], list[list[Reason]]]:
         """For each pair's own `label`."""
 
-        def classify(questions: Sequence[Question]) -> Probabilities:
+        def classify(questions: Sequence[Query]) -> Probabilities:
             asked = [
                 Pair(as_sentence(given), as_sentence(claimed), place="a phrase")
                 for given, claimed in questions
@@ -126,10 +120,17 @@ class Checking:
         return [one.grounds for one in found], write_reasons(cases, propose, classify, n)
 
     def _finite_verbs(self, pairs: Sequence[Pair]) -> list[set[str]]:
-        texts = [split_words(text) for pair in pairs for text in (pair.premise, pair.hypothesis)]
+        parses = bundled_parser(str(self.own.device))(
+            [text for pair in pairs for text in (pair.premise, pair.hypothesis)]
+        )
         verbs = [
-            {word.lower() for word, tag in zip(words, tags, strict=True) if tag in _FINITE} - GRAMMAR
-            for words, tags in zip(texts, unwrap(self.tagger).parts_of_speech(texts), strict=True)
+            {
+                token.text.lower()
+                for token in parse.tokens
+                if token.upos == "VERB" and (token.is_finite or token.xpos == "VB")
+            }
+            - GRAMMAR
+            for parse in parses
         ]
         return [first | second for first, second in zip(verbs[::2], verbs[1::2], strict=True)]
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from explicans.reasoning.asking import log_odds
+from explicans.reasoning.queries import log_odds
 from explicans.text.labels import LABELS
 from explicans.text.records import Highlight, Pair
 

@@ -9,10 +9,10 @@ from explicans.backbones.nli import NLIClassifier
 from explicans.models.grounder.recipe import GrounderRecipe
 from explicans.models.grounder.spans import GRAMMAR, MARK, NEW, SHARED, SpanScorer, Words
 from explicans.nn.objective import Loss
-from explicans.reasoning.asking import ENTAILMENT, NEUTRAL
+from explicans.reasoning.queries import ENTAILMENT, NEUTRAL
+from explicans.syntax.phrases import lemmas
 from explicans.text.errors import InputError
 from explicans.text.limits import has_words
-from explicans.text.phrases import stems
 from explicans.text.records import Pair
 from explicans.text.words import split_words, word_spans
 
@@ -82,10 +82,10 @@ class GrounderNetwork(nn.Module):
 
 
 def _kinds(text: str, other: str) -> Tensor:
-    known = stems(other, minor=True)
+    known = lemmas(other, minor=True)
 
     def kind(word: str) -> int:
-        own = stems(word, minor=True)
+        own = lemmas(word, minor=True)
         return MARK if not has_words(word) else GRAMMAR if not own else SHARED if own <= known else NEW
 
     return torch.tensor(list(map(kind, split_words(text))))

@@ -6,11 +6,10 @@ from explicans.models.grounder.network import GrounderNetwork
 from explicans.models.grounder.recipe import GrounderRecipe
 from explicans.models.grounder.spans import Spans, Words
 from explicans.models.model import Pipeline
-from explicans.reasoning.asking import CONTRADICTION, ENTAILMENT, NEUTRAL
 from explicans.reasoning.grounds import Proposal
+from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL
 from explicans.text.labels import LABELS
-from explicans.text.phrases import passage
-from explicans.text.records import Pair, Passage
+from explicans.text.records import Pair, Passage, passage
 from explicans.text.words import word_spans
 
 _PROPOSALS, _PARTNERS, _CLASHING = 4, 3, 12  # the last is how many spans are tried as one side of a clash

@@ -1,22 +1,78 @@
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
 
+from explicans.models import unwrap
 from explicans.models.model import Model
-from explicans.models.tagger.pipeline import TaggerPipeline
+from explicans.models.tagger.pipeline import TaggerPipeline, with_roles
 from explicans.models.tagger.recipe import TaggerRecipe
-from explicans.text.inputs import SentenceLike, as_sentences
+from explicans.syntax.parse import Parse, Parser
+from explicans.text.inputs import SentenceLike, as_sentences, listed
 from explicans.text.language import warn_if_unreadable
-from explicans.text.records import Sentence
+from explicans.text.records import Passage, Sentence
+from explicans.text.visible import Visible
 
 
 class RoleTagger(Model[TaggerPipeline]):
-    """Finds a sentence's verbs and labels each one's arguments with PropBank roles."""
+    """Finds a sentence's verbs and labels each one's arguments with PropBank roles, and parses it."""
 
     _kind = _default = "tagger"
     _schema, _new_pipeline = TaggerRecipe, TaggerPipeline
 
     def tag(self, sentences: SentenceLike | Iterable[SentenceLike]) -> list[Sentence]:
-        """A sentence is raw text or a list of words. One with no verb has no frames, and only `O` roles."""
+        """The roles of each sentence. One with no verb has no frames, and only `O` roles.
+
+        Args:
+            sentences: each a text or a list of words. A list of strings is a list of sentences.
+
+        >>> RoleTagger.load().tag("Bees collect nectar.")[0].heads
+        {'ARG0': 'bee', 'V': 'collect', 'ARG1': 'nectar'}
+        """
+        return self._pipeline.tag(self._words(sentences))
+
+    def parse(self, sentences: SentenceLike | Iterable[SentenceLike], *, roles: bool = True) -> list[Parse]:
+        """Each sentence's dependency tree, lemmas and features, with the roles that `tag` gives.
+
+        A tagger that was trained with no parser gives its own roles on the bundled parser's tree.
+
+        Args:
+            sentences: as for `tag`. Offsets count in a text as it was given, or in words joined by spaces.
+            roles: false leaves them out, which is faster.
+
+        >>> (parse,) = RoleTagger.load().parse("Ice melted")
+        >>> [(token.lemma, token.deprel, token.role) for token in parse.tokens]
+        [('ice', 'nsubj', 'ARG1'), ('melt', 'root', 'V')]
+        """
+        items = [sentences] if isinstance(sentences, str | Sentence) else listed(sentences, "the sentences")
+        shown = [Visible(item) if isinstance(item, str) else None for item in items]
+        given = [text.text if text else words for text, words in zip(shown, self._words(items), strict=True)]
+        if self._pipeline.network.parser:
+            found = self._pipeline.parse(given, roles)
+        else:
+            found = bundled_parser(str(self._pipeline.device))(given)
+            if roles:
+                found = list(map(with_roles, found, self._pipeline.tag([tree.words for tree in found])))
+        return [_as_given(parse, text) if text else parse for parse, text in zip(found, shown, strict=True)]
+
+    def _words(self, sentences: SentenceLike | Iterable[SentenceLike]) -> list[list[str]]:
         given = [item.words if isinstance(item, Sentence) else item for item in as_sentences(sentences)]
-        tagged, texts = self._pipeline.tag(given), [" ".join(words) for words in given]
+        texts = [" ".join(words) for words in given]
         warn_if_unreadable(texts, self._pipeline.network.subwords.lacks(texts))
-        return tagged
+        return given
+
+
+@cache
+def bundled_parser(device: str) -> Parser:
+    """What every rule of grammar reads. It loads on its first use, and is then shared."""
+    load = cache(lambda: unwrap(RoleTagger.load(device=device)))
+    return lambda sentences: load().parse(sentences) if sentences else []
+
+
+def _as_given(parse: Parse, text: Visible) -> Parse:
+    if text.text == text.original:
+        return parse
+    places = (text.restored(Passage(token.start, token.end, "")) for token in parse.tokens)
+    tokens = (
+        replace(token, start=own.start, end=own.end) for token, own in zip(parse.tokens, places, strict=True)
+    )
+    return Parse(text.original, tuple(tokens), parse.frames)

@@ -53,6 +53,9 @@ class TaggerNetwork(nn.Module):
 
     def __init__(self, recipe: TaggerRecipe, vocabulary: Sequence[str] = ()) -> None:
         super().__init__()
+        self.stale_parts = (
+            () if recipe.parser else self.own_parts
+        )  # a start's parser fits only its old encoder
         head, self.masking = recipe.head, recipe.noise.mask
         self.encoder, self.subwords = load_encoder(recipe.encoder), Subwords(recipe.encoder.name)
         width = self.encoder.config.hidden_size

@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from explicans.models.tagger.recipe import Parser
+from explicans.models.tagger.recipe import ParserShape
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import pad
 
@@ -49,7 +49,7 @@ class BiLSTM(nn.Module):
 
 
 class ParserHead(nn.Module):
-    def __init__(self, shape: Parser, layers: int, width: int, vocabulary: Sequence[str]) -> None:
+    def __init__(self, shape: ParserShape, layers: int, width: int, vocabulary: Sequence[str]) -> None:
         """`vocabulary` has the labels of every field, as in "upos NOUN"."""
         super().__init__()
         pairs = [entry.split(" ", 1) for entry in vocabulary]

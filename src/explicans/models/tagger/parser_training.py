@@ -29,6 +29,11 @@ def parser_data(recipe: TaggerRecipe, options: DataOptions) -> TrainingData:
     train_files = [path / "train.conllu" if path.is_dir() else path for path in options.paths]
     dev_files = [path / "dev.conllu" for path in options.paths if (path / "dev.conllu").exists()]
 
+    if missing := [file for file in train_files if not file.exists()]:
+        raise InputError(
+            f"there is no {missing[0]}; `explicans data get propbank-ewt` writes that corpus's trees"
+        )
+
     def read(files: list[Path]) -> list[Parse]:
         return [tree for file in files for tree in read_treebank(file, encoding=options.encoding)]
 

@@ -14,7 +14,7 @@ class Head(Config):
     dropout: float = Field(0.3, ge=0, lt=1)
 
 
-class Parser(Config):
+class ParserShape(Config):
     hidden: int = Field(256, ge=1)
     layers: int = Field(2, ge=1)
     dropout: float = Field(0.25, ge=0, lt=1)
@@ -34,6 +34,6 @@ class TaggerRecipe(Recipe):
     kind: Literal["tagger"]
     encoder: Backbone
     head: Head = Head()
-    parser: Parser | None = None  # with one, training takes a treebank and changes nothing else
+    parser: ParserShape | None = None  # with one, training takes a treebank and changes nothing else
     noise: Noise = Noise()
     statements: int = Field(0, ge=0)  # how many of corpora/statements.py's short sentences join the data

@@ -2,15 +2,16 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from explicans.models import unwrap
 from explicans.models.vae.pipeline import VAEPipeline
-from explicans.text.editing import edited
+from explicans.models.vae.pronouns import pronoun_for
+from explicans.realize.editing import edited
 from explicans.text.errors import quoted, warn
 from explicans.text.inputs import SentenceLike, checked_sentence, listed
 from explicans.text.records import Sentence
@@ -50,7 +51,8 @@ def edit_of(
     (given,) = vae.prepare([checked], with_roles=True)
     new, doubts = given, list[str]()
     if spans or gone:
-        new, doubts = edited(given, spans, gone, lambda words: unwrap(vae.tagger).parts_of_speech([words])[0])
+        parser = partial(vae.tagger.parse, roles=False)
+        new, doubts = edited(given, spans, gone, parser, partial(pronoun_for, device=str(vae.device)))
     if vae.network.blocks or gone or not set(spans) <= set(given.roles):
         (code,) = vae.encode([new])
     else:

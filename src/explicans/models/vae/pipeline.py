@@ -21,7 +21,7 @@ from explicans.models.vae.slots import SlotsNetwork
 from explicans.models.vae.spans import block_of
 from explicans.nn.decoding import Decoded
 from explicans.nn.tokens import in_batches
-from explicans.text.editing import with_spans
+from explicans.realize.editing import with_spans
 from explicans.text.errors import quoted, warn
 from explicans.text.inputs import checked_sentence
 from explicans.text.language import UnreadableWarning, warn_if_unreadable

@@ -12,12 +12,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from explicans.reasoning.quantities.mentions import Mention, group_of, likeness, list_of, together
-from explicans.text.phrases import passage
 from explicans.text.quantities import find_quantities
 from explicans.text.quantities.arithmetic import derived, total
 from explicans.text.quantities.units import TIME
 from explicans.text.quantities.values import COUNT, Quantity, Verdict, figure, judge, readings
-from explicans.text.records import Ground, Passage
+from explicans.text.records import Ground, Passage, passage
 
 _RELATED = 0.25  # the least likeness at which two values clash
 _EVERY = re.compile(

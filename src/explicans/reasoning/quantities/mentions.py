@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import sqrt
 
-from explicans.text.phrases import GRAMMAR, MINOR, stem
+from explicans.syntax.lexicon import lemma
+from explicans.text.function_words import GRAMMAR, MINOR
 from explicans.text.quantities.values import COUNT, Quantity, readings
 from explicans.text.records import Passage
 
@@ -80,7 +81,7 @@ class Mention:
             for word in side:
                 distance += cost * _BREAKS.get(word, 0)
                 if word[0].isalnum() and word not in GRAMMAR and word not in MINOR:
-                    weights[stem(word)] = max(weights.get(stem(word), 0), 1 / (1 + distance / 6))
+                    weights[lemma(word)] = max(weights.get(lemma(word), 0), 1 / (1 + distance / 6))
                     distance += 1
         return weights
 
@@ -90,7 +91,7 @@ class Mention:
         after = _NOUN.match(self.after)
         words = re.findall(r"\w+", after[0].lower() if after else "")
         stop = next((at for at, word in enumerate(words) if word in GRAMMAR or word in MINOR), None)
-        return set(map(stem, words[:stop]))
+        return set(map(lemma, words[:stop]))
 
     def shares_sentence(self, other: "Mention") -> bool:
         start, end = sorted((self.quantity.start, other.quantity.start))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from explicans.reasoning.trees.pool import Embed
 from explicans.reasoning.trees.reading import Term, read
-from explicans.text.phrases import DENIALS
+from explicans.text.function_words import DENIALS
 from explicans.text.words import split_words
 
 # A step brings these in to join what its premises say, so they are left to the verifier.

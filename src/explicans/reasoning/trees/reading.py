@@ -7,8 +7,8 @@ from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
-from explicans.text.phrases import DENIALS, GRAMMAR, MINOR, stem
-from explicans.text.terms import root
+from explicans.syntax.lexicon import lemma, stem
+from explicans.text.function_words import DENIALS, GRAMMAR, MINOR
 from explicans.text.words import split_words
 
 # Saved weights depend on the order of the cues, and on the words in these lists.
@@ -36,14 +36,14 @@ class Reading(NamedTuple):
 @lru_cache(maxsize=4_096)
 def read(text: str) -> Reading:
     words = [part for word in split_words(_folded(text)) for part in re.split(r"(?<=\w)-(?=\w)", word)]
-    lemmas = ["not" if word == "n't" else stem(word) for word in words]
+    lemmas = ["not" if word == "n't" else lemma(word) for word in words]
     marks = [{"then"}, {","}] if lemmas[0] in ("if", "when", "as") else []
-    pivots = (at for own in (*marks, _PIVOTS) for at, lemma in enumerate(lemmas) if at and lemma in own)
+    pivots = (at for own in (*marks, _PIVOTS) for at, base in enumerate(lemmas) if at and base in own)
     pivot = next(pivots, (len(words) - 1) // 2)
     terms: dict[str, Term] = {}
-    for at, (word, lemma) in enumerate(zip(words, lemmas, strict=True)):
-        if word not in _EMPTY and lemma not in _EMPTY and any(map(str.isalnum, word)):
-            terms.setdefault(root(lemma), Term(root(lemma), lemma, word, at >= pivot))
+    for at, (word, base) in enumerate(zip(words, lemmas, strict=True)):
+        if word not in _EMPTY and base not in _EMPTY and any(map(str.isalnum, word)):
+            terms.setdefault(stem(base), Term(stem(base), base, word, at >= pivot))
     cues = tuple(not cue.isdisjoint(lemmas) for cue in CUES)
     return Reading(tuple(terms.values()), cues)
 

@@ -15,7 +15,7 @@ from explicans.models.concluder.forms import FORMS, OWN_WORDS, forms
 from explicans.models.concluder.network import TaggedStep
 from explicans.models.vae.vocabulary import CLOSE, END, MARKS, ROLE_MARKS, Vocabulary
 from explicans.nn.tokens import Tokens, pad
-from explicans.text.phrases import stem
+from explicans.syntax.lexicon import lemma
 from explicans.text.records import Sentence
 from explicans.text.roles import ROLES, runs_of
 
@@ -114,5 +114,5 @@ class Collator:
         pieces = [self.vocabulary.word(word) for word in self.ids]
         rows = torch.tensor([id for own in pieces for id in own]) - MARKS
         first: dict[str, int] = {}  # a stem's id is that of its first word
-        stems = [*range(MARKS), *(first.setdefault(stem(word), id) for word, id in self.ids.items())]
+        stems = [*range(MARKS), *(first.setdefault(lemma(word), id) for word, id in self.ids.items())]
         return Words(rows, torch.tensor([0, *accumulate(map(len, pieces[:-1]))]), torch.tensor(stems))

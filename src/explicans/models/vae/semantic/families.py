@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from explicans.text.phrases import DENIALS, GRAMMAR, MINOR
+from explicans.text.function_words import DENIALS, GRAMMAR, MINOR
 
 _MORE_CLOSED = """, . ; : ? ! / ( ) ' " - % $ = must should shall because any every more most less such only
 either neither nor whether until unless although after before without within per among since like whose why

@@ -11,8 +11,9 @@ from torch import Tensor, nn
 from explicans.backbones.embedder import Embedder, embedding_width
 from explicans.models.vae.semantic.families import CLOSED, Word
 from explicans.models.vae.vocabulary import MARKS, Vocabulary
+from explicans.realize.inflection import article, is_plural
+from explicans.syntax.lexicon import classes_of
 from explicans.text.errors import InputError
-from explicans.text.inflection import article, classes_of, is_plural
 
 CLASSES = 512  # room for the marks, the closed words and the open classes
 _UNSEEN = 0.05  # the count of a word that the corpus lacks

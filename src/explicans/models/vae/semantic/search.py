@@ -3,21 +3,22 @@
 The encoder is fixed and cheap, so a sentence can be checked: its code should be the one that it came from.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import compress
 from math import inf
 
 import torch.nn.functional as F
 from torch import Tensor
 
+from explicans.models.tagger import bundled_parser
 from explicans.models.vae.semantic.decoder import Decoder, LiteralStepper, SemanticStepper
 from explicans.models.vae.semantic.encoder import Encoder
 from explicans.models.vae.spans import ORDER
 from explicans.models.vae.vocabulary import END, FIRST_ROLE, MARKS
 from explicans.nn.decoding import Decoded, Search, decode
 from explicans.nn.tokens import pad
-from explicans.text.countability import article_slips
-from explicans.text.grammar import faults
+from explicans.realize.faults import article_slips, faults
+from explicans.syntax.parse import Parse
 from explicans.text.records import Sentence
 from explicans.text.roles import ROLES
 
@@ -30,6 +31,7 @@ _EXACT, _NEAR = 0.005, 0.6
 _UNSURE, _LOST = -0.4, -6.5
 _WORD = 0.45  # a block that is missed by more than this has lost or gained a word, or has a wrong one
 _MORE_TOKENS = 10
+_LONGEST = 80  # words, past which a decoded sentence has run on
 
 
 def with_second_look(decoder: Decoder, z: Tensor, search: Search) -> list[Decoded]:
@@ -45,35 +47,52 @@ def with_second_look(decoder: Decoder, z: Tensor, search: Search) -> list[Decode
             if gap < min(gaps[row], _NEAR):
                 found[row], gaps[row], z[row] = one, gap, fresh[row]
 
+    parser, verdicts = bundled_parser(str(z.device)), dict[tuple[int, ...], bool]()
+
+    def learn(options: Iterable[Decoded]) -> None:
+        """The parser is asked about many at once."""
+        new = {
+            tuple(one.tokens): _sentence(encoder, one) for one in options if tuple(one.tokens) not in verdicts
+        }
+        new = {key: own for key, own in new.items() if 0 < len(own.words) <= _LONGEST}
+        verdicts.update(zip(new, (not wrong for wrong in faults(list(new.values()), parser)), strict=True))
+
+    def is_sound(one: Decoded) -> bool:
+        learn([one])
+        return verdicts.get(tuple(one.tokens), False)
+
     def doubtful(one: Decoded, gap: float) -> bool:
         least = -inf if gap <= _EXACT else _UNSURE if gap < _NEAR else _LOST
-        return one.log_probability < least or not _is_sound(encoder, one)
+        return one.log_probability < least or not is_sound(one)
+
+    learn(one for one in found if one.finished)
 
     # A row that never ends is far from anything that the decoder knows, and a search would only take long.
     rows = [row for row, one in enumerate(found) if one.finished and doubtful(one, gaps[row])]
     wider = search.model_copy(update={"beams": _BEAMS})
     searched = decode(SemanticStepper(decoder, z[rows]), END, wider, scored=True) if rows else []
+    learn(beam for beams in searched for beam in beams if beam.finished)
     for row, beams in zip(rows, searched, strict=True):
         options = [found[row], *(beam for beam in beams if beam.finished)]
         if gaps[row] < _NEAR:
             # Two numbers of a verb have one code. The rules err too, so they overrule only a near choice.
             own = _gaps(encoder, options, z[[row]])
             options = [one for one, gap in zip(options, own, strict=True) if gap <= min(own) + _EXACT / 5]
-            found[row] = max(options, key=lambda one: one.log_probability + _SOUND * _is_sound(encoder, one))
+            found[row] = max(options, key=lambda one: one.log_probability + _SOUND * is_sound(one))
         else:
-            found[row] = max(options, key=lambda one: (_is_sound(encoder, one), _by_token(one)))
-    literal = _literal(decoder, z, found, search)
+            found[row] = max(options, key=lambda one: (is_sound(one), _by_token(one)))
+    literal = _literal(decoder, z, found, search, is_sound)
     # A code that is no sentence's own asks for no slip, so one that the corpus has taught is mended.
-    found = [
-        one if gap < _NEAR else _with_articles(encoder, one) for one, gap in zip(found, gaps, strict=True)
-    ]
+    rows = [row for row, one in enumerate(found) if gaps[row] >= _NEAR and tuple(one.tokens) in verdicts]
+    for row, parse in zip(rows, parser([_sentence(encoder, found[row]).words for row in rows]), strict=True):
+        found[row] = _with_articles(encoder, found[row], parse)
     return [literal.get(row, one) for row, one in enumerate(found)]
 
 
-def _with_articles(encoder: Encoder, one: Decoded) -> Decoded:
-    tokens, sentence = list(one.tokens), _sentence(encoder, one)
+def _with_articles(encoder: Encoder, one: Decoded, parse: Parse) -> Decoded:
+    tokens = list(one.tokens)
     places = [at for at, token in enumerate(tokens) if token >= MARKS]
-    for start, _, article in reversed(list(article_slips(sentence.words, sentence.roles))):
+    for _, start, article in sorted(article_slips(parse), key=lambda slip: -slip[1]):
         tokens[places[start] : places[start] + (not article)] = encoder.lexicon.vocabulary.ids(
             article.split()
         )
@@ -85,7 +104,9 @@ def _greedy(decoder: Decoder, z: Tensor, search: Search) -> tuple[list[Decoded],
     return found, _gaps(decoder.encoder, found, z)
 
 
-def _literal(decoder: Decoder, z: Tensor, found: Sequence[Decoded], search: Search) -> dict[int, Decoded]:
+def _literal(
+    decoder: Decoder, z: Tensor, found: Sequence[Decoded], search: Search, is_sound: Callable[[Decoded], bool]
+) -> dict[int, Decoded]:
     """Better readings, by row, where the blocks are sums of whole words and `found` has other words.
 
     That happens after arithmetic: a regular past tense's form, added to "drive", asks for "travelled",
@@ -112,7 +133,7 @@ def _literal(decoder: Decoder, z: Tensor, found: Sequence[Decoded], search: Sear
     wider, better = search.model_copy(update={"beams": _BEAMS, "max_tokens": most}), {}
     for row, beams in zip(rows, decode(LiteralStepper(decoder, z[rows]), END, wider), strict=True):
         tried = zip(beams, missed(beams, [row]), strict=True)
-        if sound := [one for one, wrong in tried if one.finished and not wrong and _is_sound(encoder, one)]:
+        if sound := [one for one, wrong in tried if one.finished and not wrong and is_sound(one)]:
             better[row] = sound[0]
     return better
 
@@ -130,10 +151,6 @@ def _gaps(encoder: Encoder, sentences: Sequence[Decoded], z: Tensor) -> list[flo
 
 def _by_token(one: Decoded) -> float:
     return one.log_probability / (len(one.tokens) + 1)
-
-
-def _is_sound(encoder: Encoder, one: Decoded) -> bool:
-    return not faults(_sentence(encoder, one))
 
 
 def _sentence(encoder: Encoder, one: Decoded) -> Sentence:

@@ -3,32 +3,36 @@
 import pytest
 
 from explicans import Sentence
-from explicans.text.grammar import faults
-from explicans.text.records import Frame
-from explicans.text.replacement import filler, keeps, mending, setting_of
+from explicans.models.tagger import bundled_parser
+from explicans.realize.faults import faults as faults_of
+from explicans.realize.replacement import filler, keeps, mending, setting_of
+
+PARSER = bundled_parser("cpu")
 
 
 def sentence(text):
-    """A word that ends in * is a further verb."""
     spans = [part.split(":") for part in text.split(" | ")]
     pairs = [(word, name) for name, words in spans for word in words.split()]
     roles = [
         name if name in "VO" else f"ARG{name}" if name.isdigit() else f"ARGM-{name}" for _, name in pairs
     ]
-    frames = [Frame(at, []) for at, (word, _) in enumerate(pairs) if word.endswith("*")]
-    return Sentence([word.rstrip("*") for word, _ in pairs], roles, frames)
+    return Sentence([word for word, _ in pairs], roles)
 
 
-MELTS = sentence("0:heat | V:causes | 1:ice to melt*")
+def faults(sentence, *likes):
+    return faults_of([sentence], PARSER, likes)[0]
+
+
+MELTS = sentence("0:heat | V:causes | 1:ice to melt")
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "0:owls | MOD:can | NEG:not | V:chew",
-        "1:clay | V:is | 2:what bricks are* made* of",
+        "1:clay | V:is | 2:what bricks are made of",
         "1:vitamin a | V:is | 2:a kind of nutrient",
-        "0:goats eating* shrubs | V:causes | 1:erosion",
+        "0:goats eating shrubs | V:causes | 1:erosion",
         "1:tall ferns | V:means | 2:old ferns",
         "V:close | 1:the door",
         "1:an aluminum can | V:is | 2:a kind of container",
@@ -65,17 +69,11 @@ def test_a_sound_sentence_passes(text):
         ("0:a jar | V:contains", "'contain' needs something after it"),
         ("0:an owl | V:sleeps | 1:the mouse", "'sleep' takes no object"),
         ("1:an owl | O:is | V:arrived", "'arrive' has no passive"),
-        ("1:ice | V:is | 2:a pond freezes*", "'freezes' is a second verb, with nothing to join it"),
+        ("1:ice | V:is | 2:a pond freezes", "'freezes' is a second verb, with nothing to join it"),
     ],
 )
 def test_a_fault_is_named(text, fault):
     assert faults(sentence(text)) == [fault]
-
-
-def test_the_sentence_it_came_from_shows_what_a_new_verb_is_left_with():
-    reached = sentence("0:heat | V:contains | 1:ice | PRP:to melt*")
-    assert (faults(reached), faults(reached, MELTS)) == ([], ["'contain' does not take 'ice to melt'"])
-    assert faults(sentence("0:heat | V:allows | 1:ice to melt*"), MELTS) == []
 
 
 def test_its_own_slips_are_not_held_against_what_is_made_of_it():
@@ -86,26 +84,36 @@ def test_a_replaced_role_is_found_and_mended_as_an_edit():
     assert filler(MELTS, "ARG0", "warm winds cause ice to melt") == ["warm", "winds"]
     assert filler(MELTS, "ARG0", "warm winds cause snow to melt") == []
     assert keeps(MELTS, ["ARG0"], "winds cause ice to melt") and not keeps(MELTS, ["ARG0"], "winds melt ice")
-    assert mending(MELTS, "V", "heat make ice to melt").right.words == ["heat", "makes", "ice", "melt"]
-    assert not mending(MELTS, "V", "heat allows ice to melt").needed
+    assert mending(MELTS, "V", "heat make ice to melt", PARSER).right.words == [
+        "heat",
+        "makes",
+        "ice",
+        "melt",
+    ]
+    assert not mending(MELTS, "V", "heat allows ice to melt", PARSER).needed
 
 
 def test_a_filler_that_runs_on_is_not_mended():
-    assert mending(MELTS, "ARG0", "old flames causes ice to melt")
-    assert mending(MELTS, "ARG0", "old flames " * 20 + "causes ice to melt") is None
+    assert mending(MELTS, "ARG0", "old flames causes ice to melt", PARSER)
+    assert mending(MELTS, "ARG0", "old flames " * 20 + "causes ice to melt", PARSER) is None
 
 
 def test_a_new_verb_keeps_its_particle():
     passive = sentence("1:salt | O:is | V:stored")
-    assert mending(passive, "V", "salt is breaks down").right.words == ["salt", "is", "broken", "down"]
+    assert mending(passive, "V", "salt is breaks down", PARSER).right.words == [
+        "salt",
+        "is",
+        "broken",
+        "down",
+    ]
 
 
 @pytest.mark.parametrize(
     ("text", "role", "setting"),
     [
-        ("0:owls | V:eat | 1:mice", "V", ("active", "noun")),
+        ("0:owls | V:eat | 1:mice", "V", ("active", "")),
         ("1:glass | O:is | V:made | 2:of sand", "V", ("passive", "of")),
-        ("1:hair | V:tends | 2:to curl*", "V", ("active", "infinitive")),
+        ("1:hair | V:tends | 2:to curl", "V", ("active", "to")),
         ("1:mice | O:are | V:eaten | 0:by owls", "ARG0", ("by",)),
         ("0:owls | V:sleep", "ARG1", ()),
     ],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from explicans.syntax.lexicon import lemma, stem
 from explicans.text.words import split_words
 
 _FUNCTION = "a an the is are was were be been being am 's 're do does did there this that it he she they of"
@@ -53,13 +54,11 @@ def quotes_both(explanation: str, premise: str, hypothesis: str) -> bool:
 
 def _content(text: str, also: frozenset[str] = frozenset()) -> list[str]:
     words = (word for word in split_words(text.lower()) if any(map(str.isalnum, word)))
-    return [_stem(word) for word in words if word not in _GRAMMAR and word not in _LINKS and word not in also]
-
-
-def _stem(word: str) -> str:
-    """Crude, but the same for run, runs and running, and for ride, rides and riding."""
-    stem = re.sub(r"(?<=...)(?:ing|ed|es|s|e)$", "", word)
-    return re.sub(r"(.)\1$", r"\1", stem)
+    return [
+        stem(lemma(word))
+        for word in words
+        if word not in _GRAMMAR and word not in _LINKS and word not in also
+    ]
 
 
 def _within(part: Sequence[str], whole: Sequence[str]) -> bool:

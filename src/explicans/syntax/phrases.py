@@ -1,61 +1,40 @@
-"""Content words and their stems, and the words of a premise or a hypothesis that the other lacks."""
+"""Content words and their lemmas, and the words of a premise or a hypothesis that the other lacks."""
 
 from collections import Counter
 from difflib import SequenceMatcher
-from functools import lru_cache
 from typing import NamedTuple
 
-from explicans.text.records import Passage
+from explicans.syntax.lexicon import lemma
+from explicans.text.function_words import GRAMMAR, MINOR
+from explicans.text.records import Passage, passage
 from explicans.text.words import split_words, word_spans
 
-_GRAMMAR = """a an the be am is are was were been being 's 're 'm 've do does did have has had this that these
-those there it its they them their who whom which and of to as while some very also each other another"""
-# These decide a label now and then ("on" against "under"), but mostly come along with the words that do.
-_MINOR = """he him his she her hers we us our you your i me my one himself herself themselves itself in on at
-by for from with into onto up down out off over under through across along around near behind beside next
-above below inside outside towards toward past against between beneath during or but so if than then when
-where what how can could will would may might about all both however"""
-GRAMMAR, MINOR = frozenset(_GRAMMAR.split()), frozenset(_MINOR.split())
-DENIALS = frozenset({"no", "not", "never", "nobody", "nothing", "none", "noone"})
 _ALONE = frozenset({"inside", "outside"})  # which are often content words, with no noun after them
 
 
-class Word(NamedTuple):
+class NewWord(NamedTuple):
     start: int
     end: int
-    stem: str
+    lemma: str
 
 
-def passage(text: str, start: int, end: int) -> Passage:
-    return Passage(start, end, text[start:end])
-
-
-@lru_cache(maxsize=65_536)
-def stem(word: str) -> str:
-    """The dictionary form. That of "leaves" is "leave", whichever it means: this is for matching only."""
-    from lemminflect import getAllLemmas  # its tables take a second to load
-
-    lemmas = getAllLemmas(word)
-    return str(next((lemmas[kind][0] for kind in ("VERB", "NOUN", "ADJ") if kind in lemmas), word))
-
-
-def stem_list(text: str, minor: bool = False) -> list[str]:
+def lemma_list(text: str, minor: bool = False) -> list[str]:
     """Of its content words in order, and on request its minor ones."""
     return [_matched(word) for word in split_words(text.lower()) if _counts(word, minor)]
 
 
-def stems(text: str, minor: bool = False) -> set[str]:
-    return set(stem_list(text, minor))
+def lemmas(text: str, minor: bool = False) -> set[str]:
+    return set(lemma_list(text, minor))
 
 
-def new_words(premise: str, hypothesis: str) -> list[list[Word]]:
+def new_words(premise: str, hypothesis: str) -> list[list[NewWord]]:
     """Each text's content words that the other lacks."""
     texts = premise, hypothesis
     words = [[word.lower() for word in split_words(text)] for text in texts]
     shared = _shared(*([_matched(word) for word in own] for own in words))
     return [
         [
-            Word(*span, _matched(word))
+            NewWord(*span, _matched(word))
             for word, span, known in zip(own, word_spans(text), old, strict=True)
             if not known and _counts(word, minor=False)
         ]
@@ -105,4 +84,4 @@ def _counts(word: str, minor: bool) -> bool:
 
 
 def _matched(word: str) -> str:
-    return "not" if word == "n't" else stem(word)
+    return "not" if word == "n't" else lemma(word)

@@ -1,6 +1,6 @@
 import pytest
 
-from explicans.text.vacuity import is_vacuous, quotes_both
+from explicans.reasoning.vacuity import is_vacuous, quotes_both
 
 PAIR = "A brown dog is running on the beach.", "An animal is outdoors."
 

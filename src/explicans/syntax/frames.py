@@ -2,18 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
+from explicans.syntax.lexicon import lemma
+from explicans.syntax.parse import FINITE
 from explicans.text.records import Frame, Sentence, Span
 from explicans.text.roles import roles_of, spans_of
 
 _NOMINAL = ("NN", "NNS", "NNP", "NNPS", "PRP", "EX")
-_FINITE = ("VBZ", "VBP", "VBD", "MD")
-_INFLECTED_VERB = ("VBZ", "VBP", "VBD", "VBG", "VBN")
-_WORD_CLASS = {"NNS": "NOUN", "JJR": "ADJ", "JJS": "ADJ"} | dict.fromkeys(_INFLECTED_VERB, "VERB")
 _SUBORDINATORS = "if when as because that while whether unless until how where so"
-_CLITICS = {"'s": "is", "'re": "are", "'m": "am", "'ve": "have", "'d": "had", "n't": "not"}
-_CLITICS |= {"ca": "can", "wo": "will"}  # what n't leaves of can't and won't
 
 
 def assemble(
@@ -27,7 +23,11 @@ def assemble(
         spans = []
         for span in spans_of(frame.tags):
             at = frame.predicate if span.role == "V" else head_of(span, words, pos, predicates)
-            spans.append(replace(span, head=lemma(words[at], pos[at], span.role)))
+            spans.append(
+                replace(
+                    span, head=lemma(words[at], "V" if span.role == "V" and pos[at][:2] != "VB" else pos[at])
+                )
+            )
         return replace(frame, spans=spans)
 
     if not frames:
@@ -71,7 +71,7 @@ def main_frame(frames: Sequence[Frame], pos: Sequence[str]) -> Frame:
     def rank(frame: Frame) -> tuple[bool, bool, int]:
         inside = any(other.tags[frame.predicate] != "O" for other in frames if other is not frame)
         finite = any(
-            pos[index] in _FINITE and frame.tags[index] in ("O", "B-V", "B-ARGM-MOD")
+            pos[index] in FINITE and frame.tags[index] in ("O", "B-V", "B-ARGM-MOD")
             for index in range(max(frame.predicate - 3, 0), frame.predicate + 1)
         )
         return not inside, finite, sum(tag != "O" for tag in frame.tags)
@@ -99,17 +99,3 @@ def head_of(span: Span, words: Sequence[str], pos: Sequence[str], predicates: Co
             return index - 1  # "similar to"
     content = [index for index in inside if pos[index][:2] in ("JJ", "VB", "CD", "RB")]
     return head if head is not None else (content or inside)[-1]
-
-
-@lru_cache(maxsize=65_536)
-def lemma(word: str, pos: str, role: str = "") -> str:
-    from lemminflect import getLemma  # its tables take a second to load
-
-    word, word_class = word.lower(), "VERB" if role == "V" else _WORD_CLASS.get(pos)
-    word = _CLITICS.get(word, word)
-    if word_class is None or pos == "VB" or not word.isalpha():
-        return word
-    lemmas = getLemma(word, word_class)
-    if word_class == "NOUN" and word.endswith("ves"):  # "leaves" are seldom leaves of absence
-        lemmas = sorted(lemmas, key=lambda one: not one.endswith(("f", "fe")))
-    return str(word if pos == "VBP" and word in lemmas else next(iter(lemmas), word)) or word

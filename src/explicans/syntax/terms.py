@@ -5,17 +5,14 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from Stemmer import Stemmer
-
-from explicans.text.phrases import DENIALS, GRAMMAR, MINOR, stem
+from explicans.syntax.lexicon import lemma, stem
+from explicans.text.function_words import DENIALS, GRAMMAR, MINOR, in_full
 
 _WORD = re.compile(
     r"\d+(?:[.,]\d+)*|(?i:n['\u2019]t\b|\w+?(?=n['\u2019]t\b)|['\u2019](?:s|re|ve|ll|d|m)\b)|(?:[^\W\d_]|[\u0300-\u036f])+"
 )
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
-_SAME = {"n't": "not", "ca": "can", "wo": "will", "cannot": "not"} | {
-    w: str(n) for n, w in enumerate(_NUMBERS.split())
-}
+_SAME = {"cannot": "not"} | {word: str(number) for number, word in enumerate(_NUMBERS.split())}
 
 
 class Term(NamedTuple):
@@ -49,13 +46,7 @@ def content_keys(text: str) -> list[str]:
 def _read(word: str) -> tuple[str, bool]:
     letters = unicodedata.normalize("NFKD", word.casefold().replace("\u2019", "'").replace(",", ""))
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter)) or word
-    plain = _SAME.get(plain, plain)
+    plain = plain if plain[0] == "'" else _SAME.get(plain, in_full(plain))
     if plain in GRAMMAR or plain in MINOR or plain in DENIALS or plain[0] == "'":
         return plain, plain in DENIALS
-    return root(stem(plain)), True
-
-
-@lru_cache(maxsize=65_536)
-def root(lemma: str) -> str:
-    """The dictionary form joins "won" to "win", and then this joins "depletion" to "deplete"."""
-    return str(Stemmer("english", 0).stemWord(lemma))
+    return stem(lemma(plain)), True

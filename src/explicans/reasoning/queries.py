@@ -14,16 +14,16 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
-Question = tuple[str, str]  # a premise and a hypothesis
+Query = tuple[str, str]  # a premise and a hypothesis
 Probabilities = NDArray[np.float64]  # [N, 3], in the order of LABELS
-Classifier = Callable[[Sequence[Question]], Probabilities]
-Asking = Generator[Sequence[Question], Probabilities, T]
+Classifier = Callable[[Sequence[Query]], Probabilities]
+Querying = Generator[Sequence[Query], Probabilities, T]
 
 
-def answer(lines: Iterable[Asking[T]], classify: Classifier) -> list[T]:
+def answer(lines: Iterable[Querying[T]], classify: Classifier) -> list[T]:
     live, results = dict(enumerate(lines)), dict[int, T]()
-    known: dict[Question, Probabilities] = {}
-    asked: dict[int, Sequence[Question]] = {}
+    known: dict[Query, Probabilities] = {}
+    asked: dict[int, Sequence[Query]] = {}
     while live:
         for number, line in list(live.items()):
             try:

@@ -1,7 +1,8 @@
 import pytest
 
 from explicans import Frame, Sentence, Span
-from explicans.text.frames import assemble, head_of, lemma
+from explicans.syntax.frames import assemble, head_of
+from explicans.syntax.lexicon import lemma
 
 
 def sentence(text, pos, *frames, auxiliaries=()):
@@ -77,16 +78,16 @@ def test_heads(text, pos, verbs, head):
 
 
 @pytest.mark.parametrize(
-    ("word", "pos", "role", "expected"),
+    ("word", "pos", "expected"),
     [
-        ("Leaves", "NNS", "ARG1", "leaf"),
-        ("leaves", "NNS", "V", "leave"),
-        ("'s", "VBZ", "V", "be"),
-        ("froze", "VBD", "V", "freeze"),
-        ("hotter", "JJR", "ARG2", "hot"),
-        ("gas", "NN", "ARG1", "gas"),
-        ("1990s", "NNS", "ARGM-TMP", "1990s"),
+        ("Leaves", "NNS", "leaf"),
+        ("leaves", "V", "leave"),
+        ("'s", "VBZ", "be"),
+        ("froze", "VBD", "freeze"),
+        ("hotter", "JJR", "hot"),
+        ("gas", "NN", "gas"),
+        ("1990s", "NNS", "1990s"),
     ],
 )
-def test_lemmas(word, pos, role, expected):
-    assert lemma(word, pos, role) == expected
+def test_lemmas(word, pos, expected):
+    assert lemma(word, pos) == expected

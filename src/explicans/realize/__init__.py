@@ -1,0 +1,1 @@
+"""Writing English from a parse: the forms of words, agreement and edits. All is in lower case."""
