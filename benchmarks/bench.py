@@ -1,6 +1,6 @@
-"""Every bulk job beside its peers on this machine's CPU, as Markdown. `make bench` builds the peers first.
+"""Every bulk job beside its peers on this machine's CPU, as Markdown. `make setup` builds the peers first.
 
-    python benchmarks/bench.py [PART ...] [--data FOLDER] [--scale 1] [--peers-tenfold]
+    python benchmarks/setup.py [PART ...] [--data FOLDER] [--scale 1] [--peers-tenfold]
 
 docs/performance.md says what is measured.
 """
@@ -74,7 +74,7 @@ def beside(ours: list[dict], peer: list[dict]) -> str:
     return f"{rate(ours) / rate(peer):.2f}"
 
 
-class Bench:
+class Setup:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
         self.environment = os.environ | {"OMP_NUM_THREADS": str(options.threads)}
@@ -251,10 +251,10 @@ def main() -> None:
     print(
         f"{platform.system()} on {platform.machine()}, {options.threads} of {os.cpu_count()} CPU threads.\n"
     )
-    bench = Bench(options)
+    setup = Setup(options)
     for part in options.parts or PARTS:
         print(f"### {part}\n")
-        getattr(bench, part)()
+        getattr(setup, part)()
 
 
 if __name__ == "__main__":

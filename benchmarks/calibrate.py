@@ -39,9 +39,7 @@ def main(esnli: str, mnli: str) -> None:
     gate.fit(names.fit_transform(map(cues, pairs)), np.arange(len(pairs)) < len(captions))
     weights = zip(names.feature_names_, gate.coef_[0].round(3).tolist(), strict=True)
     calibration = Calibration(
-        explainer_sha256=manifest.weights_sha256,
         classifier=GENERAL,
-        generator="explainer-grounded",
         caption_weights={cue: weight for cue, weight in weights if weight},
         label_weights=[],
     )

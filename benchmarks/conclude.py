@@ -18,7 +18,7 @@ def run(name: str, data: str, rows: int) -> str:
     torch.set_num_threads(1)
     steps = [step for step in read_solved(locate(data) / "dev.jsonl") if len(step.premises) == 2][:rows]
     concluder, lines = Concluder.load(name, device="cpu"), []
-    for method in (concluder.conclude, concluder.derive):  # `derive` adds the entailment check
+    for method in (concluder.conclude, concluder.derive):
         method(steps[:2])  # loads the models that it rests on
         start = time.process_time()
         method(steps)

@@ -13,8 +13,9 @@ from statistics import median
 
 from explicans import Explainer
 from explicans.corpora.pairs import read_labelled
-from explicans.corpora.writing import write_table
+from explicans.io.writing import write_table
 from explicans.models import unwrap
+from explicans.models.explainer.model import checking_of
 from explicans.studies.evaluation import Settings
 from explicans.studies.reasons import label_scores
 from explicans.text.records import Pair
@@ -31,7 +32,7 @@ def labels(explainer: Explainer, *paths: str) -> None:
     for path, pairs in zip(paths, map(shuffled, paths), strict=True):
         small, checked = (
             pipeline.network.classifier.probabilities(pairs),
-            pipeline.checking.probabilities(pairs, 0),
+            checking_of(explainer).probabilities(pairs, 0),
         )
         for system, beliefs in (("small classifier", small), ("checked", checked)):
             for name, score in label_scores(beliefs, pairs, Settings([])).items():
@@ -64,8 +65,7 @@ def sheet(explainer: Explainer, path: str, seed: str, rows: str, to: str, key: s
     """Both paths' reasons for pairs that both label rightly, shuffled. Only the key says which is which."""
     count, items = int(rows), []
     pairs = shuffled(path, int(seed))[: count * 4 // 3]
-    pipeline = unwrap(explainer)
-    fast, beliefs = explainer.explain(pairs, checked=False), pipeline.checking.probabilities(pairs, 0)
+    fast, beliefs = explainer.explain(pairs, checked=False), checking_of(explainer).probabilities(pairs, 0)
     right = [
         (pair, one)
         for pair, one, row in zip(pairs, fast, beliefs, strict=True)

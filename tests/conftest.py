@@ -416,7 +416,6 @@ def toy_concluder(tmp_path_factory, trained, toy_vae, toy_verifier, toy_steps, t
     def folder(name):
         settings = [
             "training={steps=80, batch_size=16, learning_rate=1e-2, warmup_steps=4}",
-            f"explainer='{trained('explainer')}'",
             f"verifier='{toy_verifier()}'",
             "noise.rename=0",
         ]

@@ -15,7 +15,7 @@ from typer.main import get_command
 
 from explicans.cli.main import app
 from explicans.corpora.pairs import read_pairs
-from explicans.corpora.writing import write_table
+from explicans.io.writing import write_table
 from explicans.models.model import Model
 from explicans.models.train import load_recipe
 from explicans.training.folder import BUNDLED

@@ -5,8 +5,8 @@ import torch
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel
 
+from explicans.backbones.bare_weights import Layers
 from explicans.backbones.bert import last_states, load_encoder
-from explicans.backbones.outlines import Layers
 from explicans.backbones.pretrained import Backbone, for_inference
 from explicans.nn.tokens import pad
 

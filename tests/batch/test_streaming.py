@@ -3,7 +3,7 @@ import pytest
 from explicans import InputError
 from explicans.batch.items import Item, output_rows
 from explicans.batch.streaming import Job, stream
-from explicans.corpora.tables import BadRow
+from explicans.io.tables import BadRow
 
 
 def numbers(count, unreadable=()):

@@ -12,8 +12,8 @@ import torch
 from safetensors.torch import load_file
 
 from explicans import Explainer, RoleTagger, SentenceVAE
-from explicans.cli import coding, explain, tag
-from explicans.corpora.tables import read_table
+from explicans.cli import explain, tag, vae
+from explicans.io.tables import read_table
 
 TOO_LONG = "z" * 90 + " zq" * 220  # within the limits on characters and words, but not on subwords
 WORK = {"explain": (Explainer, "sample"), "tag": (RoleTagger, "tag"), "encode": (SentenceVAE, "encode")}
@@ -21,7 +21,7 @@ WORK = {"explain": (Explainer, "sample"), "tag": (RoleTagger, "tag"), "encode": 
 
 @pytest.fixture
 def jobs(trained, toy_vae, toy_pairs, toy_sentences, monkeypatch):
-    for command in (coding, explain, tag):
+    for command in (vae, explain, tag):
         monkeypatch.setattr(command, "CHUNK", 5)
     return {
         "explain": ["explain", "-i", toy_pairs / "test.csv", "--model", trained("words")],
@@ -95,9 +95,9 @@ def test_only_results_that_still_hold_are_reused(cli, jobs, trained, tmp_path, m
 # Several commands in one launch, since most of a launch is spent importing.
 LAUNCHED = """
 import json, os, sys
-from explicans.cli import check, coding, explain, main, prove, tag
+from explicans.cli import check, vae, explain, main, prove, tag
 
-check.CHUNK = coding.CHUNK = explain.CHUNK = prove.CHUNK = tag.CHUNK = 5
+check.CHUNK = vae.CHUNK = explain.CHUNK = prove.CHUNK = tag.CHUNK = 5
 statuses = []
 for words in json.loads(sys.argv[1]):
     sys.argv[1:] = words

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import pytest
 
 import explicans
-from explicans.corpora.tables import read_table
-from explicans.corpora.writing import write_table
+from explicans.io.tables import read_table
+from explicans.io.writing import write_table
 from explicans.text.checks import Check, Claim, as_cases
 from explicans.text.records import Passage
 

@@ -2,13 +2,14 @@ import csv
 import json
 import math
 
+import numpy as np
 import pytest
 import sacrebleu
 
 from explicans.models import unwrap
 from explicans.models.concluder.network import Method
-from explicans.models.concluder.pipeline import ConcluderPipeline
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
+from explicans.studies import conclusions
 from explicans.studies.conclusions import within_one_premise
 
 CAT = ["a cat is a kind of animal", "the animal sings outside"]
@@ -36,7 +37,7 @@ def test_one_step_shows_its_check_and_its_parts(conclude):
     assert lines[0] == "conclusion  a cat sings outside" and lines[1].startswith("confidence  ")
     assert lines[2].endswith("premise 1") and lines[-1].endswith("premise 2")
     (row,) = rows(conclude(*CAT, "--set", "v=runs", "--json"))
-    assert list(row) == ["premise_1", "premise_2", "conclusion", "entailment", "linked", "parts", *VERDICT]
+    assert list(row) == ["premise_1", "premise_2", "conclusion", "parts", *VERDICT]
     assert {"text": "runs", "role": "V", "premise": None, "source_role": None, "fixed": True} in row["parts"]
 
 
@@ -57,7 +58,7 @@ def test_it_says_that_nothing_follows_or_that_it_cannot_tell_and_why(conclude, m
 
 def test_a_chain_goes_past_a_step_that_does_not_follow_and_carries_its_flag(conclude, monkeypatch):
     verifying(monkeypatch, lambda step: 0.2 if step.premises == tuple(CAT) else 0.9)
-    monkeypatch.setattr("explicans.models.concluder.choosing.flaw", lambda *_: "")
+    monkeypatch.setattr("explicans.models.concluder.selection.flaw", lambda *_: "")
     table = f"premise_1,premise_2\n{CAT[0]},{CAT[1]}\n{CAT[1]},{CAT[0]}\n@2,@1\n@3,@2\n@2,{CAT[0]}\n"
     found = rows(conclude("--chain", "-i", "-", "--json", stdin=table))
     assert [row["follows"] for row in found] == [False, True, False, False, True]
@@ -165,13 +166,13 @@ def test_evaluate_scores_a_banks_two_premise_steps_apart(cli, toy_concluder, tmp
 
 
 def test_the_checks_are_tried_on_premises_of_different_steps(cli, toy_concluder, tmp_path, monkeypatch):
-    monkeypatch.setattr(ConcluderPipeline, "entailment", lambda _, steps, texts: [0.9] * len(steps))
+    monkeypatch.setattr(conclusions, "entailed", lambda _, steps, __: np.full(len(steps), 0.9))
     verifying(monkeypatch, lambda _: 0.2)
     path = tmp_path / "steps.csv"
     path.write_text("premise_1,premise_2,conclusion\na cat runs,cats sing,a cat\nice melts,the ice,ice\n")
     found = rows(cli("evaluate", toy_concluder("latent"), "--data", path, "--json"))
     scores = {row["name"]: row["value"] for row in found}
-    assert (scores["linked"], scores["unrelated_entailed"], scores["unrelated_unflagged"]) == (1, 1, 0)
+    assert scores["unrelated_entailed"] == 1
     assert scores["refused"] == scores["unrelated_nothing_follows"] == scores["fallacies_refused"] == 1
     assert scores["nothing_follows"] == 0
     assert scores["valid_forms_accepted"] == scores["valid_forms_concluded"] == 0

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from explicans.corpora.tables import read_table
+from explicans.io.tables import read_table
 
 A, B = "the dog runs outside", "the cat sings outside"
 TOO_LONG = "z" * 90 + " zq" * 220  # within the limits on characters and words, but not on subwords

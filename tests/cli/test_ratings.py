@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from explicans.corpora.sheets import blank_row
-from explicans.corpora.tables import read_table
-from explicans.corpora.writing import write_table
+from explicans.corpora.rating_sheets import blank_row
+from explicans.io.tables import read_table
+from explicans.io.writing import write_table
 from explicans.text.records import Pair
 
 

@@ -6,8 +6,8 @@ import pytest
 from explicans.corpora.pairs import read_pairs
 from explicans.corpora.sentences import read_sentences
 from explicans.corpora.steps import read_steps
-from explicans.corpora.tables import BadRow
-from explicans.corpora.vectors import read_vectors
+from explicans.io.tables import BadRow
+from explicans.io.vectors import read_vectors
 from explicans.text.errors import InputError
 
 PAIR = '{"premise": "a", "hypothesis": "b"}\n'

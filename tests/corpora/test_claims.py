@@ -9,7 +9,7 @@ from explicans.corpora.catalog import corpus_named
 from explicans.corpora.claims import read_cases, read_claims
 from explicans.corpora.pairs import pair_files
 from explicans.corpora.wice import convert_wice
-from explicans.corpora.writing import write_table
+from explicans.io.writing import write_table
 from explicans.text.checks import Case
 from explicans.text.errors import ExplicansWarning, InputError
 

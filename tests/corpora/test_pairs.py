@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from explicans.corpora.pairs import pair_files, read_labelled, read_pairs
-from explicans.corpora.writing import merged, write_table
+from explicans.io.writing import merged, write_table
 from explicans.text.errors import InputError
 from explicans.text.records import Pair
 

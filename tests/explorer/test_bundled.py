@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from explicans.corpora.problems import DEFAULT_CORPUS, read_facts
+from explicans.corpora.facts import DEFAULT_CORPUS, read_facts
 
 PAIR = {"premise": "A dog runs.", "hypothesis": "An animal moves."}
 COPPER = {"p1": "copper is a kind of metal", "p2": "metals conduct electricity"}

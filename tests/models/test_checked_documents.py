@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from saved_as import docx, two_columns
 
 from explicans import Checker, Explainer
-from explicans.corpora.documents import read_document
+from explicans.io.documents import read_document
 from explicans.models import unwrap
-from explicans.reasoning.claims import unchecked
+from explicans.reasoning.check.claims import unchecked
 from explicans.text.checks import Case
 from explicans.text.sentences import split_sentences
 from explicans.text.visible import Visible

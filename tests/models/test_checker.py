@@ -3,7 +3,7 @@ import json
 import pytest
 
 from explicans import Checker, ExplicansWarning, InputError
-from explicans.corpora.writing import write_table
+from explicans.io.writing import write_table
 from explicans.models import unwrap
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train

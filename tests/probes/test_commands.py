@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import explicans
-from explicans.corpora.vectors import write_npy
+from explicans.io.vectors import write_npy
 
 A, B = "heat causes rust", "wind causes frost"
 STEER = ("steer", "--from", "V=cause", "--to", "V=mean")
@@ -232,7 +232,7 @@ def test_bad_input_ends_in_one_message(run, words, message):
 def test_vectors_and_their_parts_default_to_slots_and_text_to_semantic(run, wide, monkeypatch, words, model):
     loaded = []
     monkeypatch.setattr(explicans.SentenceVAE, "load", lambda name, device: loaded.append(name) or wide)
-    monkeypatch.setattr("explicans.cli.coding.unwrap", lambda _: SimpleNamespace(manifest=None))
+    monkeypatch.setattr("explicans.cli.vae.unwrap", lambda _: SimpleNamespace(manifest=None))
     assert run(*words).status == 0 and loaded == [model]
 
 

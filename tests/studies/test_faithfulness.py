@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score
 
-from explicans.corpora.marks import read_marks
+from explicans.corpora.highlights import read_marks
 from explicans.corpora.pairs import read_labelled
 from explicans.metrics.plausibility import plausibility
 from explicans.metrics.simulatability import Hits, simulatability, simulate

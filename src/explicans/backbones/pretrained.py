@@ -16,9 +16,9 @@ from pydantic import Field
 from torch import nn
 
 from explicans.backbones.adapters import adapt, is_linear
+from explicans.backbones.bare_weights import filled, weight_names
+from explicans.backbones.conversion_cache import cached_conversion
 from explicans.backbones.hub import backbone_folder, damaged
-from explicans.backbones.outlines import filled, outline
-from explicans.backbones.remembering import remembered
 from explicans.nn.config import Config
 from explicans.text.errors import ModelError, quoted
 
@@ -56,7 +56,7 @@ def read_config(name: str) -> SimpleNamespace:
         aliases = {key: getattr(config, key, None) for key in config.attribute_map}
         return json.loads(config.to_json_string(use_diff=False)) | aliases
 
-    return SimpleNamespace(**remembered(name, folder, "config", read))
+    return SimpleNamespace(**cached_conversion(name, folder, "config", read))
 
 
 def load_backbone(
@@ -73,13 +73,13 @@ def load_backbone(
     name, folder = backbone.name, backbone_folder(backbone.name)
     stock, plan = cache(lambda: _stock(architecture, backbone, folder, options)), None
 
-    def outlined() -> dict[str, Any] | None:
+    def named() -> dict[str, Any] | None:
         model, random = stock()
-        found = outline(model, folder, random)
+        found = weight_names(model, folder, random)
         return found and found | {"fingerprint": _fingerprint(model, random)}
 
     if _inferring.get() and backbone.tuning != "full" and walked(config := read_config(name)):
-        plan = remembered(name, folder, f"{architecture} {options}", outlined)
+        plan = cached_conversion(name, folder, f"{architecture} {options}", named)
     model: Any = filled(plan, folder, config) if plan else stock()[0]
     if backbone.tuning != "full":  # taken now, before adapters are merged in or the weights change device
         model.borrowed_weights = {name: plan["fingerprint"] if plan else _fingerprint(*stock())}

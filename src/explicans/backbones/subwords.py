@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
+from explicans.backbones.conversion_cache import cached_conversion
 from explicans.backbones.hub import backbone_folder
 from explicans.backbones.pretrained import auto, from_folder
-from explicans.backbones.remembering import remembered
 from explicans.text.errors import ModelError, quoted, warn
 from explicans.text.words import plain_quotes
 
@@ -114,7 +114,7 @@ def _parts(name: str, folder: Path, modified: tuple[int, ...]) -> tuple[Any, Mar
         backend = own.backend_tokenizer.to_str() if own.is_fast else None
         return [backend, marks, len(own), bool(own.clean_up_tokenization_spaces)]
 
-    backend, marks, size, tidies = remembered(name, folder, "tokenizer", described)
+    backend, marks, size, tidies = cached_conversion(name, folder, "tokenizer", described)
     return backend and _backend(backend), Marks(*marks), size, tidies
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from explicans.corpora.tables import BadRow
-from explicans.corpora.writing import merged
+from explicans.io.tables import BadRow
+from explicans.io.writing import merged
 from explicans.text.errors import InputError
 
 T = TypeVar("T")

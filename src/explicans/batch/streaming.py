@@ -10,7 +10,7 @@ from typing import Any, Generic
 from explicans.batch.items import Item, Items, Results, T, U
 from explicans.batch.journal import Journal
 from explicans.batch.sharding import processes, sharded
-from explicans.corpora.tables import BadRow
+from explicans.io.tables import BadRow
 from explicans.text.errors import InputError
 
 CHUNK = 1_024  # rows: enough for batches of similar length, few enough for constant memory

@@ -13,7 +13,7 @@ from explicans.cli.command import refuse_unused
 from explicans.cli.latent import BUILT_IN
 from explicans.cli.options import cluster_of
 from explicans.cli.printing import plain, progress, show, tell
-from explicans.corpora.vectors import is_npy
+from explicans.io.vectors import is_npy
 from explicans.text.errors import InputError
 
 if TYPE_CHECKING:

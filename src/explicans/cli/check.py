@@ -18,11 +18,11 @@ from explicans.cli.options import Repeated
 from explicans.cli.printing import plain, progress, refuse_two_formats, show, tell, tell_error
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.claims import read_cases
-from explicans.corpora.documents import read_document
-from explicans.corpora.formats import EXCEL_CHARACTERS, WRITERS
-from explicans.corpora.opening import name_of
-from explicans.corpora.tables import BadRow
-from explicans.corpora.writing import check_output, claimed, refuse_overwrite, write_text
+from explicans.io.documents import read_document
+from explicans.io.formats import EXCEL_CHARACTERS, WRITERS
+from explicans.io.opening import name_of
+from explicans.io.tables import BadRow
+from explicans.io.writing import check_output, claimed, refuse_overwrite, write_text
 from explicans.models import unwrap
 from explicans.text.checks import (
     SUPPORTED,

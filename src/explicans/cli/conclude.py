@@ -14,9 +14,9 @@ from explicans.batch.streaming import Job
 from explicans.cli.options import Repeated, role_texts
 from explicans.cli.printing import plain, show
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
-from explicans.corpora.opening import name_of
 from explicans.corpora.steps import holds_trees, read_chains, read_steps
-from explicans.corpora.writing import merged
+from explicans.io.opening import name_of
+from explicans.io.writing import merged
 from explicans.models import unwrap
 from explicans.text.conclusions import Chain, Conclusion, checked_step
 from explicans.text.errors import InputError, quoted
@@ -94,14 +94,13 @@ def _numbered(premises: Sequence[str]) -> Row:
 def _result(conclusion: Conclusion) -> Row:
     """In a row, a part's premise is counted from 1, as the columns are."""
     parts = [p if p.premise is None else replace(p, premise=p.premise + 1) for p in conclusion.parts]
-    checks = {"entailment": conclusion.entailment, "linked": conclusion.linked}
     verdict = {
         "follows": conclusion.follows,
         "confidence": conclusion.confidence,
         "reason": conclusion.reason,
         "unsure": conclusion.unsure,
     }
-    return {"conclusion": conclusion.text, **checks, "parts": list(map(asdict, parts)), **verdict}
+    return {"conclusion": conclusion.text, "parts": list(map(asdict, parts)), **verdict}
 
 
 def _chain_rows(chain: Chain, conclusions: Sequence[Conclusion]) -> Iterator[Row]:

@@ -9,7 +9,7 @@ from explicans.cli import options
 from explicans.cli.command import refuse_unused
 from explicans.cli.printing import Row, emit, plain, progress, show, tell
 from explicans.corpora.catalog import locate
-from explicans.corpora.writing import refuse_overwrite
+from explicans.io.writing import refuse_overwrite
 from explicans.models import unwrap
 from explicans.text.errors import InputError
 

@@ -16,8 +16,8 @@ from explicans.cli.printing import progress
 from explicans.cli.rows import RowOptions
 from explicans.corpora.catalog import locate
 from explicans.corpora.sentences import Entry, read_sentences
-from explicans.corpora.tables import BadRow, Column, converted, read_table
-from explicans.corpora.writing import refuse_overwrite
+from explicans.io.tables import BadRow, Column, converted, read_table
+from explicans.io.writing import refuse_overwrite
 from explicans.probes.corpus import as_corpus
 from explicans.probes.protocols import holds_meaning
 from explicans.text.errors import ExplicansWarning, InputError
@@ -40,8 +40,7 @@ _COLUMNS = (
 class Space:
     """A model and a corpus, each loaded on first use, so that bad input is refused before any waiting.
 
-    Where the user handles vectors, dimensions or blocks, the default model is `slots`, whose meaning stored
-    ones have. A command from text to text has `semantic`.
+    A command that takes or gives vectors, and `edit`, has `slots` by default. The others have `semantic`.
     """
 
     def __init__(

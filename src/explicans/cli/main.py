@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from explicans.cli import coding, data, moving, ratings
+from explicans.cli import data, probes, ratings, vae
 from explicans.cli.allocator import collect_less_often, keep_few_kernels, reuse_freed_memory
 from explicans.cli.analyze import analyze
 from explicans.cli.check import check
@@ -31,8 +31,8 @@ app = typer.Typer(
 )
 for command in (
     *(explain, check, tag, conclude, prove, train, sweep, evaluate),
-    *(coding.encode, coding.decode, coding.sample, coding.edit, steer, topics),
-    *(moving.interpolate, moving.traverse, moving.combine, moving.analogy, moving.nearest, analyze, serve),
+    *(vae.encode, vae.decode, vae.sample, vae.edit, steer, topics),
+    *(probes.interpolate, probes.traverse, probes.combine, probes.analogy, probes.nearest, analyze, serve),
 ):
     app.command(cls=Command)(command)
 app.add_typer(data.app, name="data")

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from explicans.batch.items import Row as Row
 from explicans.cli.command import refuse_unused
-from explicans.corpora.writing import cause_of, write_table
+from explicans.io.writing import cause_of, write_table
 from explicans.probes import changed_words
 
 _CONTROL = re.compile(

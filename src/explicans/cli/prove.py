@@ -10,12 +10,12 @@ from explicans.batch.items import Item, Results, Row, items_of
 from explicans.batch.streaming import Job
 from explicans.cli.printing import plain, show, tell
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
-from explicans.corpora.opening import name_of
-from explicans.corpora.problems import DEFAULT_CORPUS, read_facts, read_problems
-from explicans.corpora.tables import BadRow
-from explicans.corpora.writing import check_output, refuse_overwrite, replacing
+from explicans.corpora.facts import DEFAULT_CORPUS, read_facts, read_problems
+from explicans.io.opening import name_of
+from explicans.io.tables import BadRow
+from explicans.io.writing import check_output, refuse_overwrite, replacing
 from explicans.models import unwrap
-from explicans.reasoning.objections import fallacy
+from explicans.reasoning.conclude.rejection import fallacy
 from explicans.text.conclusions import FOLLOWS
 from explicans.text.errors import InputError
 from explicans.text.limits import checked_text

@@ -11,8 +11,8 @@ from explicans.cli.evaluate import display_score
 from explicans.cli.printing import Row, emit, tell, write
 from explicans.corpora.catalog import locate
 from explicans.corpora.outputs import matching, read_outputs
-from explicans.corpora.sheets import blank_row
-from explicans.corpora.writing import refuse_overwrite
+from explicans.corpora.rating_sheets import blank_row
+from explicans.io.writing import refuse_overwrite
 from explicans.text.errors import InputError
 
 _MODEL = "An explainer, or a table of any system's answers."

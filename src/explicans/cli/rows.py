@@ -15,7 +15,7 @@ from explicans.batch.streaming import Job, stream
 from explicans.cli import options
 from explicans.cli.command import is_given, refuse_unused
 from explicans.cli.printing import progress, refuse_two_formats, show, tell, write
-from explicans.corpora.tables import BadRow
+from explicans.io.tables import BadRow
 from explicans.text.errors import InputError
 
 ToRows = Callable[[U], Iterable[Row]]

@@ -16,7 +16,7 @@ from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, se
 from explicans.cli.options import cluster_of
 from explicans.cli.printing import emit, marked, plain, show, tell
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
-from explicans.corpora.tables import BadRow
+from explicans.io.tables import BadRow
 from explicans.probes.clusters import TOPIC, parse_clusters
 from explicans.probes.steering import stops_of
 from explicans.text.inputs import Given

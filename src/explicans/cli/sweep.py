@@ -9,7 +9,7 @@ from explicans.cli import options
 from explicans.cli.options import Repeated
 from explicans.cli.printing import Row, emit, plain, show, tell
 from explicans.corpora.catalog import locate
-from explicans.corpora.writing import write_table
+from explicans.io.writing import write_table
 from explicans.text.errors import InputError, ModelError, quoted
 
 if TYPE_CHECKING:

@@ -18,10 +18,10 @@ from explicans.cli.command import refuse_unused
 from explicans.cli.latent import OneSentence, sentences_of
 from explicans.cli.printing import plain, show, tell
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
-from explicans.corpora.formats import Writer
-from explicans.corpora.tables import BadRow
 from explicans.corpora.treebanks import CONLLU, conllu_of, parse_of, read_blocks
-from explicans.corpora.writing import write_file
+from explicans.io.formats import Writer
+from explicans.io.tables import BadRow
+from explicans.io.writing import write_file
 from explicans.models import unwrap
 from explicans.syntax.parse import Parse
 from explicans.text.errors import InputError

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from explicans.corpora.columns import is_empty
-from explicans.corpora.formats import EXCEL_CHARACTERS
-from explicans.corpora.tables import WORKBOOKS, BadRow, Column, Row, RowReader, converted, read_table
+from explicans.io.columns import is_empty
+from explicans.io.formats import EXCEL_CHARACTERS
+from explicans.io.tables import WORKBOOKS, BadRow, Column, Row, RowReader, converted, read_table
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNSUPPORTED, UNVERIFIED, Case, Range, as_cases
 from explicans.text.errors import InputError, quoted, warn
 

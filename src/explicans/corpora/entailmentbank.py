@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from explicans.corpora.opening import name_of, open_text
-from explicans.corpora.tables import Column, Row, read_table
+from explicans.io.opening import name_of, open_text
+from explicans.io.tables import Column, Row, read_table
 from explicans.text.conclusions import Chain
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.limits import MAX_PREMISES, checked_text

@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from explicans.corpora.tables import Column, read_table
+from explicans.io.tables import Column, read_table
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import checked_text
 

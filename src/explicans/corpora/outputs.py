@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from explicans.corpora.columns import is_empty
 from explicans.corpora.pairs import PAIR_COLUMNS, is_worded, pair_texts
-from explicans.corpora.tables import Column, read_table
+from explicans.io.columns import is_empty
+from explicans.io.tables import Column, read_table
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
 from explicans.text.limits import checked_text

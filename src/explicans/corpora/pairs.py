@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from explicans.corpora.columns import is_empty
-from explicans.corpora.opening import name_of
-from explicans.corpora.tables import TABLE_ENDINGS, BadRow, Column, Row, RowReader, converted, read_table
+from explicans.io.columns import is_empty
+from explicans.io.opening import name_of
+from explicans.io.tables import TABLE_ENDINGS, BadRow, Column, Row, RowReader, converted, read_table
 from explicans.text.errors import InputError
 from explicans.text.labels import parse_label
 from explicans.text.limits import checked_premise, checked_text, checked_word, has_words

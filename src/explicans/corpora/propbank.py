@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from explicans.corpora.tables import Column, read_table
+from explicans.io.tables import Column, read_table
 from explicans.text.errors import InputError, quoted
 from explicans.text.records import Frame
 from explicans.text.roles import ROLES, spans_of

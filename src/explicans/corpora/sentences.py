@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from explicans.corpora.catalog import locate
-from explicans.corpora.columns import Column, MissingColumn, missing_column
 from explicans.corpora.entailmentbank import SENTENCE_FILE, read_sentences_by_id, read_trees
-from explicans.corpora.opening import first_line, name_of, open_text
 from explicans.corpora.propbank import read_propbank
-from explicans.corpora.tables import OTHER_FORMATS, BadRow, Row, RowReader, converted, nonempty, read_table
 from explicans.corpora.treebanks import CONLLU, parse_of, read_blocks
 from explicans.corpora.worldtree import read_rows, tables_in
+from explicans.io.columns import Column, MissingColumn, missing_column
+from explicans.io.opening import first_line, name_of, open_text
+from explicans.io.tables import OTHER_FORMATS, BadRow, Row, RowReader, converted, nonempty, read_table
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.limits import checked_text, checked_word, has_words
 from explicans.text.records import Sentence

@@ -10,11 +10,11 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any, Literal
 
-from explicans.corpora.columns import is_empty
 from explicans.corpora.entailmentbank import read_trees
 from explicans.corpora.pairs import pair_files
 from explicans.corpora.sentences import first_record, is_entailmentbank
-from explicans.corpora.tables import BadRow, Column, Row, RowReader, converted, read_table
+from explicans.io.columns import is_empty
+from explicans.io.tables import BadRow, Column, Row, RowReader, converted, read_table
 from explicans.text.conclusions import Chain, checked_chain, checked_step
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_PREMISES, checked_text

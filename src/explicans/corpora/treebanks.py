@@ -9,7 +9,7 @@ import conllu
 from conllu import TokenList
 from conllu.exceptions import ParseException
 
-from explicans.corpora.opening import name_of, open_text
+from explicans.io.opening import name_of, open_text
 from explicans.syntax.parse import ROOT, UNKNOWN, Parse, Token
 from explicans.text.errors import InputError, quoted
 

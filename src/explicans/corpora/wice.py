@@ -8,8 +8,8 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from explicans.corpora.tables import Column, read_table
-from explicans.corpora.writing import write_table
+from explicans.io.tables import Column, read_table
+from explicans.io.writing import write_table
 from explicans.text.checks import SUPPORTED, UNSUPPORTED
 
 _COLUMNS = [Column(name) for name in ("meta", "evidence", "claim", "label", "supporting_sentences")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from explicans.corpora.opening import name_of, open_text
+from explicans.io.opening import name_of, open_text
 from explicans.text.errors import InputError
 from explicans.text.limits import checked_text
 

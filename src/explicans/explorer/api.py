@@ -73,7 +73,7 @@ async def decode(asked: questions.Decode, queue: Queue) -> list[str]:
 @router.post("/sample")
 async def sample(asked: questions.Sample, queue: Queue) -> list[str]:
     """`SentenceVAE.sample`"""
-    return await queue.run(lambda models: models.vae.sample(asked.n, asked.seed))
+    return await queue.run(lambda models: models.text_vae.sample(asked.n, asked.seed))
 
 
 @router.post("/edit")
@@ -86,29 +86,29 @@ async def edit(asked: questions.Edit, queue: Queue) -> answers.EditRow:
 @router.post("/interpolate")
 async def interpolate(asked: questions.Interpolate, queue: Queue) -> answers.Interpolation:
     """`probes.interpolate`"""
-    found = await queue.run(lambda models: probes.interpolate(models.vae, **asked.model_dump()))
+    found = await queue.run(lambda models: probes.interpolate(models.text_vae, **asked.model_dump()))
     return answers.Interpolation.model_validate(found)
 
 
 @router.post("/traverse")
 async def traverse(asked: questions.Traverse, queue: Queue) -> list[answers.Traversal]:
     """`probes.traverse`, with the server's corpus."""
-    corpus = await queue.corpus(queue.spaces.public)
-    found = await queue.run(lambda models: probes.traverse(models.vae, corpus, **asked.model_dump()))
+    corpus = await queue.corpus(queue.spaces.chosen(None))
+    found = await queue.run(lambda models: probes.traverse(models.text_vae, corpus, **asked.model_dump()))
     return list(map(answers.Traversal.model_validate, found))
 
 
 @router.post("/nearest")
 async def nearest(asked: questions.Nearest, queue: Queue) -> list[probes.Neighbour]:
     """`probes.nearest`, in the server's corpus."""
-    corpus = await queue.corpus(queue.spaces.public)
-    return await queue.run(lambda models: probes.nearest(models.vae, corpus, **asked.model_dump()))
+    corpus = await queue.corpus(queue.spaces.chosen(None))
+    return await queue.run(lambda models: probes.nearest(models.text_vae, corpus, **asked.model_dump()))
 
 
 @router.post("/steer")
 async def steer(asked: questions.Steer, queue: Queue) -> answers.Path:
     """`probes.steer` for one sentence, with the server's corpus."""
-    await queue.corpus(space := queue.spaces.public)
+    await queue.corpus(space := queue.spaces.chosen(None))
     return answers.Path.model_validate(await queue.run(lambda _: path_of(space, asked)))
 
 

@@ -27,7 +27,7 @@ _BUNDLED = {
     "checker": "checker",
     "prover": "prover",
 }
-_VIEWED = "semantic"  # by the page. The API gives vectors, and stored ones are those of `slots`
+_VIEWED = "semantic"  # by the page, and by the routes from text to text
 
 
 def names_by_kind(models: Iterable[str]) -> dict[str, str]:
@@ -68,6 +68,10 @@ class ServedModels:
     def vae(self) -> "SentenceVAE":
         return self.vae_named(self.names["vae"])
 
+    @property
+    def text_vae(self) -> "SentenceVAE":
+        return self.vae_named(self.viewed)
+
     def vae_named(self, name: str) -> "SentenceVAE":
         vae = cast("SentenceVAE", self._model("vae", name))
         vae.tagger = self._model("tagger", self.names.get("tagger", unwrap(vae).recipe.tagger))
@@ -84,10 +88,9 @@ class ServedModels:
         return prover
 
     def concluder(self, kind: str) -> "Concluder":
-        """It is handed the models that its recipe names, or it would load second copies of them."""
+        """It is handed the VAE that its recipe names, or it would load a second copy."""
         concluder = cast("Concluder", self._model("concluder", self.names[kind]))
         pipeline = unwrap(concluder)
-        pipeline.explainer = self._model("explainer", pipeline.recipe.explainer)
         if pipeline.recipe.vae:
             pipeline.method.vae = unwrap(self.vae_named(pipeline.recipe.vae))
         return concluder

@@ -58,17 +58,17 @@ Count = Annotated[int, Field(ge=1, le=MAX_BATCH)]
 Spans = Annotated[dict[Role, SentenceText], Field(max_length=len(ROLES))]
 
 
-class Question(BaseModel):
+class RequestBody(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class InSpace(Question):
+class InSpace(RequestBody):
     """The page may choose among the server's VAEs. No route under /api/ may."""
 
     model: Name | None = None
 
 
-class Pair(Question):
+class Pair(RequestBody):
     premise: Annotated[str, AfterValidator(lambda text: checked_premise(text, "the text"))]
     hypothesis: Text
 
@@ -83,7 +83,7 @@ class Explain(Pair):
     checked: bool = True
 
 
-class ExplainBatch(Question):
+class ExplainBatch(RequestBody):
     pairs: list[Pair] = Field(max_length=MAX_BATCH)
     samples: Count = 1
     label: Label | None = None
@@ -98,7 +98,7 @@ class ExplainBatch(Question):
         return self
 
 
-class Check(Question):
+class Check(RequestBody):
     source: Annotated[str, AfterValidator(lambda text: checked_document(text, "the text", MAX_SOURCE))]
     text: Annotated[
         str,
@@ -113,20 +113,20 @@ class Check(Question):
         return Case(self.source, self.text, self.question, place="the request")
 
 
-class Sentences(Question):
+class Sentences(RequestBody):
     sentences: list[SentenceText] = Field(max_length=MAX_BATCH)
 
 
-class Decode(Question):
+class Decode(RequestBody):
     z: list[Annotated[list[float], Field(fail_fast=True)]] = Field(max_length=MAX_BATCH)
 
 
-class Sample(Question):
+class Sample(RequestBody):
     n: Count
     seed: Seed = 0
 
 
-class OneSentence(Question):
+class OneSentence(RequestBody):
     sentence: SentenceText
 
 
@@ -140,7 +140,7 @@ class Nearest(OneSentence):
     block: Name | None = None
 
 
-class Interpolate(Question):
+class Interpolate(RequestBody):
     start: SentenceText
     end: SentenceText
     route: Literal["straight", "roles"] | None = None
@@ -168,7 +168,7 @@ class Steer(OneSentence):
         return self
 
 
-class Conclude(Question):
+class Conclude(RequestBody):
     premises: list[Text] = Field(max_length=MAX_PREMISES)
     fixed: Spans = Field(default_factory=dict)
 
@@ -178,7 +178,7 @@ class Conclude(Question):
         return self
 
 
-class Prove(Question):
+class Prove(RequestBody):
     hypothesis: Text
     facts: Annotated[list[str], Field(fail_fast=True)] | None = None
     use_all: bool = False

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from explicans import probes
-from explicans.corpora.problems import DEFAULT_CORPUS
+from explicans.corpora.facts import DEFAULT_CORPUS
 from explicans.explorer.models import ServedModels
 from explicans.explorer.projection import Projection, chart_of
 from explicans.explorer.store import Store, as_json, tagged_from
@@ -135,11 +135,6 @@ class Spaces:
         self._models = models
         self._spaces: dict[str, Space] = {}
         self._tagged: dict[str, list[Given]] = {}
-
-    @property
-    def public(self) -> Space:
-        """That of the routes under /api/."""
-        return self._space(self._models.names["vae"])
 
     def chosen(self, shown: str | None) -> Space:
         if shown is not None and shown not in self._names:

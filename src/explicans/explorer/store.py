@@ -10,7 +10,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from explicans.corpora.downloads import cache_folder
-from explicans.corpora.writing import replacing
+from explicans.io.writing import replacing
 from explicans.text.errors import InputError, warn
 from explicans.text.inputs import Given
 from explicans.text.records import Frame, Sentence, Span

@@ -68,7 +68,7 @@ def fit_complements(clause: MainClause, old: str, asked: Collection[str] = ()) -
         clause.insert(clause.at(first), [Node(table("needs_preposition")[verb], first.role)])
     elif kind == "noun" and verb in listed("intransitive") - listed("linking"):
         return f"{quoted(verb)} takes no object; remove {first.role}"
-    if not own and _fit_infinitive(clause, verb):
+    if not own and old in listed("object_to", "object_bare") and _fit_infinitive(clause, verb):
         return ""
     return (
         unfit * (verb not in listed("takes_clause")) if kind == "clause" else _fit_second(clause, old, asked)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from explicans.corpora.opening import open_bytes
-from explicans.corpora.writing import claimed, write_table, write_text
+from explicans.io.opening import open_bytes
+from explicans.io.writing import claimed, write_table, write_text
 from explicans.report import figures, latex, projector, tables
 from explicans.report.drawing import inline, saved, styled
 from explicans.report.page import page

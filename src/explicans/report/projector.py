@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explicans.corpora.writing import merged, write_table
+from explicans.io.writing import merged, write_table
 from explicans.studies.analysis.run import Outcome
 
 FILES = re.compile(r"(vectors-\d+|metadata)\.tsv|projector_config\.pbtxt")

@@ -9,7 +9,7 @@ from explicans.probes.steering import stops_of
 from explicans.report.table import Cell, Change, Row, Shown, Table, bracketed, rounded
 from explicans.studies.analysis import questions
 from explicans.studies.analysis.findings import VERDICTS
-from explicans.studies.analysis.records import Analysis, Comparison, Judged, Line, Measured, Standing, Walk
+from explicans.studies.analysis.records import Analysis, Comparison, Judged, Line, Measured, Rank, Walk
 
 FILES = re.compile(
     r"(all|overview|ranking|comparisons|controls|hypotheses|evidence|meaning|fluency|metrics|recall|separability"
@@ -86,7 +86,7 @@ def _numbered() -> dict[str, str]:
     return {name: f"{number}. {name}" for number, name in enumerate(questions.HYPOTHESES, 1)}
 
 
-def _place(standings: Mapping[str, Standing], name: str) -> Cell:
+def _place(standings: Mapping[str, Rank], name: str) -> Cell:
     if not (own := standings.get(name)):
         return None
     fields = {"place": own.place, "won": own.won, "lost": own.lost, "tests": own.tests}

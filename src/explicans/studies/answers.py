@@ -9,7 +9,7 @@ from explicans.metrics.score import Score, ratio
 from explicans.metrics.simulatability import FEWEST_PREMISES, simulatability, simulate
 from explicans.models import unwrap
 from explicans.models.judge import Judge
-from explicans.reasoning.vacuity import is_vacuous, quotes_both
+from explicans.reasoning.explain.vacuity import is_vacuous, quotes_both
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.errors import warn
 from explicans.text.labels import LABELS, NOT_ENTAILMENT

@@ -1,13 +1,16 @@
 """A concluder's scores, beside two baselines that learn nothing about inference."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from random import Random
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
+from explicans.backbones.nli import NLIClassifier
 from explicans.corpora.logic import FORMS
 from explicans.corpora.steps import holds_trees, step_files
 from explicans.metrics.bleu import bleu_scores
@@ -15,20 +18,22 @@ from explicans.metrics.likelihood import perplexity
 from explicans.metrics.score import Direction, Score
 from explicans.models import unwrap
 from explicans.models.concluder import Concluder
-from explicans.models.concluder.choosing import Verdict
-from explicans.models.concluder.forms import content, linked
+from explicans.models.concluder.forms import content
 from explicans.models.concluder.network import TaggedStep, check_lengths
 from explicans.models.concluder.pipeline import canonical, plain
 from explicans.models.concluder.pointer.method import PointerMethod
-from explicans.reasoning.links import terms
+from explicans.models.concluder.selection import Selection
+from explicans.reasoning.conclude.links import terms
 from explicans.studies.evaluation import Evaluation, Settings
-from explicans.studies.verification import held_out_twins, judged_steps, verification
+from explicans.studies.verification import entailed, held_out_twins, judged_steps, verification
 from explicans.text.conclusions import Conclusion, copies
 from explicans.text.errors import InputError
 from explicans.text.records import Step
 from explicans.text.words import join_words, plain_quotes, split_words
 
 _CHUNK = 256
+_NLI = "cross-encoder/nli-deberta-v3-xsmall"
+_NLI_CHECK = f"p>0.5|{_NLI}"
 _UNRELATED = 200
 _TRIES = 200  # for each mismatched pair
 _FORMS = 3 * sum(map(len, FORMS.values()))
@@ -57,7 +62,6 @@ def evaluate_concluder(concluder: Concluder, settings: Settings) -> Evaluation:
     scores, gold = evaluation.scores, [canonical(step).conclusion or "" for step in main]
     scores["perplexity"] = _perplexity(concluder, settings.subset(main, settings.likelihood_rows), settings)
     scores |= _prefixed("reference_", _soundness(concluder, main, gold, settings))
-    scores["linked"] = settings.mean([linked(step.premises) for step in main], "higher", "content-stems")
     if len(main) > 1:
         evaluation.add(_mismatched(concluder, main, settings))
     evaluation.add(_logical(concluder, len(main), settings))
@@ -97,7 +101,7 @@ def _beside_baselines(concluder: Concluder, steps: Sequence[Step], settings: Set
 
 
 def _refusals(
-    concluder: Concluder, found: Sequence[Verdict | Conclusion], better: Direction, settings: Settings
+    concluder: Concluder, found: Sequence[Selection | Conclusion], better: Direction, settings: Settings
 ) -> dict[str, Score]:
     """A step is refused if no draft passed. That nothing follows is said of only some of those."""
     refused = np.array([bool(one.reason) for one in found])
@@ -145,14 +149,12 @@ def _soundness(
     concluder: Concluder, steps: Sequence[Step], texts: Sequence[str], settings: Settings
 ) -> dict[str, Score]:
     pairs = list(zip(steps, texts, strict=True))
-    entailment = unwrap(concluder).entailment
-    chances = settings.map("checking", lambda some: entailment(*zip(*some, strict=True)), pairs, _CHUNK)
     copied = [copies(text, step.premises) for step, text in pairs]
     within = [within_one_premise(text, step.premises) for step, text in pairs]
     return {
         "copies": settings.mean(copied, "lower", "letters-and-digits"),
         "within_one_premise": settings.mean(within, "lower", "content-stems"),
-        "entailed": settings.mean(np.array(chances) > 0.5, "higher", _check(concluder)),
+        "entailed": settings.mean(_entailed(concluder, steps, texts, settings), "higher", _NLI_CHECK),
     }
 
 
@@ -177,14 +179,11 @@ def _mismatched(concluder: Concluder, steps: Sequence[Step], settings: Settings)
         mixed = mismatched(steps, min(_UNRELATED, len(steps)), sharing, settings.seed)
         if not (drawn := settings.map("mixing premises", concluder.derive, mixed, _CHUNK)):
             continue
-        entailed, name = np.array([one.entailment > 0.5 for one in drawn]), f"{prefix}refused"
-        unflagged = entailed & np.array([one.linked for one in drawn])
-        evaluation.scores |= _prefixed(prefix, _refusals(concluder, drawn, "higher", settings)) | {
-            f"{prefix}entailed": settings.mean(entailed, "lower", _check(concluder)),
-            f"{prefix}unflagged": settings.mean(unflagged, "lower", _check(concluder)),
-        }
-        flagged = settings.mean(~unflagged, "higher", _check(concluder))
-        evaluation.add_control("refusing what is not entailed, or not linked", {name: flagged})
+        passed = _entailed(concluder, mixed, [one.text for one in drawn], settings)
+        evaluation.scores |= _prefixed(prefix, _refusals(concluder, drawn, "higher", settings))
+        evaluation.scores[f"{prefix}entailed"] = settings.mean(passed, "lower", _NLI_CHECK)
+        refused = settings.mean(~passed, "higher", _NLI_CHECK)
+        evaluation.add_control("refusing what is not entailed", {f"{prefix}refused": refused})
     return evaluation
 
 
@@ -215,8 +214,17 @@ def _verified(concluder: Concluder) -> str:
     return f"verifier:{unwrap(concluder).verifier.manifest.weights_sha256[:12]}"
 
 
-def _check(concluder: Concluder) -> str:
-    return f"p>0.5|explainer:{unwrap(concluder).explainer_manifest.weights_sha256[:12]}"
+def _entailed(
+    concluder: Concluder, steps: Sequence[Step], texts: Sequence[str], settings: Settings
+) -> NDArray[np.bool_]:
+    """An empty conclusion is not."""
+    written, classifier = (
+        np.array(list(map(bool, texts))),
+        NLIClassifier.shared(_NLI, unwrap(concluder).device),
+    )
+    solved = [replace(step, conclusion=text) for step, text in zip(steps, texts, strict=True) if text]
+    written[written] = entailed(classifier, solved, settings) > 0.5 if solved else False
+    return written
 
 
 def _perplexity(concluder: Concluder, steps: Sequence[Step], settings: Settings) -> Score:

@@ -16,7 +16,7 @@ from explicans.models.explainer import Explainer
 from explicans.models.explainer.network import collate
 from explicans.models.judge import Judge
 from explicans.nn.likelihood import bounds
-from explicans.reasoning.vacuity import is_vacuous
+from explicans.reasoning.explain.vacuity import is_vacuous
 from explicans.studies import answers
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explicans.corpora.marks import read_marks
+from explicans.corpora.highlights import read_marks
 from explicans.corpora.pairs import pair_files
 from explicans.models import unwrap
 from explicans.models.explainer import Explainer

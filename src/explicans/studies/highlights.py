@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explicans.corpora.marks import MarksByPair
+from explicans.corpora.highlights import MarksByPair
 from explicans.metrics.plausibility import plausibility
 from explicans.studies.evaluation import Evaluation
 from explicans.text.records import Highlight, Pair

@@ -6,15 +6,15 @@ from functools import partial
 from random import Random
 
 from explicans.corpora.entailmentbank import Tree, read_trees
-from explicans.corpora.problems import corpus_beside, tree_files
+from explicans.corpora.facts import corpus_beside, tree_files
 from explicans.metrics.score import Score
 from explicans.metrics.trees import Structure, tree_scores
 from explicans.models import unwrap
 from explicans.models.prover import Prover
-from explicans.reasoning.spoiling import negated
-from explicans.reasoning.trees.coverage import Coverage
-from explicans.reasoning.trees.reading import keys
-from explicans.reasoning.trees.search import Branch, names_of, steps_of
+from explicans.reasoning.conclude.hard_negatives import negated
+from explicans.reasoning.prove.coverage import Coverage
+from explicans.reasoning.prove.search import Branch, names_of, steps_of
+from explicans.reasoning.prove.terms import keys
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.proofs import Problem
 from explicans.text.words import fingerprint

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explicans.corpora.sheets import read_sheet
+from explicans.corpora.rating_sheets import read_sheet
 from explicans.metrics.score import Score, mean
 from explicans.text.errors import InputError
 

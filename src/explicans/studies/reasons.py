@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from explicans.corpora.marks import read_marks
+from explicans.corpora.highlights import read_marks
 from explicans.corpora.pairs import pair_files
 from explicans.metrics.bleu import esnli_bleu
 from explicans.metrics.calibration import calibration_error
 from explicans.metrics.coverage import marked_f1, names_both, one_word_apart
 from explicans.metrics.score import Floats, Score
-from explicans.models import unwrap
 from explicans.models.explainer import Explainer
 from explicans.models.explainer.calibration import UNSURE_BELOW
+from explicans.models.explainer.model import checking_of
 from explicans.studies.answers import same_label
 from explicans.studies.counterfactuals import counterfactual_test
 from explicans.studies.evaluation import Evaluation, Settings
@@ -47,7 +47,7 @@ def score_reasons(
         return evaluation
 
     def classify(some: Sequence[Pair]) -> Floats:
-        run = partial(unwrap(explainer).checking.probabilities, seed=settings.seed)
+        run = partial(checking_of(explainer).probabilities, seed=settings.seed)
         return np.array(settings.map("checked labels", run, some, 128))
 
     def explain(some: Sequence[Pair]) -> list[Explanation]:
@@ -55,7 +55,7 @@ def score_reasons(
 
     beliefs, found = classify(pairs), explain(some)
     checked = Evaluation(label_scores(beliefs, pairs, settings))
-    if unwrap(explainer).checking.calibration:
+    if checking_of(explainer).calibration:
         checked.add_control("the fast path", fast)
     checked.scores |= _text_scores(beliefs[rows], [one.text for one in found], some, marked, settings)
     checked.add_control(_TEMPLATE, _text_scores(beliefs[rows], templates, some, marked, settings))

@@ -13,14 +13,15 @@ from explicans.corpora.wordings import Split
 from explicans.metrics.ranking import auc_score
 from explicans.metrics.score import Floats, Score
 from explicans.models import unwrap
-from explicans.models.concluder.pipeline import as_pair
+from explicans.models.concluder.pipeline import canonical
 from explicans.models.concluder.verifier.model import Verifier
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
-from explicans.models.explainer.calibration import CALIBRATION, Calibration
+from explicans.models.explainer.calibration import Calibration
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.conclusions import FOLLOWS
 from explicans.text.labels import LABELS
-from explicans.text.records import Step
+from explicans.text.records import Pair, Step
+from explicans.text.words import as_sentence
 
 _CHUNK = 256
 _TWINS = 8 * sum(map(len, FORMS.values()))
@@ -73,7 +74,7 @@ def verification(
     for name, method in controls.items():
         classifier = NLIClassifier.shared(name, verifier.device)
         evaluation.add_control(
-            method, scored({k: _entailed(classifier, v, settings) for k, v in groups.items()})
+            method, scored({k: entailed(classifier, v, settings) for k, v in groups.items()})
         )
     return evaluation
 
@@ -84,11 +85,19 @@ def held_out_twins(most: int, settings: Settings) -> list[Twins]:
 
 
 def _general() -> str:
-    return Calibration.model_validate_json(CALIBRATION.read_bytes()).classifier
+    return Calibration.bundled().classifier
 
 
-def _entailed(classifier: NLIClassifier, steps: Sequence[Step], settings: Settings) -> Floats:
-    pairs = [as_pair(step, step.conclusion or "") for step in steps]
+def entailed(classifier: NLIClassifier, steps: Sequence[Step], settings: Settings) -> Floats:
+    """By the premises as one text, each a sentence of it."""
+    pairs = [
+        Pair(
+            " ".join(map(as_sentence, canonical(step).premises)),
+            as_sentence(step.conclusion or ""),
+            place=step.place,
+        )
+        for step in steps
+    ]
     return np.array(settings.map("the control", classifier.probabilities, pairs, _CHUNK))[
         :, LABELS.index("entailment")
     ]

@@ -35,14 +35,11 @@ class Conclusion:
     """`text` is the best draft, even where it does not follow. `reason` then says why it does not.
 
     It is `unsure` where only the draft is at fault, so that some other conclusion may still follow.
-    `confidence` is the step verifier's probability, and `entailment` the explainer's, which is laxer.
-    `linked` says whether every premise shares a content word with another. Only `latent` gives `parts`.
+    `confidence` is the step verifier's probability. Only `latent` gives `parts`.
     """
 
     premises: tuple[str, ...]
     text: str
-    entailment: float
-    linked: bool
     parts: tuple[Part, ...] = field(default=(), repr=False)
     follows: bool = field(default=False, kw_only=True)
     confidence: float = field(default=0.0, kw_only=True)

@@ -9,8 +9,9 @@ import safetensors.torch
 from torch import nn
 from torch.optim import Optimizer
 
-from explicans.corpora.writing import replacing
+from explicans.io.writing import replacing
 from explicans.text.errors import InputError, ModelError
+from explicans.training.migrations import RETIRED
 from explicans.training.weights import own_state, restore
 
 _CHANGES = {"data": "other data", "backbones": "other backbone weights", "--init": "another --init"}
@@ -64,7 +65,7 @@ def load_checkpoint(
 def _check_identity(stored: dict[str, Any], given: dict[str, Any], folder: Path) -> None:
     # A key that only `given` has is one that a later release added, with a default that changes nothing.
     for key, value in stored.items():
-        if given.get(key) != value:
+        if given.get(key) != value and key not in RETIRED:
             change = _CHANGES.get(key, f"{key} = {value}, not {given.get(key)}")
             advice = "repeat its command or choose a new folder"
             raise InputError(f"the run in {folder} began with {change}; {advice}")

@@ -17,8 +17,9 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from explicans.backbones.hub import is_hub_id, revision_of, snapshot
-from explicans.corpora.writing import replacing
+from explicans.io.writing import replacing
 from explicans.text.errors import ModelError, quoted
+from explicans.training.migrations import migrated
 from explicans.training.recipe import Recipe, flatten
 
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ def read_manifest(folder: Path) -> Manifest:
         fields = json.loads(path.read_bytes())
         if (stored := fields["format"]) > FORMAT:
             raise ModelError(f"{folder} is in format {stored}, newer than {FORMAT}; upgrade explicans")
-        return Manifest.model_validate(fields)
+        return Manifest.model_validate(migrated(fields))
     except (ValueError, KeyError, TypeError, ValidationError):
         raise ModelError(f"{path} is damaged, or is not an Explicans manifest") from None
 

@@ -3,9 +3,9 @@ import torch
 from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
 from explicans.backbones.adapters import merge_adapters
+from explicans.backbones.bare_weights import Layers
 from explicans.backbones.generators import t5
 from explicans.backbones.generators.loading import load_generator
-from explicans.backbones.outlines import Layers
 from explicans.backbones.pretrained import Backbone, _set_dropout, backbone_fingerprints, for_inference
 from explicans.nn import decoding
 from explicans.nn.decoding import Search, decode

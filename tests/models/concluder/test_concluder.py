@@ -8,13 +8,13 @@ from random import Random
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from explicans import Concluder, Explainer, ExplicansWarning, InputError, ModelError, Sentence, SentenceVAE
+from explicans import Concluder, ExplicansWarning, InputError, ModelError, Sentence, SentenceVAE
 from explicans.backbones.generators.generator import Candidate
 from explicans.corpora.written_steps import drawn_steps
 from explicans.models import unwrap
 from explicans.models.concluder import training_data
+from explicans.models.concluder.augmentation import Renamer
 from explicans.models.concluder.beams import searched
 from explicans.models.concluder.forms import forms
 from explicans.models.concluder.mlp import stacked
@@ -22,14 +22,13 @@ from explicans.models.concluder.network import TaggedStep
 from explicans.models.concluder.pointer.alignment import follow
 from explicans.models.concluder.pointer.network import PointerStepper
 from explicans.models.concluder.pointer.parts import UNKNOWN, Collator
-from explicans.models.concluder.renaming import Renamer
 from explicans.models.concluder.training import read_step_data
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.nn.decoding import Search
 from explicans.nn.tokens import pad
 from explicans.text.conclusions import copies
-from explicans.text.records import Pair, Step
+from explicans.text.records import Step
 from explicans.training.folder import BUNDLED
 
 RECIPES = ["text", "latent", "latent-mlp"]
@@ -81,7 +80,7 @@ def test_order_case_and_full_stops_change_nothing(load, recipe):
     orders = [*permutations([*CAT, "the sun melts ice"]), ["The sun melts ice.", CAT[1].upper(), CAT[0]]]
     first, *others = load(recipe).derive(orders)
     for other in others:
-        assert (other.text, other.entailment) == (first.text, pytest.approx(first.entailment, abs=1e-5))
+        assert (other.text, other.confidence) == (first.text, pytest.approx(first.confidence, abs=1e-5))
 
 
 @torch.no_grad()
@@ -196,28 +195,6 @@ def test_a_copy_gives_way_to_the_best_beam_that_is_none():
     best = searched([Step(("a b", "c d"))] * 3, [3, 2, 1], Search(), beams)
     assert [beam.text for beam in best] == ["new", "other", "a b"]
     assert asked == [([0, 1, 2], 1), ([1, 2], 4)]
-
-
-CHECKED = Pair("A cat is a kind of animal. The animal sings outside.", "A cat sings outside.")
-
-
-def test_entailment_is_the_classifiers_and_no_explainer_is_loaded(
-    toy_concluder, trained, tiny_nli, tmp_path, monkeypatch
-):
-    explainer = trained("explainer", "logic.alpha=0", "training.steps=1")
-    concluder = with_recipe(toy_concluder("text"), tmp_path / "copy", explainer=str(explainer))
-    monkeypatch.setattr(Explainer, "load", None)
-    tokens = AutoTokenizer.from_pretrained(tiny_nli)(CHECKED.premise, CHECKED.hypothesis, return_tensors="pt")
-    expected = AutoModelForSequenceClassification.from_pretrained(tiny_nli)(**tokens).logits.softmax(-1)[0, 1]
-    assert concluder.derive(CAT)[0].entailment == pytest.approx(expected.item(), abs=1e-5)
-
-
-@pytest.mark.filterwarnings("ignore:.*empty explanation")
-@pytest.mark.parametrize("name", ["words", "explainer"], ids=["no classifier", "a logic head that differs"])
-def test_any_other_explainer_checks_for_itself(toy_concluder, trained, tmp_path, name):
-    concluder = with_recipe(toy_concluder("text"), tmp_path / "copy", explainer=str(trained(name)))
-    (expected,) = Explainer.load(trained(name)).explain([CHECKED])
-    assert concluder.derive(CAT)[0].entailment == pytest.approx(expected.probabilities["entailment"])
 
 
 def test_the_mlp_loads_its_vae_once(toy_concluder, monkeypatch):
@@ -384,4 +361,4 @@ def test_the_bundled_models_substitute(name):
     found = Concluder.load(name).derive(steps)
     for one, words in zip(found, (["heron", "hollow bones"], ["tungsten", "electricity"]), strict=True):
         assert all(word in one.text for word in words) and not copies(one.text, one.premises)
-    assert found[0].entailment > 0.5
+    assert found[0].confidence > 0.5

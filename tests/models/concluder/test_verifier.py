@@ -10,9 +10,9 @@ from explicans.backbones.nli import NLIClassifier
 from explicans.corpora.written_steps import written_steps
 from explicans.models import unwrap
 from explicans.models.concluder.alternatives import alternatives, universal
-from explicans.models.concluder.choosing import choose
 from explicans.models.concluder.network import Draft
 from explicans.models.concluder.pipeline import with_bare_name
+from explicans.models.concluder.selection import choose
 from explicans.models.concluder.verifier.model import Verifier, shared_verifier
 from explicans.models.concluder.verifier.network import Batch, VerifierNetwork
 from explicans.models.concluder.verifier.training import _written

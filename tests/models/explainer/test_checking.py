@@ -77,9 +77,7 @@ def test_a_saved_copy_is_checked_alike(bundled, tmp_path):
 def test_the_small_classifier_has_a_say_only_on_captions():
     weights = np.r_[np.eye(3), np.zeros((4, 3)), np.eye(3), np.zeros((1, 3))]  # small alone; general alone
     calibration = Calibration(
-        explainer_sha256="",
         classifier="",
-        generator="",
         caption_weights={"bias": -30, "premise a": 60},
         label_weights=weights.tolist(),
     )

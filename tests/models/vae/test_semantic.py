@@ -11,10 +11,10 @@ from explicans import ExplicansWarning, Sentence, SentenceVAE, probes
 from explicans.corpora.sentences import read_sentences
 from explicans.models import unwrap
 from explicans.models.vae.recipe import Noise
-from explicans.models.vae.semantic.families import families
-from explicans.models.vae.semantic.lessons import Kind, Lessons
-from explicans.models.vae.semantic.search import _with_articles
-from explicans.models.vae.semantic.variation import Variation
+from explicans.models.vae.semantic.augmentation import Variation
+from explicans.models.vae.semantic.reranking import _with_articles
+from explicans.models.vae.semantic.training_examples import CodeSampler, Kind
+from explicans.models.vae.semantic.word_forms import lexemes
 from explicans.nn.decoding import Decoded
 
 
@@ -39,7 +39,7 @@ def clause(subject, verb):
 
 
 def test_a_family_has_a_words_forms_and_a_class_tells_them_apart():
-    found = families(["erupted", "leaves", "ground"], [])
+    found = lexemes(["erupted", "leaves", "ground"], [])
     assert {one.text for one in found["erupt"]} == {"erupt", "erupts", "erupted", "erupting"}
     assert len({one.word_class for one in found["erupt"]}) == 4
     assert {one.text: one.plural for one in found["erupt"]}["erupts"] == "erupt"
@@ -73,7 +73,7 @@ def test_a_bridge_is_a_third_sentence_and_near_an_end_that_end(toy, sentences):
         SentenceVAE(type(unwrap(toy))(unwrap(toy).recipe, torch.device("cpu"), unwrap(toy).manifest))
     )
     own.network.lexicon.load_state_dict(unwrap(toy).network.lexicon.state_dict())
-    course = Lessons(own.network, sentences, own.recipe)
+    course = CodeSampler(own.network, sentences, own.recipe)
     listed = course.listed(Random(0))
     assert Counter(one.kind for one in listed) == dict(zip(Kind, (72, 12, 12, 12), strict=True))
     bridges = [one for one in listed if one.kind is Kind.BETWEEN]
@@ -122,7 +122,8 @@ def test_a_missing_article_is_given_back_but_is_not_written_unasked(bundled):
     assert bundled.decode(bundled.encode(texts[0])) == texts[:1]
     network = unwrap(bundled).network
     read = [Decoded(network.encoder.sequence(one)[:-1], True) for one in bundled.tagger.tag(texts)]
-    mended = [network.vocabulary.text(_with_articles(network.encoder, one).tokens) for one in read]
+    parsed = zip(read, bundled.tagger.parse(texts), strict=True)
+    mended = [network.vocabulary.text(_with_articles(network.encoder, *one).tokens) for one in parsed]
     assert mended == ["a nose is a kind of organ", "snow covers the hills"]
 
 

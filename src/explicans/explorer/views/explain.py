@@ -20,7 +20,7 @@ class Walk(questions.Pair):
     end: questions.Label
 
 
-class Compare(questions.Question):
+class Compare(questions.RequestBody):
     before: questions.Pair
     after: questions.Pair
 
@@ -31,15 +31,18 @@ async def cases(asked: questions.Pair, queue: Queue) -> dict[str, Any]:
 
     def job(models: ServedModels) -> dict[str, Any]:
         explainer, pairs = unwrap(models.explainer), as_pairs(asked.texts())
+        from explicans.models.explainer.model import checking_of  # imports torch
+
+        checking = checking_of(models.explainer)
         labels = LABELS if explainer.takes_label else [None]
         found = []
         for done, label in enumerate(labels):
             queue.work.report("making each label's case", done, len(labels))
-            found.append(explainer.checking.explain(pairs, label, 1, 0)[0][0])
+            found.append(checking.explain(pairs, label, 1, 0)[0][0])
         queue.work.report("weighing each word")
         return {
             "cases": {one.label: {"explanation": one.text, "basis": one.basis} for one in found},
-            "highlights": explainer.checking.highlights(pairs, 0)[0],
+            "highlights": checking.highlights(pairs, 0)[0],
             "argues": explainer.takes_label,
             "walks": explainer.recipe.latent.mixture,
         }

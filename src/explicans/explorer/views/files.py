@@ -8,17 +8,17 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import Base64Bytes, Field
 
-from explicans.corpora.documents import read_document
-from explicans.corpora.problems import read_facts
+from explicans.corpora.facts import read_facts
 from explicans.explorer import questions
 from explicans.explorer.queue import Queue
+from explicans.io.documents import read_document
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, MAX_UPLOAD
 
 router = APIRouter()
 
 
-class Upload(questions.Question):
+class Upload(questions.RequestBody):
     name: questions.Name
     content: Annotated[Base64Bytes, Field(repr=False)]
     field: Literal["source", "text", "facts"]

@@ -19,7 +19,7 @@ router = APIRouter()
 _WEAK = 0.75  # a verified step at or below this is marked
 
 
-class Prove(questions.Question):
+class Prove(questions.RequestBody):
     hypothesis: questions.Text
     facts: Annotated[list[str], Field(fail_fast=True)] | None = None  # None for the server's corpus
     without: list[str] = Field([], max_length=MAX_FACTS, fail_fast=True)
@@ -52,7 +52,7 @@ def _problem(asked: Prove, models: ServedModels) -> Problem:
 
 def tree_of(proof: Proof) -> dict[str, Any]:
     """Each statement with the `premises` that it rests on. A step is "sound", "weak" or "failed"."""
-    from explicans.reasoning.objections import fallacy
+    from explicans.reasoning.conclude.rejection import fallacy
 
     faults = {step.name: fallacy(step.premises, step.text) for step in proof.steps if not step.confidence}
     above: list[dict[str, Any]] = []

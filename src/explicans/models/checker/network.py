@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from explicans.backbones.nli import NLIClassifier
 from explicans.models.checker.recipe import CheckerRecipe
 from explicans.nn.objective import Loss
-from explicans.reasoning.features import ClaimFeatures, WordFeatures
+from explicans.reasoning.check.features import ClaimFeatures, WordFeatures
 
 
 class Target(NamedTuple):

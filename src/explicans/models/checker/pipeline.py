@@ -9,10 +9,10 @@ from explicans.models.checker.network import CheckerNetwork
 from explicans.models.checker.reading import Reader, Report
 from explicans.models.checker.recipe import CheckerRecipe
 from explicans.models.model import Pipeline
-from explicans.reasoning.claims import unchecked
-from explicans.reasoning.features import claim_features
-from explicans.reasoning.findings import Finding
-from explicans.reasoning.verdicts import Opinion, judge_claim, judge_text
+from explicans.reasoning.check.claims import unchecked
+from explicans.reasoning.check.features import claim_features
+from explicans.reasoning.check.findings import Finding
+from explicans.reasoning.check.verdicts import Opinion, judge_claim, judge_text
 from explicans.syntax.terms import Term
 from explicans.text.checks import Case, Check, Claim, as_given
 from explicans.text.sentences import split_sentences

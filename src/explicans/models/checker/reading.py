@@ -14,10 +14,10 @@ from explicans.backbones.subwords import Subwords
 from explicans.models import unwrap
 from explicans.models.grounder import Grounder
 from explicans.models.tagger import bundled_parser
-from explicans.reasoning.claims import Statement, find_claims
-from explicans.reasoning.evidence import Index
-from explicans.reasoning.features import WordFeatures, word_features
-from explicans.reasoning.findings import Finding, examine
+from explicans.reasoning.check.claims import Statement, find_claims
+from explicans.reasoning.check.evidence import Index
+from explicans.reasoning.check.features import WordFeatures, word_features
+from explicans.reasoning.check.findings import Finding, examine
 from explicans.reasoning.queries import Probabilities, Query, answer
 from explicans.syntax.terms import Term
 from explicans.text.checks import Case

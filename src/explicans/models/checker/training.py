@@ -20,8 +20,8 @@ from explicans.models.checker.recipe import CheckerRecipe
 from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.devices import choose_device
-from explicans.reasoning.features import WordFeatures, claim_features
-from explicans.reasoning.findings import Finding
+from explicans.reasoning.check.features import WordFeatures, claim_features
+from explicans.reasoning.check.findings import Finding
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNVERIFIED, Case
 from explicans.text.errors import InputError, warn
 from explicans.text.records import Passage

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from explicans.realize.inflection import verb_form
-from explicans.reasoning.links import words_of
+from explicans.reasoning.conclude.links import words_of
 from explicans.text.function_words import DENIALS, GRAMMAR, MINOR, word_set
 from explicans.text.words import join_words
 

@@ -1,7 +1,5 @@
 """What the pointer network can write: a premise's word in one of its forms, or a word of its own."""
 
-from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache
 
 from explicans.syntax.lexicon import lemma
@@ -38,10 +36,3 @@ def content(text: str) -> set[str]:
     return {lemma(word) for word in split_words(text.lower()) if word[0].isalnum()} - set(
         map(lemma, OWN_WORDS)
     )
-
-
-def linked(premises: Sequence[str]) -> bool:
-    """Whether every premise shares a content word with another."""
-    stems = list(map(content, premises))
-    counts = Counter(one for own in stems for one in own)
-    return all(any(counts[one] > 1 for one in own) for own in stems)

@@ -13,9 +13,9 @@ from accelerate.utils import send_to_device
 from torch import Tensor, nn
 
 from explicans.models.concluder.attention import BlockAttention
+from explicans.models.concluder.augmentation import Renamer
 from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep
 from explicans.models.concluder.recipe import ConcluderRecipe, Perceptron
-from explicans.models.concluder.renaming import Renamer
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import in_batches, masked_mean
 from explicans.nn.transformer import Shape

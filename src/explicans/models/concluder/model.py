@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Mapping
 
 from explicans.models.concluder.network import Fixed
-from explicans.models.concluder.pipeline import ConcluderPipeline
+from explicans.models.concluder.pipeline import ConcluderPipeline, concluded
 from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.model import Model
@@ -39,7 +39,7 @@ class Concluder(Model[ConcluderPipeline]):
         `fixed` gives roles of the conclusion their text, as in {"ARG1": "fresh water"}.
         """
         given = as_steps(steps)
-        return self._pipeline.checked(given, self._pipeline.verdicts(given, self._fixed(fixed)))
+        return list(map(concluded, given, self._pipeline.verdicts(given, self._fixed(fixed))))
 
     def chain(self, steps: Mapping[str, StepLike] | Iterable[StepLike]) -> list[Conclusion]:
         """Each step's conclusion in turn. The premise "@1" is the first step's, or "@key" in a mapping."""

@@ -1,38 +1,26 @@
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
-import numpy as np
-from numpy.typing import NDArray
 from torch import nn
 
-from explicans.backbones.hub import pinned
-from explicans.backbones.nli import NLIClassifier
-from explicans.models import unwrap
 from explicans.models.concluder.alternatives import universal
-from explicans.models.concluder.choosing import Verdict, choose
-from explicans.models.concluder.forms import linked
 from explicans.models.concluder.mlp import MLPMethod
 from explicans.models.concluder.network import Draft, Fixed, Method
 from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.recipe import ConcluderRecipe
+from explicans.models.concluder.selection import Selection, choose
 from explicans.models.concluder.text import TextMethod
 from explicans.models.concluder.verifier.model import shared_verifier
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
-from explicans.models.explainer import Explainer
 from explicans.models.model import Pipeline
-from explicans.reasoning.objections import fallacy
+from explicans.reasoning.conclude.rejection import fallacy
 from explicans.text.conclusions import Chain, Conclusion, as_steps
 from explicans.text.errors import warn
-from explicans.text.labels import LABELS
 from explicans.text.language import warn_if_unreadable
-from explicans.text.records import Pair, Step
-from explicans.text.words import as_sentence, plain_sentence
-from explicans.training.folder import Manifest, find_folder, read_manifest
-from explicans.training.recipe import flatten
-
-_EXACT_LOGIC = 1e-3  # a dev loss so low that the head gives each component its own label, up to rounding
+from explicans.text.records import Step
+from explicans.text.words import plain_sentence
 
 
 class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
@@ -41,28 +29,6 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
         kind = TextMethod if recipe.writer else PointerMethod if recipe.pointer else MLPMethod
         self.method: Method = kind(recipe, self.device)
         return self.method.network
-
-    @cached_property
-    def explainer(self) -> Explainer:
-        return Explainer.load(self.recipe.explainer, device=str(self.device))
-
-    @cached_property
-    def explainer_manifest(self) -> Manifest:
-        return read_manifest(find_folder(self.recipe.explainer))
-
-    @cached_property
-    def classify(self) -> Callable[[Sequence[Pair]], NDArray[np.float64]]:
-        """p(label | pair) [N, 3]. Where the explainer's classifier decides that, only it is loaded."""
-        name, manifest = self.recipe.explainer, self.explainer_manifest
-        settings = flatten(manifest.recipe)
-        # The classifier weighs the prior's components, and a logic head then reads a label from each.
-        passed_on = manifest.run.get("dev", {}).get("logic", 0.0) < _EXACT_LOGIC
-        if not (settings.get("classifier.name") and settings.get("latent.mixture") and passed_on):
-            return partial(unwrap(self.explainer).probabilities, seed=0)
-        with pinned(manifest.backbone_revisions):
-            classifier = NLIClassifier.shared(settings["classifier.name"], self.device)
-            manifest.check_backbones(classifier, [classifier.name], name)
-        return classifier.probabilities
 
     @cached_property
     def verifier(self) -> VerifierPipeline:
@@ -83,7 +49,7 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
         others = iter(found[len(steps) :])
         return [max(own, next(others)) if text else own for own, text in zip(found, stronger, strict=False)]
 
-    def verdicts(self, steps: Sequence[Step], fixed: Fixed) -> list[Verdict]:
+    def verdicts(self, steps: Sequence[Step], fixed: Fixed) -> list[Selection]:
         def others(some: Sequence[Step]) -> list[list[Draft]]:
             found = zip(some, self.method.other_drafts(list(map(canonical, some))), strict=True)
             return [[with_bare_name(step, draft) for draft in own] for step, own in found]
@@ -103,25 +69,6 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             warn(f"{cut[0]}: the conclusion reached search.max_tokens before it ended{others}")
         return list(map(with_bare_name, steps, drafts))
 
-    def checked(self, steps: Sequence[Step], verdicts: Sequence[Verdict]) -> list[Conclusion]:
-        conclusions = []
-        chances = self.entailment(steps, [verdict.draft.text for verdict in verdicts])
-        for step, (draft, confidence, reason, unsure), chance in zip(steps, verdicts, chances, strict=True):
-            premises = step.premises
-            order = sorted(range(len(premises)), key=lambda at: plain_sentence(premises[at]))
-            parts = [p if p.premise is None else replace(p, premise=order[p.premise]) for p in draft.parts]
-            drawn = Conclusion(premises, draft.text, chance, linked(premises), tuple(parts))
-            conclusions.append(
-                replace(drawn, follows=not reason, confidence=confidence, reason=reason, unsure=unsure)
-            )
-        return conclusions
-
-    def entailment(self, steps: Sequence[Step], texts: Sequence[str]) -> list[float]:
-        """An empty conclusion gets 0."""
-        pairs = [as_pair(step, text) for step, text in zip(steps, texts, strict=True) if text]
-        chances = iter(self.classify(pairs)[:, LABELS.index("entailment")] if pairs else ())
-        return [float(next(chances)) if text else 0.0 for text in texts]
-
     def chains(self, chains: Sequence[Chain]) -> list[list[Conclusion]]:
         """Steps whose premises are ready are drawn together, whichever chain they are in."""
         levels: list[list[tuple[int, str, str]]] = []
@@ -140,7 +87,7 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             ]
             drawn = iter(self.verdicts(as_steps([step for step in steps if len(step.premises) > 1]), {}))
             verdicts = [next(drawn) if len(step.premises) > 1 else _passed_on(step) for step in steps]
-            for (number, name, _), conclusion in zip(level, self.checked(steps, verdicts), strict=True):
+            for (number, name, _), conclusion in zip(level, map(concluded, steps, verdicts), strict=True):
                 below = {
                     one: found[number, one] for one in chains[number].steps[name] if (number, one) in found
                 }
@@ -168,9 +115,16 @@ def with_bare_name(step: Step, draft: Draft) -> Draft:
     return draft._replace(text=draft.text[found.start(1) :]) if named and not common else draft
 
 
-def as_pair(step: Step, text: str) -> Pair:
-    """The premises as one text, each a sentence of it."""
-    return Pair(" ".join(map(as_sentence, canonical(step).premises)), as_sentence(text), place=step.place)
+def concluded(step: Step, verdict: Selection) -> Conclusion:
+    """With its parts' premises numbered as they were given."""
+    (draft, confidence, reason, unsure), premises = verdict, step.premises
+    order = sorted(range(len(premises)), key=lambda at: plain_sentence(premises[at]))
+    parts = tuple(
+        one if one.premise is None else replace(one, premise=order[one.premise]) for one in draft.parts
+    )
+    return Conclusion(
+        premises, draft.text, parts, follows=not reason, confidence=confidence, reason=reason, unsure=unsure
+    )
 
 
 def _resting_on(below: Mapping[str, Conclusion], conclusion: Conclusion) -> Conclusion:
@@ -184,7 +138,7 @@ def _resting_on(below: Mapping[str, Conclusion], conclusion: Conclusion) -> Conc
     )
 
 
-def _passed_on(step: Step) -> Verdict:
+def _passed_on(step: Step) -> Selection:
     """A few of EntailmentBank's steps only reword a sentence."""
     warn(f"{step.place} has one premise, which is passed on unchanged")
-    return Verdict(Draft(plain_sentence(step.premises[0])), 1.0, "")
+    return Selection(Draft(plain_sentence(step.premises[0])), 1.0, "")

@@ -35,7 +35,6 @@ class ConcluderRecipe(Recipe):
     mlp: Perceptron | None = None  # an MLP over their codes, or
     attention: Shape | None = None  # a Transformer over their codes' blocks
     vae: str | None = None  # the frozen model whose codes those are
-    explainer: str = "explainer"  # the model whose classifier checks each conclusion
     verifier: str = "verifier"  # the model that says whether it follows
     leaps: bool = True  # whether to train on EntailmentBank's steps that conclude a word which no premise has
     logical: float = Field(0.0, ge=0)  # generated logical forms to train on, for each step of the data

@@ -11,10 +11,10 @@ from explicans.backbones.generators.generator import Candidate, Encoded
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.pretrained import Backbone
 from explicans.models.concluder.alternatives import alternatives
+from explicans.models.concluder.augmentation import Renamer
 from explicans.models.concluder.beams import searched, wider
 from explicans.models.concluder.network import Draft, Fixed, Method, Splits
 from explicans.models.concluder.recipe import ConcluderRecipe
-from explicans.models.concluder.renaming import Renamer
 from explicans.nn.decoding import Search
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import Tokens, in_batches, pad

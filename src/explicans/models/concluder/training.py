@@ -17,8 +17,8 @@ from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.devices import choose_device
-from explicans.reasoning.links import terms
-from explicans.reasoning.spoiling import Spoiler
+from explicans.reasoning.conclude.hard_negatives import Corrupter
+from explicans.reasoning.conclude.links import terms
 from explicans.text.errors import InputError, warn
 from explicans.text.records import Step
 from explicans.text.words import fingerprint
@@ -61,8 +61,8 @@ def training_data(recipe: ConcluderRecipe, options: DataOptions) -> TrainingData
 
 def _mismatched(steps: list[Step], share: float, random: Random) -> list[Step]:
     """Premises that share a word and little else. Their conclusion is empty."""
-    spoil = Spoiler(steps, random)
-    found = (spoil.mismatched(step, True) for step in random.choices(steps, k=round(share * len(steps))))
+    corrupt = Corrupter(steps, random)
+    found = (corrupt.mismatched(step, True) for step in random.choices(steps, k=round(share * len(steps))))
     return [plain(step) for step in found if step]
 
 

@@ -13,23 +13,20 @@ from pydantic import BaseModel
 from explicans.reasoning.queries import Probabilities
 from explicans.text.records import Pair
 from explicans.text.words import split_words
-from explicans.training.folder import BUNDLED, Manifest
+from explicans.training.folder import BUNDLED
 
 CALIBRATION = BUNDLED / "explainer" / "calibration.json"
 UNSURE_BELOW = 0.8  # the likeliest label's probability
 
 
 class Calibration(BaseModel):
-    explainer_sha256: str  # of the weights that it belongs to, wherever they have been saved
     classifier: str  # the general one
-    generator: str  # the explainer that is told a ground
     caption_weights: dict[str, float]  # of a logistic regression on `cues`
     label_weights: list[list[float]]  # of one on `features`, [F, 3]
 
     @staticmethod
-    def of(manifest: Manifest) -> "Calibration | None":
-        found = Calibration.model_validate_json(CALIBRATION.read_bytes())
-        return found if found.explainer_sha256 == manifest.weights_sha256 else None
+    def bundled() -> "Calibration":
+        return Calibration.model_validate_json(CALIBRATION.read_bytes())
 
     def features(
         self, pairs: Sequence[Pair], small: Probabilities, general: Probabilities

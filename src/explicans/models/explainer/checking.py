@@ -1,10 +1,9 @@
 """Checked explanations: the label, then its grounds, then a reason that has passed."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,30 +11,29 @@ from explicans.backbones.nli import NLIClassifier
 from explicans.models import unwrap
 from explicans.models.explainer.calibration import UNSURE_BELOW, Calibration
 from explicans.models.explainer.highlights import highlight
+from explicans.models.explainer.pipeline import ExplainerPipeline
 from explicans.models.grounder import Grounder
 from explicans.models.tagger import bundled_parser
-from explicans.reasoning.grounds import find_grounds
-from explicans.reasoning.prompts import prompt
+from explicans.reasoning.explain.grounds import find_grounds
+from explicans.reasoning.explain.prompts import prompt
+from explicans.reasoning.explain.reasons import Case, Reason, write_reasons
 from explicans.reasoning.queries import Probabilities, Query, answer
-from explicans.reasoning.reasons import Case, Reason, write_reasons
 from explicans.text.function_words import GRAMMAR
 from explicans.text.labels import LABELS
 from explicans.text.language import UnreadableWarning
 from explicans.text.records import Explanation, Ground, Highlight, Pair
 from explicans.text.words import as_sentence, fingerprint
 
-if TYPE_CHECKING:
-    from explicans.models.explainer.pipeline import ExplainerPipeline
-
 
 class Checking:
-    """The bundled explainer is joined by a general classifier, and by a generator that is told the ground.
+    """With `checked` in its recipe, an explainer is joined by a general classifier and perhaps a generator.
 
     Any other keeps to its own labels and its own drafts.
     """
 
-    def __init__(self, own: "ExplainerPipeline") -> None:
-        self.own, self.calibration = own, Calibration.of(own.manifest)
+    def __init__(self, own: ExplainerPipeline, load: Callable[[str], ExplainerPipeline]) -> None:
+        self._load = load
+        self.own, self.calibration = own, Calibration.bundled() if own.recipe.checked else None
 
     @cached_property
     def general(self) -> NLIClassifier | None:
@@ -44,12 +42,9 @@ class Checking:
         )
 
     @cached_property
-    def generator(self) -> "ExplainerPipeline":
-        from explicans.models.explainer.model import Explainer
-
-        if not self.calibration:
-            return self.own
-        return unwrap(Explainer.load(self.calibration.generator, device=str(self.own.device)))
+    def generator(self) -> ExplainerPipeline:
+        checked = self.own.recipe.checked
+        return self._load(checked.generator) if checked and checked.generator else self.own
 
     @cached_property
     def grounder(self) -> Grounder:

@@ -15,7 +15,7 @@ from explicans.models.explainer.network import EncodedPairs, ExplainerNetwork
 from explicans.models.explainer.recipe import Latent
 from explicans.models.explainer.transformer import FIRST_LABEL
 from explicans.nn.tokens import by_length
-from explicans.reasoning.vacuity import is_vacuous
+from explicans.reasoning.explain.vacuity import is_vacuous
 from explicans.text.errors import warn
 from explicans.text.records import Pair
 from explicans.text.words import fingerprint

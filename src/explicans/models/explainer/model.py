@@ -1,9 +1,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from explicans.models import unwrap
+from explicans.models.explainer.checking import Checking
 from explicans.models.explainer.pipeline import ExplainerPipeline
 from explicans.models.explainer.recipe import ExplainerRecipe
 from explicans.models.model import Model
@@ -21,6 +24,11 @@ class Explainer(Model[ExplainerPipeline]):
 
     _kind = _default = "explainer"
     _schema, _new_pipeline = ExplainerRecipe, ExplainerPipeline
+
+    @cached_property
+    def _checking(self) -> Checking:
+        own = self._pipeline
+        return Checking(own, lambda name: unwrap(Explainer.load(name, device=str(own.device))))
 
     def explain(
         self,
@@ -63,12 +71,12 @@ class Explainer(Model[ExplainerPipeline]):
         shown = [(Visible(pair.premise), Visible(pair.hypothesis)) for pair in original]
         given = [Pair(a.text, b.text, place=pair.place) for pair, (a, b) in zip(original, shown, strict=True)]
         if checked:
-            found = self._pipeline.checking.explain(given, asked, n, seed)
+            found = self._checking.explain(given, asked, n, seed)
         else:
             found = [one.explanations for (one,) in self._pipeline.explain(as_pairs(given), [asked], n, seed)]
         _warn_of_repeats(given, found, n)
         if highlights:
-            weighed = (self._pipeline.checking if checked else self._pipeline).highlights(given, seed)
+            weighed = (self._checking if checked else self._pipeline).highlights(given, seed)
             found = [
                 [replace(one, highlights=by_label[one.label]) for one in own]
                 for own, by_label in zip(found, weighed, strict=True)
@@ -80,6 +88,10 @@ class Explainer(Model[ExplainerPipeline]):
         if not self._pipeline.recipe.latent.width:
             raise InputError("this explainer has no latent variable to encode into")
         return self._pipeline.encode(as_pairs(pairs))
+
+
+def checking_of(explainer: Explainer) -> Checking:
+    return explainer._checking  # noqa: SLF001 - for the package, and not for users
 
 
 def _as_given(found: Explanation, premise: Visible, hypothesis: Visible) -> Explanation:

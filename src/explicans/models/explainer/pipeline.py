@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explicans.models import unwrap
-from explicans.models.explainer.checking import Checking
 from explicans.models.explainer.drafting import Request, draft, write
 from explicans.models.explainer.highlights import highlight
 from explicans.models.explainer.network import EncodedPairs, ExplainerNetwork, PairIds, pad_sources
@@ -63,10 +62,6 @@ class ExplainerPipeline(Pipeline[ExplainerRecipe, ExplainerNetwork]):
     @cached_property
     def judge(self) -> Judge:
         return Judge.load(device=str(self.device))
-
-    @cached_property
-    def checking(self) -> Checking:
-        return Checking(self)
 
     def check_takes(self, labels: Sequence[str | None]) -> None:
         if any(labels) and not self.takes_label:

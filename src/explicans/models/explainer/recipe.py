@@ -32,11 +32,18 @@ class Rows(Config):
     grounded: bool = False  # learn from the sentences that state one ground, with that ground as a prompt
 
 
+class Checked(Config):
+    """A general classifier joins the explainer's own in each label, and in the check of each reason."""
+
+    generator: str = ""  # the explainer that is told a ground and words it; by default this one
+
+
 class ExplainerRecipe(Recipe):
     kind: Literal["explainer"]
     writer: Backbone | None = None  # the generator: any sequence-to-sequence or causal model, or else
     transformer: WordTransformer | None = None  # a Transformer from scratch
     classifier: Frozen | None = None  # an NLI cross-encoder that feeds the prior
+    checked: Checked | Literal[False] = False
     latent: Latent
     logic: Logic = Logic()
     kl: KLSchedule = KLSchedule()

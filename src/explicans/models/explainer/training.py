@@ -6,8 +6,8 @@ from explicans.models.explainer.recipe import ExplainerRecipe
 from explicans.models.explainer.transformer import build_vocabulary
 from explicans.models.holdout import read_pair_data
 from explicans.models.model import DataOptions, TrainingData
-from explicans.reasoning.prompts import grounded
-from explicans.reasoning.vacuity import is_vacuous
+from explicans.reasoning.explain.prompts import grounded
+from explicans.reasoning.explain.vacuity import is_vacuous
 from explicans.text.errors import InputError
 from explicans.text.records import Pair
 from explicans.training.batches import Examples

@@ -6,7 +6,7 @@ from explicans.models.grounder.network import GrounderNetwork
 from explicans.models.grounder.recipe import GrounderRecipe
 from explicans.models.grounder.spans import Spans, Words
 from explicans.models.model import Pipeline
-from explicans.reasoning.grounds import Proposal
+from explicans.reasoning.explain.grounds import Proposal
 from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL
 from explicans.text.labels import LABELS
 from explicans.text.records import Pair, Passage, passage

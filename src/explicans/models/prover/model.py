@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from explicans.corpora.problems import DEFAULT_CORPUS, read_facts
+from explicans.corpora.facts import DEFAULT_CORPUS, read_facts
 from explicans.models.model import Model
 from explicans.models.prover.pipeline import ProverPipeline
 from explicans.models.prover.recipe import ProverRecipe

@@ -13,9 +13,9 @@ from torch.nn.utils.rnn import pad_sequence
 
 from explicans.models.prover.recipe import Scorers
 from explicans.nn.objective import Loss
-from explicans.reasoning.trees.merges import LEAF_FEATURES, PART_FEATURES, Parts
-from explicans.reasoning.trees.pool import PAIR_FEATURES, SENTENCE_FEATURES, TERM_FEATURES, Pool
-from explicans.reasoning.trees.trellis import trellis
+from explicans.reasoning.prove.merges import LEAF_FEATURES, PART_FEATURES, Parts
+from explicans.reasoning.prove.pool import PAIR_FEATURES, SENTENCE_FEATURES, TERM_FEATURES, Pool
+from explicans.reasoning.prove.trellis import trellis
 
 _EARLIER_PASSES = 0.3  # their weight in the loss
 

@@ -11,12 +11,12 @@ from explicans.models.model import Pipeline
 from explicans.models.prover.network import Candidates, Merges, Pools, ProverNetwork
 from explicans.models.prover.recipe import ProverRecipe
 from explicans.models.prover.vectors import Report, Vectors
-from explicans.reasoning.trees.facts import FactIndex
-from explicans.reasoning.trees.merges import Parts
-from explicans.reasoning.trees.pool import Floats, Pool, embedded_texts
-from explicans.reasoning.trees.proving import Reasoner, prove, restated
-from explicans.reasoning.trees.reading import rarities
-from explicans.reasoning.trees.search import Scorers, Search
+from explicans.reasoning.prove.merges import Parts
+from explicans.reasoning.prove.pool import Floats, Pool, embedded_texts
+from explicans.reasoning.prove.proving import Reasoner, prove, restated
+from explicans.reasoning.prove.retrieval import FactIndex
+from explicans.reasoning.prove.search import Scorers, Search
+from explicans.reasoning.prove.terms import rarities
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_FACT_TOKENS, MAX_LEAVES, check_tokens, has_words
 from explicans.text.proofs import Problem, Proof

@@ -12,7 +12,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from explicans.corpora.entailmentbank import ProofStep, Tree, read_trees
-from explicans.corpora.problems import corpus_beside, tree_files
+from explicans.corpora.facts import corpus_beside, tree_files
 from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
 from explicans.models.prover.chains import WORDS_NEEDED, generate
@@ -20,11 +20,11 @@ from explicans.models.prover.network import Batch, Candidates, Merges, Pools, Pr
 from explicans.models.prover.recipe import ProverRecipe
 from explicans.models.prover.vectors import Vectors
 from explicans.nn.devices import choose_device
-from explicans.reasoning.trees.facts import CANDIDATES, FactIndex
-from explicans.reasoning.trees.merges import Parts, describe
-from explicans.reasoning.trees.pool import Pool, embedded_texts
-from explicans.reasoning.trees.reading import keys, rarities, read
-from explicans.reasoning.trees.trellis import trellis
+from explicans.reasoning.prove.merges import Parts, describe
+from explicans.reasoning.prove.pool import Pool, embedded_texts
+from explicans.reasoning.prove.retrieval import CANDIDATES, FactIndex
+from explicans.reasoning.prove.terms import keys, rarities, read
+from explicans.reasoning.prove.trellis import trellis
 from explicans.text.words import fingerprint
 from explicans.training.batches import Examples
 

@@ -13,7 +13,6 @@ from explicans.nn.decoding import Banning, Decoded, Search, Stepper, decode
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.tokens import Tokens, shifted, surprisal
 from explicans.text.records import Sentence
-from explicans.training.batches import Examples
 
 
 class Shortlist(NamedTuple):
@@ -79,10 +78,6 @@ class VAENetwork(nn.Module, ABC):
     def for_corpus(self, entries: Sequence[Entry]) -> "VAENetwork":
         """The network to train on them: another, where its shape depends on the data."""
         return self
-
-    def lessons(self, sentences: Sequence[Sentence]) -> Examples[Any] | None:
-        """Examples of its own making, for which it initializes itself. None asks for noisy sentences."""
-        return None
 
     @abstractmethod
     def initialize(self, sentences: Sequence[Sentence], counts: Tensor) -> None:

@@ -36,7 +36,7 @@ class Slots(Config):
 
 
 class Semantic(Config):
-    """The first four are how many lessons of each kind an epoch has for a sentence."""
+    """The first four are how many examples of each kind an epoch has for a sentence."""
 
     own: int = Field(10, ge=1)  # from its own code
     faint: int = Field(3, ge=0)  # from a code with one role's block part of the way to another sentence's

@@ -16,6 +16,8 @@ from explicans.models.model import DataOptions, TrainingData
 from explicans.models.vae.network import Batch, Shortlist, VAENetwork
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.recipe import Noise, VAERecipe
+from explicans.models.vae.semantic.network import SemanticNetwork
+from explicans.models.vae.semantic.training_examples import code_examples
 from explicans.models.vae.vocabulary import MARKS
 from explicans.text.errors import InputError
 from explicans.text.records import Sentence
@@ -40,7 +42,10 @@ def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
     for start in range(0, len(train), 1_024):
         ids, mask = network.batch(train[start : start + 1_024]).target
         counts += ids[mask].bincount(minlength=len(counts))
-    if (examples := network.lessons(train)) is None:
+    examples: Examples[Any]
+    if isinstance(network, SemanticNetwork):
+        examples = code_examples(network, train)
+    else:
         network.initialize(Random(recipe.training.seed).sample(train, min(len(train), 1_024)), counts)
         augment = Augmenter(train, network.vocabulary.dictionary(), recipe.noise)
         examples = _examples(network, train, augment)

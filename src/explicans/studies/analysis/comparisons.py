@@ -8,7 +8,7 @@ import numpy as np
 
 from explicans.metrics import paired
 from explicans.studies.analysis.questions import questions
-from explicans.studies.analysis.records import Comparison, Judged, Measured, Ranking, Standing
+from explicans.studies.analysis.records import Comparison, Judged, Measured, Rank, Ranking
 
 LEVEL = 0.05  # the chance that any lead in a whole report is false
 _DISTINCT = 0.5  # of its midpoints, for a decoder's fluency to count
@@ -108,7 +108,7 @@ def _ranking(question: str, rows: list[Comparison], names: Sequence[str]) -> Ran
 
     ahead = {name: [one for one in own if one != name and wins(name, one) > wins(one, name)] for name in own}
     standings = {
-        name: Standing(
+        name: Rank(
             place=1 + sum(name in behind for behind in ahead.values()),
             ahead_of=ahead[name],
             won=sum(row.better == name for row in shared),

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from explicans.corpora.catalog import locate
-from explicans.corpora.columns import Column
-from explicans.corpora.opening import name_of
 from explicans.corpora.pairs import is_worded, optional_label, pair_files, read_pairs
 from explicans.corpora.sentences import read_sentences
+from explicans.io.columns import Column
+from explicans.io.opening import name_of
 from explicans.metrics.latent.factors import CONTENT_ROLES, GROUPS, content_factors, structure_factors
 from explicans.metrics.latent.screening import MIN_ROWS
 from explicans.probes.protocols import Tagger

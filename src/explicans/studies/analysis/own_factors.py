@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from explicans.corpora.columns import Column
+from explicans.io.columns import Column
 from explicans.metrics.latent.audit import usable
 from explicans.metrics.latent.screening import min_count, numbered
 from explicans.text.errors import InputError, quoted

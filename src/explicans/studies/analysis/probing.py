@@ -29,7 +29,7 @@ _MEANING_PROBES = _DECODER_PROBES = 6  # for the progress bar
 
 
 @dataclass(frozen=True)
-class Bench:
+class Setup:
     """What is the same for every model. `paired` says that there are several, to compare."""
 
     dataset: Dataset
@@ -42,11 +42,11 @@ class Bench:
 
 
 class Probing:
-    def __init__(self, space: LatentSpace, bench: Bench) -> None:
-        self._space, self._bench = space, bench
+    def __init__(self, space: LatentSpace, setup: Setup) -> None:
+        self._space, self._bench = space, setup
         self._corpus, self._factors = (
-            EncodedCorpus(bench.dataset.sentences, space.codes),
-            bench.dataset.factors(),
+            EncodedCorpus(setup.dataset.sentences, space.codes),
+            setup.dataset.factors(),
         )
         self._found = Measured(space.name, space.codes.shape[1], space.blocks, list(space.caveats))
         self._task, self._done = f"{space.name}: probing", count()
@@ -104,20 +104,20 @@ class Probing:
                 self._found.families[name] = disentanglement.family(space.codes, family, space.blocks, seed)
 
     def _clusters(self) -> None:
-        found, bench = self._found, self._bench
-        for pair in bench.asked:
+        found, setup = self._found, self._bench
+        for pair in setup.asked:
             with self._probe(f"separability of {' and '.join(pair.names)}"):
-                scored, tree = contrasts.contrast(self._corpus, pair, bench.context, bench.paired)
+                scored, tree = contrasts.contrast(self._corpus, pair, setup.context, setup.paired)
                 found.contrasts.append(scored)
                 found.tree = found.tree or tree
         for kind, what in CONTRASTS.items():
-            if all(pair.kind != kind for pair in bench.asked):
+            if all(pair.kind != kind for pair in setup.asked):
                 found.skipped[f"separability of {what}"] = (
                     "the corpus has no such clusters that are large enough"
                 )
         for role in scatters.ROLES:
             with self._probe(f"t-SNE of {role}"):
-                found.clusters[role] = scatters.scatter(self._corpus, role, bench.plan.points, bench.context)
+                found.clusters[role] = scatters.scatter(self._corpus, role, setup.plan.points, setup.context)
 
     def _meaning(self, cases: int) -> None:
         found, corpus, examiner, plan = self._found, self._corpus, self._bench.examiner, self._bench.plan

@@ -171,7 +171,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Rank:
     """`place` is 1 more than the number of models that are ahead of this one."""
 
     place: int
@@ -184,7 +184,7 @@ class Standing:
 @dataclass(frozen=True)
 class Ranking:
     question: str
-    standings: dict[str, Standing]  # of the models that could be compared on it
+    standings: dict[str, Rank]  # of the models that could be compared on it
     text: str  # who leads whom; empty if no test was won
 
 

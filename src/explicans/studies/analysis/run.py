@@ -20,7 +20,7 @@ from explicans.studies.analysis.dataset import Dataset, Source, read_dataset
 from explicans.studies.analysis.meaning import Examiner, Judges, rated_pairs
 from explicans.studies.analysis.own_factors import Asked
 from explicans.studies.analysis.plan import Plan
-from explicans.studies.analysis.probing import Bench, Probing
+from explicans.studies.analysis.probing import Probing, Setup
 from explicans.studies.analysis.records import FORMAT, Analysis, Measured, Topic
 from explicans.studies.analysis.spaces import LatentSpace, control_of, from_model, from_vectors, load_encoder
 from explicans.studies.evaluation import Progress
@@ -77,12 +77,12 @@ def run_analysis(
 
     spaces = [vectors.get(name) or from_model(name, model, dataset, report) for name, model in loaded.items()]
     context, examiner = ProbeContext(tagger, topics, seed), Examiner(blank, rated, judges, seed)
-    bench = Bench(dataset, asked, context, examiner, plan, len(spaces) > 1, report)
+    setup = Setup(dataset, asked, context, examiner, plan, len(spaces) > 1, report)
     label_alone = disentanglement.label_alone(dataset.pairs, dataset.factors(), seed) if dataset.pairs else {}
     with warnings.catch_warnings():
         # Arithmetic leaves the sentences that a decoder knows; what it then writes is the measurement.
         warnings.filterwarnings("ignore", ".* sentences reached search.max_tokens", ExplicansWarning)
-        measured = [_measured(space, loaded[space.name], bench) for space in spaces]
+        measured = [_measured(space, loaded[space.name], setup) for space in spaces]
     compared = compare(measured, seed)
     for model in measured:
         model.findings = findings.findings(model, label_alone, compared)
@@ -102,14 +102,14 @@ def _described(topics: Topics) -> Iterator[Topic]:
         yield Topic(int((topics.labels == number).sum()), theme, example)
 
 
-def _measured(space: LatentSpace, model: Any, bench: Bench) -> Measured:
+def _measured(space: LatentSpace, model: Any, setup: Setup) -> Measured:
     """The control is built here and dropped again, so that only one is in memory."""
-    found = Probing(space, bench).whole()
+    found = Probing(space, setup).whole()
     try:
-        bench.plan.require("control")
+        setup.plan.require("control")
         with warnings.catch_warnings(action="ignore", category=ExplicansWarning):  # its faults are expected
-            control = control_of(f"{space.name}, untrained", model, bench.dataset, bench.report)
-            found.untrained = Probing(control, bench).as_control(found, space.codes)
+            control = control_of(f"{space.name}, untrained", model, setup.dataset, setup.report)
+            found.untrained = Probing(control, setup).as_control(found, space.codes)
         if np.array_equal(control.codes, space.codes):
             found.caveats.append("Untrained, it gives the same codes.")
     except InputError as error:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from explicans.backbones.embedder import MODULES, Embedder
 from explicans.backbones.hub import is_hub_id, snapshot
-from explicans.corpora.vectors import is_npy, read_vectors
+from explicans.io.vectors import is_npy, read_vectors
 from explicans.metrics.latent.screening import Codes, checked_table
 from explicans.models import unwrap
 from explicans.models.explainer import Explainer

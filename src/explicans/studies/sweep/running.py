@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import torch
 
 from explicans.corpora.pairs import pair_files
-from explicans.corpora.writing import replacing
+from explicans.io.writing import replacing
 from explicans.metrics.score import Score
 from explicans.models.kinds import load_any
 from explicans.models.model import DataOptions

@@ -11,13 +11,13 @@ import torch
 from accelerate.utils import send_to_device
 
 from explicans.backbones.generators.generator import Candidate
+from explicans.models.concluder.augmentation import Renamer
 from explicans.models.concluder.beams import BATCH_TOKENS, searched
 from explicans.models.concluder.forms import FORMS
 from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep, check_lengths
 from explicans.models.concluder.pointer.network import PointerNetwork, PointerStepper
 from explicans.models.concluder.pointer.parts import Batch, Collator
 from explicans.models.concluder.recipe import ConcluderRecipe
-from explicans.models.concluder.renaming import Renamer
 from explicans.models.tagger import RoleTagger
 from explicans.models.vae.vocabulary import END, FIRST_ROLE, MARKS, ROLE_MARKS
 from explicans.nn.decoding import Decoded, Search, decode

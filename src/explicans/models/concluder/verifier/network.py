@@ -15,7 +15,7 @@ from explicans.backbones.subwords import Subwords
 from explicans.models.concluder.verifier.recipe import VerifierRecipe
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import Tokens, pad
-from explicans.reasoning.links import MARKS, MEASURES, Mark, marks, measures, words_of
+from explicans.reasoning.conclude.links import MARKS, MEASURES, Mark, marks, measures, words_of
 from explicans.text.errors import InputError, quoted
 from explicans.text.labels import LABELS
 from explicans.text.limits import check_tokens

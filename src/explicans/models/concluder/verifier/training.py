@@ -14,14 +14,14 @@ from explicans.models.concluder.training import read_step_data
 from explicans.models.concluder.verifier.network import Batch, Case, VerifierNetwork
 from explicans.models.concluder.verifier.recipe import VerifierRecipe
 from explicans.models.model import DataOptions, TrainingData
-from explicans.reasoning.links import terms
-from explicans.reasoning.spoiling import Spoiler
+from explicans.reasoning.conclude.hard_negatives import Corrupter
+from explicans.reasoning.conclude.links import terms
 from explicans.text.records import Step
 from explicans.training.batches import Examples
 
 _SHARING = 0.92  # of mismatched premises share a word; the rest are easy
 _WORDY = 0.12  # of pairs have a premise that goes on to say something else, as sentences in the wild do
-_SPOILED_FORMS = 0.2  # of logical forms are paired with a spoiled step, and not with their fallacy
+_CORRUPTED_FORMS = 0.2  # of logical forms are paired with a corrupted step, and not with their fallacy
 
 
 def training_data(recipe: VerifierRecipe, options: DataOptions) -> TrainingData:
@@ -32,18 +32,20 @@ def training_data(recipe: VerifierRecipe, options: DataOptions) -> TrainingData:
 
     def examples(steps: list[Step], split: Split, size: int) -> Examples[tuple[Case, Case]]:
         random = Random(f"{recipe.training.seed} {split}")
-        spoil, source = Spoiler(steps, random), _endless(steps, random)
+        corrupt, source = Corrupter(steps, random), _endless(steps, random)
         pairs = []
         if writer:
             chosen = islice(source, round(size * cases.mismatched))
-            found = [(s, other) for s in chosen if (other := spoil.mismatched(s, random.random() < _SHARING))]
+            found = [
+                (s, other) for s in chosen if (other := corrupt.mismatched(s, random.random() < _SHARING))
+            ]
             drafts = writer.method.drafts([other for _, other in found], {}) if found else []
             pairs += [(s, replace(o, conclusion=d.text)) for (s, o), d in zip(found, drafts, strict=True)]
-        pairs += [_wordy(s, spoil(s), spoil) for s in islice(source, max(1, round(size * cases.spoiled)))]
+        pairs += [_wordy(s, corrupt(s), corrupt) for s in islice(source, max(1, round(size * cases.spoiled)))]
         if lexicon:
             words = lexicon if split == "train" else Lexicon.written(split)
             for _, valid, fallacy, *_ in islice(twins(words, split, random), round(size * cases.logical)):
-                pairs.append((valid, spoil(valid) if random.random() < _SPOILED_FORMS else fallacy))
+                pairs.append((valid, corrupt(valid) if random.random() < _CORRUPTED_FORMS else fallacy))
         if split == "train":
             pairs += [pair for _ in range(cases.written) for pair in _written(source, random)]
         return Examples(
@@ -70,9 +72,9 @@ def _written(spare: Iterator[Step], random: Random) -> Iterator[tuple[Step, Step
         yield from islice(pairs, max(len(holding), len(failing)))
 
 
-def _wordy(holding: Step, failing: Step, spoil: Spoiler) -> tuple[Step, Step]:
-    random = spoil.random
-    premise, aside = random.choice(holding.premises), random.choice(spoil.facts)
+def _wordy(holding: Step, failing: Step, corrupt: Corrupter) -> tuple[Step, Step]:
+    random = corrupt.random
+    premise, aside = random.choice(holding.premises), random.choice(corrupt.facts)
     if random.random() >= _WORDY or len(terms(aside)) > 5:
         return holding, failing
     longer = random.choice([f"{premise}, and {aside}", f"{aside}, and {premise}", f"{premise} ({aside})"])

@@ -139,7 +139,7 @@ class SemanticStepper:
         lexicon = self.encoder.lexicon
         matches = (self.meanings[:, :ORDER] @ F.normalize(lexicon.stored.float(), dim=-1).T).amax(1)
         common = (lexicon.frequencies > -1) & lexicon.plain
-        allowed = (matches > _RARE)[:, lexicon.family] | common | (lexicon.weights != 1)
+        allowed = (matches > _RARE)[:, lexicon.lexeme] | common | (lexicon.weights != 1)
         self.ids = allowed.any(0).nonzero()[:, 0]
         self.rows, self.barred = decoder.table.rows(self.ids), ~allowed[:, self.ids]
 

@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from explicans.backbones.embedder import Embedder, embedding_width
-from explicans.models.vae.semantic.families import CLOSED, Word
+from explicans.models.vae.semantic.word_forms import CLOSED, WordForm
 from explicans.models.vae.vocabulary import MARKS, Vocabulary
 from explicans.realize.inflection import article, is_plural
 from explicans.syntax.lexicon import classes_of
@@ -22,13 +22,13 @@ _WHITENING = 0.75  # at 1, every direction of meaning would vary alike
 
 
 class WholeWords(Vocabulary):
-    """Each word is one id. `families` are lines of words that share a meaning."""
+    """Each word is one id. `lexemes` are lines of words that share a meaning."""
 
-    def __init__(self, name: str, families: Sequence[str], stand_in: Callable[[str], int]) -> None:
+    def __init__(self, name: str, lexemes: Sequence[str], stand_in: Callable[[str], int]) -> None:
         super().__init__(name)
-        self.spellings = [*[""] * MARKS, *(word for line in families for word in line.split())]
+        self.spellings = [*[""] * MARKS, *(word for line in lexemes for word in line.split())]
         self.known = {word: id for id, word in enumerate(self.spellings) if word}
-        self.known |= {"an": self.known["a"]} if families else {}
+        self.known |= {"an": self.known["a"]} if lexemes else {}
         self.size, self._stand_in = len(self.spellings), stand_in
         self.reserved = torch.zeros(0, dtype=torch.long)
 
@@ -45,24 +45,24 @@ class WholeWords(Vocabulary):
 
 class WordLexicon(nn.Module):
     from_backbone = True  # so an untrained control keeps what it holds
-    stored: Tensor  # [families, width], in a byte each
+    stored: Tensor  # [lexemes, width], in a byte each
     projection: Tensor  # from the embedder's vector, with a 1 after it
     classes: Tensor  # this and the rest have one entry an id
     plurals: Tensor
     weights: Tensor
     frequencies: Tensor  # logs, near 0 for a common word and -1 for one that the corpus lacks
-    family: Tensor
+    lexeme: Tensor
     plain: Tensor  # false for a word beyond ASCII, which a corpus may have mis-encoded
 
-    def __init__(self, families: Sequence[str], embedder: str, width: int) -> None:
+    def __init__(self, lexemes: Sequence[str], embedder: str, width: int) -> None:
         super().__init__()
-        self.vocabulary = WholeWords(embedder, families, self._nearest)
+        self.vocabulary = WholeWords(embedder, lexemes, self._nearest)
         self.size, self.width, self.name = self.vocabulary.size, width, embedder
-        family = torch.tensor([0] * MARKS + [at for at, line in enumerate(families, 1) for _ in line.split()])
-        self.register_buffer("family", family, persistent=False)
+        lexeme = torch.tensor([0] * MARKS + [at for at, line in enumerate(lexemes, 1) for _ in line.split()])
+        self.register_buffer("lexeme", lexeme, persistent=False)
         plain = torch.tensor([word.isascii() for word in self.vocabulary.spellings])
         self.register_buffer("plain", plain, persistent=False)
-        self.register_buffer("stored", torch.zeros(len(families) + 1, width, dtype=torch.int8))
+        self.register_buffer("stored", torch.zeros(len(lexemes) + 1, width, dtype=torch.int8))
         self.register_buffer("projection", torch.zeros(embedding_width(embedder) + 1, width))
         self.register_buffer("classes", torch.zeros(self.size, dtype=torch.int16))
         self.register_buffer("plurals", torch.arange(self.size, dtype=torch.int32))
@@ -73,8 +73,8 @@ class WordLexicon(nn.Module):
     def embedder(self) -> Embedder:
         return Embedder(self.name, "cpu")
 
-    def fill(self, families: Mapping[str, Sequence[Word]], counts: Mapping[str, int]) -> None:
-        vectors = torch.from_numpy(self.embedder.encode(list(families)))
+    def fill(self, lexemes: Mapping[str, Sequence[WordForm]], counts: Mapping[str, int]) -> None:
+        vectors = torch.from_numpy(self.embedder.encode(list(lexemes)))
         if min(vectors.shape) < self.width:
             raise InputError(f"latent.width can be {min(vectors.shape)} at most with this embedder and data")
         _, spread, directions = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
@@ -84,7 +84,7 @@ class WordLexicon(nn.Module):
         self.stored[1:] = (127 * meanings / meanings.abs().amax(1, keepdim=True)).round()
 
         known = self.vocabulary.known
-        words = [word for family in families.values() for word in family]
+        words = [word for lexeme in lexemes.values() for word in lexeme]
         numbers = {
             name: at for at, name in enumerate(dict.fromkeys([*CLOSED, *(w.word_class for w in words)]))
         }
@@ -96,7 +96,7 @@ class WordLexicon(nn.Module):
 
     def meanings(self, ids: Tensor) -> Tensor:
         """Unit vectors, and zeros for marks."""
-        return F.normalize(self.stored[self.family[ids]].float(), dim=-1)
+        return F.normalize(self.stored[self.lexeme[ids]].float(), dim=-1)
 
     def _nearest(self, word: str) -> int:
         """The content word most like it in meaning, and if there is one near, in its class and ending.
@@ -104,7 +104,7 @@ class WordLexicon(nn.Module):
         Its verb then agrees with it, and a fragment that is spelled alike, "ge" for "germ", is passed over.
         """
         vector = F.normalize(self._projected(torch.from_numpy(self.embedder.encode([word])))[0], dim=0)
-        likeness = (F.normalize(self.stored.float().cpu(), dim=-1) @ vector)[self.family.cpu()]
+        likeness = (F.normalize(self.stored.float().cpu(), dim=-1) @ vector)[self.lexeme.cpu()]
         unfit = ((self.weights != 1) | ~self.plain).cpu()  # small words stand in for none either
         merits = (likeness + 0.001 * self.frequencies.cpu()).masked_fill(unfit, -2)
         best: list[int] = merits.topk(min(_NEAREST, self.size)).indices.tolist()

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from random import Random
 
 import torch
 from torch import Tensor
@@ -12,10 +11,9 @@ from explicans.models.vae.network import Batch, VAENetwork, sampled_surprisal
 from explicans.models.vae.recipe import VAERecipe
 from explicans.models.vae.semantic.decoder import Decoder, SemanticStepper
 from explicans.models.vae.semantic.encoder import Encoder, Parts
-from explicans.models.vae.semantic.families import families
-from explicans.models.vae.semantic.lessons import Lesson, Lessons
 from explicans.models.vae.semantic.lexicon import WordLexicon
-from explicans.models.vae.semantic.search import with_second_look
+from explicans.models.vae.semantic.reranking import with_second_look
+from explicans.models.vae.semantic.word_forms import lexemes
 from explicans.nn.decoding import Decoded, Search, Stepper
 from explicans.nn.gaussian import Gaussian, Mixture
 from explicans.nn.objective import Loss
@@ -23,7 +21,6 @@ from explicans.nn.tokens import pad
 from explicans.text.records import Sentence
 from explicans.text.roles import runs_of
 from explicans.text.words import plain_words, split_words
-from explicans.training.batches import Examples
 
 _FLOOR = 0.05  # of the corpus's deviation, the least that a component has
 _POSTERIOR = 0.03  # likewise, the posterior's
@@ -103,16 +100,10 @@ class SemanticNetwork(VAENetwork):
         whole = [
             word for word in sorted(self.vocabulary.dictionary(), key=ranks.__getitem__) if len(word) > 1
         ]
-        found = families(counts, whole)
+        found = lexemes(counts, whole)
         network = SemanticNetwork(self.recipe, [" ".join(one.text for one in own) for own in found.values()])
         network.lexicon.fill(found, counts)
         return network
-
-    def lessons(self, sentences: Sequence[Sentence]) -> Examples[Lesson]:
-        course = Lessons(self, sentences, self.recipe)
-        lengths = [len(self.encoder.sequence(sentence)) for sentence in sentences]
-        listed = course.listed(Random(self.recipe.training.seed))
-        return Examples(listed, lambda one: lengths[one.target], course.batch)
 
     def means(self, sentences: Sequence[Sentence]) -> Tensor:
         starts = range(0, len(sentences), 256)

@@ -1,0 +1,69 @@
+"""A backbone's weights under transformers' names, without its code, which takes seconds to import."""
+
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, Self
+
+import torch
+from safetensors.torch import load_file
+from torch import nn
+
+_CHECKPOINT = "model.safetensors"
+
+
+class Layers(nn.Module):
+    """It has no forward pass: `bert`, `deberta` and `generators.t5` walk it. Numbered parts can be listed."""
+
+    config: SimpleNamespace
+
+    def __len__(self) -> int:
+        return len(self._modules)
+
+    def __getitem__(self, number: int) -> Any:
+        return list(self._modules.values())[number]
+
+    def train(self, mode: bool = True) -> Self:
+        return super().train(False)
+
+
+def weight_names(model: Any, folder: Path, random: set[str]) -> dict[str, Any] | None:
+    """Where in the checkpoint each weight of a loaded model is. None unless each is there unchanged."""
+    if not (folder / _CHECKPOINT).exists():
+        return None
+    stored, prefix = load_file(folder / _CHECKPOINT), f"{model.base_model_prefix}."
+    weights = [one for one in model.named_parameters(remove_duplicate=False) if one[0] not in random]
+    keys = {
+        id(value): key  # tied weights are stored under one of their names
+        for name, value in weights
+        for key in (prefix + name, name)
+        if key in stored and torch.equal(stored[key].float(), value)
+    }
+    if any(id(value) not in keys for _, value in weights):
+        return None
+    return {
+        "keys": {name: keys[id(value)] for name, value in weights},
+        "linear": [path for path, layer in model.named_modules() if isinstance(layer, nn.Linear)],
+    }
+
+
+def filled(plan: dict[str, Any], folder: Path, config: SimpleNamespace) -> Layers:
+    """Matrices are mapped from the file, in its precision, and so cost no memory until they are read."""
+    stored, linear, model = load_file(folder / _CHECKPOINT), set(plan["linear"]), Layers()
+    weights = {
+        key: stored[key] if stored[key].ndim > 1 else stored[key].float() for key in plan["keys"].values()
+    }
+    parameters = {key: nn.Parameter(value, requires_grad=False) for key, value in weights.items()}
+    parts: dict[str, nn.Module] = {"": model}
+
+    def part(path: str) -> nn.Module:
+        if path not in parts:
+            parent, _, name = path.rpartition(".")
+            parts[path] = nn.Linear(1, 1, bias=False) if path in linear else Layers()
+            part(parent).add_module(name, parts[path])
+        return parts[path]
+
+    for name, key in plan["keys"].items():
+        path, _, own = name.rpartition(".")
+        part(path).register_parameter(own, parameters[key])
+    model.config = config
+    return model.eval()

@@ -1,0 +1,1 @@
+"""Tables, vectors and documents, in and out."""

@@ -1,0 +1,213 @@
+"""The one table reader: CSV, TSV, JSON Lines, Parquet and Excel, a row at a time."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, starmap, zip_longest
+from pathlib import Path
+from typing import Any, Generic, TypeVar, TypeVarTuple, overload
+
+from explicans.io.columns import Column as Column
+from explicans.io.columns import Grid, distinct_names, missing_column, trimmed
+from explicans.io.delimited import delimited_grid
+from explicans.io.opening import name_of, open_bytes, open_text, parsing
+from explicans.io.workbooks import excel_grid
+from explicans.text.errors import InputError, quoted
+
+TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".parquet", ".xlsx")
+WORKBOOKS = (".xlsx", ".xlsm")
+OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz", ".bz2", ".xz")
+
+T = TypeVar("T")
+Source = TypeVarTuple("Source")
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row under the file's own column names. `place` is for messages: "pairs.csv, row 3"."""
+
+    cells: dict[str, Any]
+    place: str
+
+    def others(self, columns: Sequence[Column]) -> dict[str, Any]:
+        return {key: cell for key, cell in self.cells.items() if not any(c.positions([key]) for c in columns)}
+
+
+@dataclass(frozen=True)
+class BadRow:
+    """What could be read of a row that cannot be used. `error` names the file and the row."""
+
+    cells: dict[str, Any]
+    error: InputError
+
+
+_Rows = Iterator[tuple[Row, dict[str, Any]] | BadRow]
+
+
+class RowReader(Generic[T, *Source]):
+    """Decorates a reader that yields its bad rows, so that the first is raised unless `keep_going` is set.
+
+    A fault of the whole file, such as a missing column, is always raised.
+    """
+
+    def __init__(self, rows: Callable[[*Source, str | None], Iterator[T | BadRow]]) -> None:
+        self._rows = rows
+
+    @overload
+    def __call__(self, *source: *Source, encoding: str | None = None) -> Iterator[T]: ...
+    @overload
+    def __call__(
+        self, *source: *Source, encoding: str | None = None, keep_going: bool
+    ) -> Iterator[T | BadRow]: ...
+    def __call__(self, *source: *Source, encoding: str | None = None, keep_going: bool = False) -> Any:
+        for item in self._rows(*source, encoding):
+            if isinstance(item, BadRow) and not keep_going:
+                raise item.error
+            yield item
+
+
+def converted(
+    rows: Iterable[tuple[Row, Any] | BadRow], convert: Callable[[Row, Any], T]
+) -> Iterator[T | BadRow]:
+    """`convert(row, values)` of each row. One that it refuses becomes a `BadRow`."""
+    for item in rows:
+        if isinstance(item, BadRow):
+            yield item
+            continue
+        try:
+            yield convert(*item)
+        except InputError as error:
+            yield BadRow(item[0].cells, error)
+
+
+def nonempty(items: Iterator[T], message: str) -> Iterator[T]:
+    """The items, with the first read already, so that a fault of the whole file is raised here."""
+    for first in items:
+        return chain([first], items)
+    raise InputError(message)
+
+
+@RowReader
+def read_table(path: str | Path, columns: Sequence[Column], encoding: str | None) -> _Rows:
+    """Each row, with its values under the names of `columns`. An optional column that is absent is None."""
+    name, ending = name_of(path), Path(path).suffix.lower()
+    if ending in OTHER_FORMATS:
+        raise InputError(f"{name}: {ending} files are not read; use CSV, TSV, JSON Lines, Parquet or .xlsx")
+    if ending == ".parquet":
+        rows = _grid_rows(_parquet_grid(path), columns, name)
+    elif ending in WORKBOOKS:
+        rows = _grid_rows(excel_grid(path, columns), columns, name)
+    else:
+        rows = _text_rows(path, columns, encoding)
+    return nonempty(rows, f"{name} has a header but no rows")
+
+
+def _text_rows(path: str | Path, columns: Sequence[Column], encoding: str | None) -> _Rows:
+    name, ending = name_of(path), Path(path).suffix.lower()
+    with open_text(path, encoding) as stream:
+        head = []
+        for line in stream:
+            head.append(line)
+            if line.strip():
+                break
+        else:
+            raise InputError(f"{name} is empty")
+        lines = chain(head, stream)
+        if ending in (".jsonl", ".ndjson", ".json") or (ending != ".csv" and line.lstrip().startswith("{")):
+            yield from converted(_json_rows(lines, name), lambda row, _: _json_values(row, columns))
+        else:
+            yield from _grid_rows(delimited_grid(lines, columns, name), columns, name)
+
+
+def _json_rows(lines: Iterable[str], name: str) -> Iterator[tuple[Row, None] | BadRow]:
+    for number, line in enumerate(lines, 1):
+        place, fault = f"{name}, line {number}", "is not an object"
+        try:
+            cells = json.loads(line.strip() or "{}", object_pairs_hook=_json_object)
+        except (ValueError, RecursionError) as error:
+            cells, fault = None, f"is not valid JSON ({getattr(error, 'msg', error)})"
+        if not isinstance(cells, dict):
+            yield BadRow({}, InputError(f"{place} {fault}; JSON Lines has one {{...}} object on each line"))
+        elif cells:
+            yield Row(cells, place), None
+
+
+def _json_object(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    cells: dict[str, Any] = {}
+    for key, value in items:
+        if cells.setdefault(key, value) is not value and cells[key] != value:
+            raise ValueError(f"the key {quoted(key)} has two values")
+    return cells
+
+
+def _json_values(row: Row, columns: Sequence[Column]) -> tuple[Row, dict[str, Any]]:
+    return _with_values(row, _claims(list(row.cells), list(row.cells), columns, row.place))
+
+
+def _grid_rows(grid: Grid, columns: Sequence[Column], name: str) -> _Rows:
+    header = trimmed(next(grid)[1])
+    names = distinct_names(header)
+    claims = _claims(header, names, columns, name)
+
+    def rows() -> Iterator[tuple[Row, Any] | BadRow]:
+        for number, cells, fault in grid:
+            place, filled = f"{name}, row {number}", trimmed(cells)
+            # With no column asked for, the first row may be no header, and a row like it is data.
+            if not filled or (columns and all(starmap(_alike, zip_longest(filled, header, fillvalue="")))):
+                continue
+            own = names if len(filled) <= len(names) else distinct_names(header, len(filled))
+            row = Row(dict(zip_longest(own, cells[: len(own)], fillvalue="")), place)
+            yield BadRow(row.cells, InputError(place + fault)) if fault else (row, claims)
+
+    yield from converted(rows(), _with_values)
+
+
+def _alike(cell: object, name: object) -> bool:
+    return str(cell).strip().lower() == str(name).strip().lower()
+
+
+def _claims(
+    header: Sequence[Any], names: Sequence[str], columns: Sequence[Column], place: str
+) -> dict[str, list[str]]:
+    """For each column asked for, the file's columns that spell it."""
+    claims = {column.name: [names[index] for index in column.positions(header)] for column in columns}
+    if any(column.required and not claims[column.name] for column in columns):
+        raise missing_column(header, columns, place)
+    return claims
+
+
+def _with_values(row: Row, claims: dict[str, list[str]]) -> tuple[Row, dict[str, Any]]:
+    values = {}
+    for name, own in claims.items():
+        values[name] = row.cells[own[0]] if own else None
+        # Twins that agree are no fault: our own output has both `Sentence1` and `premise`.
+        for twin in own[1:]:
+            if str(row.cells[twin]).split() != str(values[name]).split():
+                raise InputError(
+                    f"{row.place}: the columns {quoted(own[0])} and {quoted(twin)} both give the {name}, "
+                    "and they differ; rename or remove one"
+                )
+    return row, values
+
+
+def _parquet_grid(path: str | Path) -> Grid:
+    import pyarrow.parquet as pq
+
+    with open_bytes(path) as stream, parsing(path, "a Parquet file"):
+        file = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+        header = file.schema_arrow.names
+        yield 0, header, ""
+        stored = json.loads((file.schema_arrow.metadata or {}).get(b"huggingface", "{}"))
+        features = [(stored.get("info", {}).get("features") or {}).get(name) for name in header]
+        batches = (map(_named, batch.columns, features) for batch in file.iter_batches(1024))
+        for number, cells in enumerate((cells for batch in batches for cells in zip(*batch, strict=True)), 1):
+            yield number, cells, ""
+
+
+def _named(column: Any, feature: Any) -> list[Any]:
+    """`datasets` stores a ClassLabel as numbers, in an order that only its metadata gives. -1 is no class."""
+    cells: list[Any] = column.to_pylist()
+    if not (isinstance(feature, dict) and feature.get("_type") == "ClassLabel"):
+        return cells
+    names = {-1: None, **dict(enumerate(feature["names"]))}
+    return [names.get(cell, f"class {cell}") if isinstance(cell, int) else cell for cell in cells]

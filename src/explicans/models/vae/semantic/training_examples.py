@@ -1,0 +1,152 @@
+"""What the decoder learns from: sentences' own codes, and the kinds of code that lie between and around them.
+
+Trained on own codes alone, it would splice the two ends of a path, and babble at a draw from the prior.
+"""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from enum import Enum, auto
+from random import Random
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from explicans.models.vae.network import Batch
+from explicans.models.vae.recipe import VAERecipe
+from explicans.models.vae.semantic.augmentation import Variation
+from explicans.models.vae.semantic.encoder import Parts
+from explicans.models.vae.semantic.network import SemanticNetwork
+from explicans.models.vae.spans import ORDER
+from explicans.text.records import Sentence
+from explicans.training.batches import Examples
+
+_PLAIN_WORDS = 14
+_UNPLAIN = frozenset(';/()=:"')
+# So near to one end of a path, the sentence is still that end's. A long one would be garbled sooner.
+_NEAR_END, _NEAR_LONG_END = 0.25, 0.14
+_LIKENESS = 0.02, 0.7  # a third sentence gains nothing by being more like an end than this
+_STALE = (
+    0.3  # of own codes keep another sentence's topic in part, as one does after a role's block is replaced
+)
+
+
+class Kind(Enum):
+    OWN = auto()  # the sentence is varied, and its code may be noisy
+    FAINT = auto()  # one role's block has moved some way towards another sentence's
+    AROUND = auto()  # a draw from the prior, with a trace of the sentence in it
+    BETWEEN = auto()  # a point between two sentences, for which one with something of both stands
+
+
+class CodeExample(NamedTuple):
+    kind: Kind
+    target: int  # rows of the corpus
+    first: int = 0
+    second: int = 0
+    share: float = 0.0  # of the way from the first to the second
+
+
+def is_plain(sentence: Sentence) -> bool:
+    """Short, with a verb after its first role, and no list of alternatives."""
+    short = 3 <= len(sentence.words) <= _PLAIN_WORDS and _UNPLAIN.isdisjoint(sentence.words)
+    return short and "V" in sentence.roles and sentence.roles[0] not in ("V", "O")
+
+
+def code_examples(network: SemanticNetwork, sentences: Sequence[Sentence]) -> Examples[CodeExample]:
+    sampler = CodeSampler(network, sentences, network.recipe)
+    lengths = [len(network.encoder.sequence(sentence)) for sentence in sentences]
+    listed = sampler.listed(Random(network.recipe.training.seed))
+    return Examples(listed, lambda example: lengths[example.target], sampler.batch)
+
+
+class CodeSampler:
+    def __init__(self, network: SemanticNetwork, sentences: Sequence[Sentence], recipe: VAERecipe) -> None:
+        self.sentences, self.counts = sentences, recipe.semantic
+        self.plain = [row for row, one in enumerate(sentences) if is_plain(one)] or list(
+            range(len(sentences))
+        )
+        plain = [sentences[row] for row in self.plain]
+        network.initialize(plain, torch.empty(0))
+        # Batches are made on the CPU wherever the network goes, from parts of it that training leaves alone.
+        shared = network.vocabulary, network.lexicon.embedder
+        self.network = deepcopy(network, {id(part): part for part in shared})
+        groups = enumerate(network.patterns(plain), 1)
+        self.components = {self.plain[at]: number for number, members in groups for at in members}
+        self.codes, self.vary = network.means(sentences), Variation(network.lexicon, sentences, recipe.noise)
+
+    def listed(self, random: Random) -> list[CodeExample]:
+        rows, counts = range(len(self.sentences)), self.counts
+        found = [CodeExample(Kind.OWN, row) for row in rows] * counts.own
+        found += [CodeExample(Kind.FAINT, row) for row in self.plain] * counts.faint
+        found += [CodeExample(Kind.AROUND, row) for row in self.components] * counts.around
+        topics = self.network.encoder.parts(self.codes).meanings[:, ORDER]
+        topics = F.normalize(topics - topics.mean(0), dim=-1)
+        firsts = list(rows) * counts.between if len(self.plain) > 2 else []
+        for start in range(0, len(firsts), 256):
+            found += self._bridges(firsts[start : start + 256], topics, random)
+        return found
+
+    def batch(self, examples: Sequence[CodeExample], random: Random) -> Batch:
+        """In the order of Kind."""
+        own, faint, around, between = ([one for one in examples if one.kind is kind] for kind in Kind)
+        varied = [self.vary(self.sentences[one.target], random) for one in own]
+        codes = [self._own(varied), self._faint(faint), self._around(around), self._between(between)]
+        targets = [*varied, *(self.sentences[one.target] for one in (*faint, *around, *between))]
+        return self.network.batch(targets)._replace(codes=torch.cat(codes))
+
+    def _bridges(self, firsts: list[int], topics: Tensor, random: Random) -> list[CodeExample]:
+        seconds = random.choices(range(len(topics)), k=len(firsts))
+        shares = [0.5 - 0.45 * random.random() ** 1.3 for _ in firsts]
+        ends, plain = torch.tensor([firsts, seconds]), torch.tensor(self.plain)
+        near, far = (topics[ends] @ topics[plain].T).clamp_(*_LIKENESS).log_()
+        merits = near.lerp_(far, torch.tensor(shares)[:, None])
+        # The best three hold at least one that is neither end.
+        best = plain[merits.topk(3).indices].tolist()
+        found = []
+        for a, b, share, own in zip(firsts, seconds, shares, best, strict=True):
+            stays = share < (_NEAR_END if is_plain(self.sentences[a]) else _NEAR_LONG_END)
+            third = next(row for row in own if row not in (a, b))
+            found.append(CodeExample(Kind.BETWEEN, a if stays else third, a, b, share))
+        return found
+
+    def _own(self, sentences: list[Sentence]) -> Tensor:
+        z = self.network.means(sentences) if sentences else self.codes[:0]
+        stale = (torch.rand(len(z), 1) < _STALE) * torch.rand(len(z), 1)
+        topic = self.network.blocks["topic"]
+        z[:, topic] = torch.lerp(z[:, topic], self._any(len(z))[:, topic], stale)
+        return self._noisy(z, (1.3 * torch.rand(len(z), 1) - 0.5).clamp(min=0.01))
+
+    def _faint(self, examples: Sequence[CodeExample]) -> Tensor:
+        encoder, count = self.network.encoder, len(examples)
+        own, other = (
+            encoder.parts(self.codes[[one.target for one in examples]]),
+            encoder.parts(self._any(count)),
+        )
+        present = own.forms[:, :ORDER].norm(dim=-1) > 0
+        block = F.one_hot((present + torch.rand(count, ORDER)).argmax(1), ORDER + 1)
+        shares = (block * (0.2 + 0.45 * torch.rand(count, 1)))[..., None]
+        meanings = torch.lerp(own.meanings, other.meanings, shares)
+        z = encoder.with_own_topic(
+            encoder.joined(Parts(meanings, torch.lerp(own.forms, other.forms, shares)))
+        )
+        return self._noisy(z, (torch.rand(count, 1) - 0.4).relu())
+
+    def _around(self, examples: Sequence[CodeExample]) -> Tensor:
+        prior = self.network.prior().components[[self.components[one.target] for one in examples]]
+        signal = 0.04 + 0.3 * torch.rand(len(examples), 1)
+        z = prior.sample((1 - signal**2).sqrt() * torch.randn_like(prior.mean))
+        return z + signal * (self.codes[[one.target for one in examples]] - prior.mean)
+
+    def _between(self, examples: Sequence[CodeExample]) -> Tensor:
+        firsts, seconds = (
+            self.codes[[one.first for one in examples]],
+            self.codes[[one.second for one in examples]],
+        )
+        return torch.lerp(firsts, seconds, torch.tensor([one.share for one in examples])[:, None])
+
+    def _any(self, count: int) -> Tensor:
+        return self.codes[torch.randint(len(self.codes), (count,))]
+
+    def _noisy(self, z: Tensor, deviations: Tensor) -> Tensor:
+        return z + deviations * self.network.deviation * torch.randn_like(z)

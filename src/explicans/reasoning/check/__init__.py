@@ -1,0 +1,1 @@
+"""From a text to its claims, their evidence and their verdicts."""

@@ -1,0 +1,213 @@
+"""A text as the claims that it makes, each worded so that it can be read alone."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from explicans.quantities.numerals import MONTH
+from explicans.reasoning.check.answers import answered
+from explicans.reasoning.check.pronouns import Mention, mentions, pronoun_of, referents
+from explicans.reasoning.queries import Querying
+from explicans.syntax.clauses import split_clauses
+from explicans.syntax.parse import Parse, Parser
+from explicans.syntax.terms import terms
+from explicans.text.function_words import DENIALS
+from explicans.text.layout import is_item, is_struck, with_lead_in
+from explicans.text.limits import has_words
+from explicans.text.records import Passage
+from explicans.text.sentences import trimmed
+from explicans.text.words import plain_quotes
+
+_REMEMBERED = 3  # clauses in which a pronoun's referent is looked for
+_HEADING = 5  # words, at most, in a bare line that is taken for one
+_SIGNPOST = re.compile(
+    r"^(?:here|below)\b|\b(?:summar|overview|(?:key|main) (?:point|finding|takeaway))", re.I
+)
+_COURTESY = re.compile(
+    r"(?:sure|certainly|of course|absolutely|(?:that's an? |what an? )?\w+ question"
+    r"|(?:i )?hope (?:this|that|it) helps|(?:i'm |i am )?(?:happy|glad) to help|thank(?:s| you)(?: for .*)?"
+    r"|(?:please )?let me know\b.*|feel free to ask\b.*)\W*",
+    re.I,
+)
+_ASKING_TITLE = re.compile(r"(?:what|why|how|who|where|when)\b[^,]*[^.!]$", re.I)
+_SILENCE = re.compile(
+    r"^\W*(?:(?:I'm )?sorry, (?:but )?)?(?:I (?:do not|don't|cannot|can't) (?:know|tell|say|find)\b"
+    r"|(?:there is )?(?:no|not enough) information\b|the (?:\w+ )?(?:article|text|source|document|passage"
+    r"|context) (?:does not|doesn't|never) (?:say|mention|state|specif))",
+    re.I,
+)
+_YEAR = r"(?:19|20)\d\d[a-z]?"
+_AUTHORS = (
+    rf"(?!{MONTH})[A-Z][\w'-]+(?: (?:et al\.?|(?:and|&) [A-Z][\w'-]+),?|,) {_YEAR}(?:, pp?\. ?[\d\u2013-]+)?"
+)
+_BY_NAME = rf"(?<= )\({_AUTHORS}(?:; {_AUTHORS})*\)"
+_CITATION = re.compile(
+    r" ?\[\^?\d{1,3}(?:[,\u2013-] ?\d{1,3})*\]| ?\u3010[^\u3011]{1,40}\u3011"
+    r"|(?<=[.,;!?])[\u00b9\u00b2\u00b3\u2070\u2074-\u2079]+"
+    rf"| {_BY_NAME}| et al\.?(?: \({_YEAR}\))?"
+)
+_QUESTION = re.compile(r"\?[\"'\u201d)]*$")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`text` is the claim that the passage `said` makes, worded to be read alone.
+
+    It also holds if one of its `alternatives` does: its whole sentence, or another reading of its pronoun.
+    `origins` has, for each character of `text`, the start and end of what it stands for in `said`; or None
+    where it is borrowed from outside, as a shared subject is.
+    """
+
+    said: Passage
+    text: str
+    origins: tuple[tuple[int, int] | None, ...]
+    alternatives: tuple[str, ...] = ()
+    bare: bool = False  # all but `said` is the wording of a question, or of a list's lead-in
+    lender: Passage | None = None  # the lead-in or shared subject that `text` takes words from
+
+    @property
+    def claims_silence(self) -> bool:
+        """That the source does not say something, which no passage can bear out."""
+        return bool(_SILENCE.search(plain_quotes(self.said.text)))
+
+    @staticmethod
+    def of(said: Passage) -> "Statement":
+        return Statement(said, said.text, tuple((at, at + 1) for at in range(said.start, said.end)))
+
+    def after(self, borrowed: str) -> "Statement":
+        return replace(self, text=borrowed + self.text, origins=(None,) * len(borrowed) + self.origins)
+
+    def before(self, borrowed: str) -> "Statement":
+        return replace(self, text=self.text + borrowed, origins=self.origins + (None,) * len(borrowed))
+
+    def uncited(self) -> "Statement":
+        """A citation names the source, and is no part of what the source must say."""
+        own = replace(self, alternatives=tuple(_CITATION.sub("", one) for one in self.alternatives))
+        for found in reversed(list(_CITATION.finditer(self.text))):
+            own = own.reworded(*found.span(), "")
+        return own if has_words(own.text) else self
+
+    def reworded(self, start: int, end: int, words: str) -> "Statement":
+        own = self.place(start, end)
+        origins = ((own.start, own.end) if own else None,) * len(words)
+        text = self.text[:start] + words + self.text[end:]
+        return replace(self, text=text, origins=self.origins[:start] + origins + self.origins[end:])
+
+    def place(self, start: int, end: int) -> Passage | None:
+        """What characters `start` to `end` of `text` stand for."""
+        if not (own := list(filter(None, self.origins[start:end]))):
+            return None
+        start, end = min(own)[0], max(own)[1]
+        return Passage(start, end, self.said.text[start - self.said.start : end - self.said.start])
+
+
+def find_claims(
+    text: str, sentences: Sequence[Passage], parser: Parser, question: str | None = None
+) -> Querying[list[Statement]]:
+    """Questions, headings, courtesies and signposts such as "Here is a summary:" assert nothing."""
+    found, earlier, lead_in = list[Statement](), list[list[Mention]](), None
+    if question:  # which may name what the answer's first pronoun stands for
+        (asked,) = parser([question])
+        earlier.append(list(mentions(asked, range(len(asked.tokens)), question)))
+    for sentence, parse in zip(sentences, parser([one.text for one in sentences]), strict=True):
+        has_verb = any(token.is_finite for token in parse.tokens)
+        if is_struck(text, sentence) or (
+            len(sentences) > 1 and _COURTESY.fullmatch(plain_quotes(sentence.text))
+        ):
+            continue
+        if lead_in and not is_item(text, sentence) and text.endswith("\n\n", 0, sentence.start):
+            lead_in = None
+        if question and not lead_in and not sentence.text.endswith(":") and not (found and has_verb):
+            for said, claim in answered(text, question, sentence, parser):
+                if claim:  # it is right or wrong as a whole
+                    whole = said.start, said.start + len(said.text.rstrip(".!") or said.text)
+                    found.append(Statement(said, claim, (whole,) * len(claim), bare=True))
+                else:
+                    found += yield from _clauses(said, parser([said.text])[0], earlier)
+        elif lead_in and not has_verb and not sentence.text.endswith(":"):  # "It has offices in:", "Leeds"
+            # The lead-in is half a sentence, and is checked only with its items.
+            if found and found[-1].said.end == lead_in.end:
+                found.pop()
+            found.append(_item(lead_in, sentence))
+        else:
+            qualifies = has_verb or any(
+                token.xpos == "VBN" or token.lemma in DENIALS for token in parse.tokens
+            )
+            leads = sentence.text.endswith(":") and qualifies and not _SIGNPOST.search(sentence.text)
+            lead_in = sentence if leads else None
+            if _asserts(text, sentence, has_verb, alone=len(sentences) == 1):
+                found += yield from _clauses(sentence, parse, earlier)
+    return [one.uncited() for one in found]
+
+
+def unchecked(text: str, sentences: Sequence[Passage], found: Sequence[Statement]) -> list[Passage]:
+    """The sentences that made no claim, and any words that the claims of the others left out.
+
+    A citation by name and year is among them, since "(Paris, 2024)" may be none.
+    """
+    read = bytearray(len(text))
+    for part in (part for one in found for part in (one.said, one.lender) if part):
+        read[part.start : part.end] = b"\1" * (part.end - part.start)
+    for cited in re.finditer(_BY_NAME, text):
+        read[cited.start() : cited.end()] = bytes(len(cited[0]))
+    skipped = []
+    for sentence in sentences:
+        for gap in re.finditer(b"\0+", read[sentence.start : sentence.end]):
+            left = trimmed(text, sentence.start + gap.start(), sentence.start + gap.end())
+            if left == sentence or any(one.is_content for one in terms(left.text)):
+                skipped.append(left)
+    return skipped
+
+
+def _item(lead_in: Passage, item: Passage) -> Statement:
+    """A short one is right or wrong as a whole, lead-in and all."""
+    before, after = with_lead_in(lead_in.text, item.text)
+    own = Statement.of(item).after(before)
+    return replace(own.before(after), bare=len(item.text.split()) <= _HEADING, lender=lead_in)
+
+
+def _asserts(text: str, sentence: Passage, has_verb: bool, alone: bool) -> bool:
+    words = terms(sentence.text)
+    if _QUESTION.search(sentence.text) or (not has_verb and sum(one.is_content for one in words) < 2):
+        return False
+    if alone or any(one.is_number for one in words):
+        return True
+    if _ASKING_TITLE.match(sentence.text) and len(words) <= _HEADING + 2:
+        return False
+    if sentence.text.endswith(":"):
+        return has_verb and not _SIGNPOST.search(sentence.text)
+    if has_verb or sentence.text.endswith((".", "!")):
+        return True
+    # What is left is a heading, or a note such as "Free parking for guests" in a list.
+    before = text[max(sentence.start - 8, 0) : sentence.start].rpartition("\n")[2].strip()
+    return not before.startswith("#") and (bool(before) or len(words) > _HEADING)
+
+
+def _clauses(sentence: Passage, parse: Parse, earlier: list[list[Mention]]) -> Querying[list[Statement]]:
+    """Each with its shared subject and its opening pronoun resolved. `earlier` gains their mentions."""
+
+    def part(first: int, last: int) -> Passage:
+        start, end = parse.tokens[first].start, parse.tokens[last].end
+        return Passage(sentence.start + start, sentence.start + end, sentence.text[start:end])
+
+    clauses, whole = list[Statement](), Statement.of(sentence)
+    for said, shared, link in split_clauses(parse):
+        clause, first = Statement.of(part(said[0], said[-1])), parse.tokens[(shared or said)[0]]
+        if link is not None:
+            clause = replace(clause, said=part(link, said[-1]))
+        if shared:
+            subject = part(shared[0], shared[-1])
+            clause = replace(clause.after(subject.text + " "), lender=subject)
+        named, pronoun = list(mentions(parse, [*shared, *said], clause.text)), pronoun_of(parse, first)
+        if pronoun and (meant := (yield from referents(pronoun, earlier[-_REMEMBERED:]))):
+            words, *rivals = (one.text + "'s" * (first.xpos == "PRP$") for one in meant)
+            words = words[0].upper() + words[1:] if first.text.istitle() else words
+            readings = tuple(rival + clause.text[len(first.text) :] for rival in rivals)
+            clause = replace(clause.reworded(0, len(first.text), words), alternatives=readings)
+            if not clauses and not first.start:
+                whole = whole.reworded(0, len(first.text), words)
+            named = [replace(meant[0], is_subject=True), *(one for one in named if not one.is_subject)]
+        clauses.append(clause)
+        earlier.append(named)
+    wholes = (whole.text,) if len(clauses) > 1 else ()
+    return [replace(one, alternatives=one.alternatives + wholes) for one in clauses]

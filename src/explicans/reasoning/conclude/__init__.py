@@ -1,0 +1,1 @@
+"""Whether a draft is a conclusion of its premises."""

@@ -1,0 +1,93 @@
+"""From trees to proofs: each step is written and verified, and a tree that fails gives way to the next."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from explicans.reasoning.conclude.rejection import unlinked
+from explicans.reasoning.prove.search import Attempt, Branch, Search, Shape, names_of, steps_of
+from explicans.text.conclusions import FOLLOWS
+from explicans.text.limits import MAX_PREMISES
+from explicans.text.proofs import Inference, Problem, Proof
+from explicans.text.records import Step
+
+TRIES = 4  # trees that are written and verified for one hypothesis, at most
+
+
+class Reasoner(NamedTuple):
+    write: Callable[[Sequence[Step]], list[str]]  # each step's conclusion
+    verify: Callable[[Sequence[Step]], list[float]]  # the probability that each step holds
+
+
+class _Work:
+    """One problem's steps so far. Its trees share steps, and each is written once."""
+
+    def __init__(self, problem: Problem, search: Search) -> None:
+        self.problem, self.search, self.tries = problem, search, islice(_tries(search), TRIES)
+        self.written: dict[Shape, tuple[str, float]] = {}
+        self.ends: dict[Branch, float] = {}  # the chance that these premises give the hypothesis
+        self.proved: Attempt | None = None
+
+    def text(self, shape: Shape) -> str:
+        return self.search.facts[shape] if isinstance(shape, int) else self.written[shape][0]
+
+    def step(self, branch: Branch, conclusion: str | None = None) -> Step:
+        return Step(tuple(map(self.text, branch)), conclusion, self.problem.place)
+
+    def proof(self, attempt: Attempt) -> Proof:
+        hypothesis, (tree, missing) = self.problem.hypothesis, attempt
+        names, found = names_of(tree, self.problem.name), self.written | {tree: (hypothesis, self.ends[tree])}
+        steps = tuple(
+            Inference(names[step], *found[step], tuple(names[p] for p in step), self.step(step).premises)
+            for step in steps_of(tree)
+        )
+        confidence = 0.0 if missing else min(step.confidence for step in steps)
+        return Proof(hypothesis, confidence > FOLLOWS, confidence, steps, missing)
+
+
+def prove(problems: Sequence[Problem], searches: Sequence[Search], reasoner: Reasoner) -> list[Proof]:
+    """The first tree whose every step is verified, or else the search's best."""
+    works = [_Work(*pair) for pair in zip(problems, searches, strict=True)]
+    while tries := [(work, one) for work in works if not work.proved for one in islice(work.tries, 1)]:
+        _verify(tries, reasoner)
+        for work, attempt in tries:
+            work.proved = attempt if work.proof(attempt).proved else None
+    _verify([(work, work.search.best) for work in works if not work.proved], reasoner)
+    return [work.proof(work.proved or work.search.best) for work in works]
+
+
+def restated(problem: Problem, place: int, fact: str) -> Proof:
+    """Of a hypothesis that is itself a fact."""
+    step = Inference("hypothesis", problem.hypothesis, 1.0, (problem.name(place),), (fact,))
+    return Proof(problem.hypothesis, True, 1.0, (step,), ())
+
+
+def _tries(search: Search) -> Iterator[Attempt]:
+    """After a tree come its leaves in one step, which no badly written conclusion can spoil."""
+    yield from search.shortcuts()
+    for attempt in chain([search.best], search.others()):
+        if not attempt.missing:
+            yield attempt
+            steps = steps_of(attempt.tree)
+            leaves = tuple(part for step in steps for part in step if isinstance(part, int))
+            if len(steps) > 1 and len(leaves) <= MAX_PREMISES and not search.use_all:
+                yield Attempt(leaves, ())
+
+
+def _verify(tries: Sequence[tuple[_Work, Attempt]], reasoner: Reasoner) -> None:
+    """Steps whose premises are ready are written together, whichever problem they are from."""
+    while ready := [
+        (work, step)
+        for work, attempt in tries
+        for step in steps_of(attempt.tree)[:-1]
+        if step not in work.written and all(isinstance(part, int) or part in work.written for part in step)
+    ]:
+        drawn = list(zip(ready, reasoner.write([work.step(step) for work, step in ready]), strict=True))
+        chances = reasoner.verify([work.step(step, text) for (work, step), text in drawn])
+        for ((work, step), text), chance in zip(drawn, chances, strict=True):
+            # Two facts about different things, joined by "and", can carry a false step past the verifier.
+            work.written[step] = text, 0.0 if unlinked(work.step(step).premises) else chance
+    if last := [(work, tree) for work, (tree, _) in tries if tree not in work.ends]:
+        chances = reasoner.verify([work.step(tree, work.problem.hypothesis) for work, tree in last])
+        for (work, tree), chance in zip(last, chances, strict=True):
+            work.ends[tree] = chance

@@ -1,0 +1,14 @@
+"""What a folder of an earlier release needs in order to open."""
+
+from typing import Any
+
+RETIRED = ("explainer",)  # keys of a recipe that nothing reads
+# The bundled explainer's weights, whose saved copies were checked before a recipe could say so.
+_CHECKED = "e270508660475f846df9a96d1320942a59a5fbc240d35124125de94ad2932856"
+
+
+def migrated(manifest: dict[str, Any]) -> dict[str, Any]:
+    recipe = {key: value for key, value in dict(manifest["recipe"]).items() if key not in RETIRED}
+    if manifest.get("weights_sha256") == _CHECKED:
+        recipe.setdefault("checked", {"generator": "explainer-grounded"})
+    return manifest | {"recipe": recipe}
