@@ -322,6 +322,19 @@ def trained(tmp_path_factory, toy_recipes, toy_pairs, toy_propbank, toy_marked, 
 
 
 @pytest.fixture(scope="session")
+def toy_treebank(tmp_path_factory):
+    blocks = [
+        f"1\tthe\tthe\tDET\tDT\t_\t2\tdet\t_\t_\n2\t{noun}\t{noun}\tNOUN\tNN\t_\t3\tnsubj\t_\t_\n"
+        f"3\t{verb}s\t{verb}\tVERB\tVBZ\t_\t0\troot\t_\t_\n4\toutside\toutside\tADV\tRB\t_\t3\tadvmod\t_\t_\n\n"
+        for noun in ("dog", "cat", "boy", "girl")
+        for verb in ("run", "sing", "sleep")
+    ]
+    path = tmp_path_factory.mktemp("treebank") / "toy.conllu"
+    path.write_text("".join(blocks))
+    return path
+
+
+@pytest.fixture(scope="session")
 def toy_sentences(tmp_path_factory):
     """Twelve sentences with their roles, as `words & ROLES` lines."""
     lines = []

@@ -13,6 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 from typer.main import get_command
 
+import explicans
 from explicans.cli.main import app
 from explicans.corpora.pairs import read_pairs
 from explicans.io.writing import write_table
@@ -133,6 +134,14 @@ def test_a_python_session_gives_the_output_shown(block, desk):
     assert any(example.want for example in session.examples)
     outcome = doctest.DocTestRunner(Checker(), verbose=False).run(session, out=report.append)
     assert not outcome.failed, report[0]
+
+
+@pytest.mark.parametrize("name", [name for name in explicans.__all__ if name[0].isupper()])
+def test_a_docstrings_example_gives_the_output_shown(name, desk):
+    runner, report = doctest.DocTestRunner(Checker(), verbose=False), []
+    names = {"RoleTagger": explicans.RoleTagger, name: getattr(explicans, name)}
+    for example in doctest.DocTestFinder().find(names[name], globs=names):
+        assert not runner.run(example, out=report.append).failed, report[0]
 
 
 @examples("console")

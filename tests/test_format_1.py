@@ -53,7 +53,7 @@ def coded(folder):
 
 def concluded(folder):
     (found,) = Concluder.load(folder, device="cpu").derive([STEP])
-    return [found.text, found.entailment, [[part.text, part.role, part.premise] for part in found.parts]]
+    return [found.text, [[part.text, part.role, part.premise] for part in found.parts]]
 
 
 def grounded(folder):

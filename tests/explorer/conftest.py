@@ -144,8 +144,7 @@ def folders(tmp_path_factory, trained, toy_vae, toy_verifier, tiny_t5, tiny_bert
         (steps / f"{split}.csv").write_text("\n".join(["premise_1,premise_2,conclusion", *rows]) + "\n")
 
     def concluder(recipe, *settings):
-        shared = [f"explainer='{explainer}'", "noise.rename=0", "search.max_tokens=12"]
-        shared += [f"verifier='{toy_verifier()}'"]
+        shared = ["noise.rename=0", "search.max_tokens=12", f"verifier='{toy_verifier()}'"]
         shared += ["training={steps=40, batch_size=9, learning_rate=1e-2, warmup_steps=4}"]
         output = tmp_path_factory.mktemp(recipe)
         train(load_recipe(recipe, [*shared, *settings]), DataOptions([steps], device="cpu"), output)

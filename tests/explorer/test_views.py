@@ -33,7 +33,7 @@ def test_a_proofs_steps_are_sound_weak_or_failed():
             Inference("int1", "c", first, ("sent1", "sent2"), ("a", "b")),
             Inference("hypothesis", "e", last, ("int1", "sent3"), ("c", "d")),
         )
-        root = tree_of(Proof("e", False, 0.0, steps, missing))
+        root = tree_of(Proof("e", False, 0.0, steps, missing), lambda *_: "")
         step, fact = root["premises"]
         assert [one["text"] for one in (*step["premises"], fact)] == ["a", "b", "d"] and "state" not in fact
         return step["state"], root["state"]

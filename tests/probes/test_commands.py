@@ -221,15 +221,15 @@ def test_bad_input_ends_in_one_message(run, words, message):
         (("interpolate", A, B), "semantic"),
         (("analogy", A, B, A), "semantic"),
         (("traverse", A, "--corpus", "facts.txt"), "semantic"),
-        (("traverse", A, "--corpus", "facts.txt", "--dimension", 0), "slots"),
-        (("traverse", A, "--corpus", "facts.txt", "--block", "V"), "slots"),
-        (("nearest", A, "--corpus", "facts.txt", "--block", "V"), "slots"),
+        (("traverse", A, "--corpus", "facts.txt", "--dimension", 0), "semantic"),
+        (("traverse", A, "--corpus", "facts.txt", "--block", "V"), "semantic"),
+        (("nearest", A, "--corpus", "facts.txt", "--block", "V"), "semantic"),
         (("encode", A), "slots"),
         (("combine", "add", A, B, "--no-traverse"), "semantic"),
         (("sample", "--model", "mine"), "mine"),
     ],
 )
-def test_vectors_and_their_parts_default_to_slots_and_text_to_semantic(run, wide, monkeypatch, words, model):
+def test_vectors_default_to_slots_and_text_to_semantic(run, wide, monkeypatch, words, model):
     loaded = []
     monkeypatch.setattr(explicans.SentenceVAE, "load", lambda name, device: loaded.append(name) or wide)
     monkeypatch.setattr("explicans.cli.vae.unwrap", lambda _: SimpleNamespace(manifest=None))

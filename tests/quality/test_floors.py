@@ -7,7 +7,7 @@ from statistics import mean
 
 import pytest
 
-from explicans import Concluder, Explainer, Judge, RoleTagger, SentenceVAE
+from explicans import Checker, Concluder, Explainer, Judge, Prover, RoleTagger, SentenceVAE, probes
 
 with Path(__file__).with_name("pairs.tsv").open() as file:
     ROWS = list(csv.DictReader(file, delimiter="\t"))
@@ -46,7 +46,8 @@ def test_the_tagger_finds_the_verb_and_its_arguments():
 
 
 @pytest.mark.parametrize(
-    ("name", "floor"), [("slots", 1.0), ("unsupervised", 0.8), ("supervised", 0.8), ("conditional", 0.8)]
+    ("name", "floor"),
+    [("slots", 1.0), ("semantic", 0.9), ("unsupervised", 0.8), ("supervised", 0.8), ("conditional", 0.8)],
 )
 def test_a_vae_gives_its_sentences_back(name, floor):
     vae, texts = SentenceVAE.load(name, device="cpu"), list(map(" ".join, STATEMENTS))
@@ -70,3 +71,46 @@ def test_a_concluder_substitutes_a_kind(name):
     }
     found = Concluder.load(name, device="cpu").conclude(list(steps.values()))
     assert mean(text.split()[1:] == gold.split()[1:] for text, gold in zip(found, steps, strict=True)) >= 0.75
+
+
+def test_the_checker_tells_a_changed_fact_from_a_reworded_one():
+    source = "The ferry opened in 1962. It carries 40 cars. Ana Ruiz has been its captain since 2015."
+    true = [
+        "The ferry began service in the 1960s.",
+        "Its captain is Ana Ruiz.",
+        "The ferry takes forty cars.",
+    ]
+    false = ["The ferry opened in 1972.", "Ben Okafor is the ferry's captain.", "The ferry has a restaurant."]
+    found = Checker.load(device="cpu").check([(source, claim) for claim in true + false])
+    assert [one.label == "supported" for one in found] == [True] * 3 + [False] * 3
+
+
+def test_the_prover_proves_a_chain_and_not_its_denial_or_a_stranger():
+    facts = [f"a {thing} is a kind of {kind}" for thing, kind in KINDS] + [
+        "a fish has gills",
+        "a plant has roots",
+    ]
+    hypotheses = [
+        "a trout has gills",
+        "a fern has roots",
+        "a trout does not have gills",
+        "a wrench has gills",
+    ]
+    found = Prover.load(device="cpu").prove([(hypothesis, facts) for hypothesis in hypotheses])
+    assert [proof.proved for proof in found] == [True, True, False, False]
+
+
+def test_semantic_carries_an_analogy_and_puts_a_synonym_nearer_than_a_swap():
+    vae = SentenceVAE.load("semantic", device="cpu")
+    found = [
+        probes.analogy(
+            vae, "the sun produces heat", f"{subject} produces heat", "the sun moves the water"
+        ).text
+        == f"{subject} moves the water"
+        for subject in SUBJECTS
+    ]
+    assert mean(found) >= 0.75
+    given, alike, swapped = vae.encode(
+        ["a dog chases a cat", "a puppy chases a kitten", "a cat chases a dog"]
+    )
+    assert sum((given - alike) ** 2) < sum((given - swapped) ** 2)

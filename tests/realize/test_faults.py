@@ -76,6 +76,12 @@ def test_a_fault_is_named(text, fault):
     assert faults(sentence(text)) == [fault]
 
 
+def test_the_sentence_it_came_from_shows_what_a_new_verb_is_left_with():
+    like, reached = (sentence(f"1:a bee | V:{verb} | 2:similar to a wasp") for verb in ("is", "means"))
+    assert faults(reached, like) == ["'mean' may not take 'similar to a wasp'"]
+    assert faults(sentence("1:a bee | V:looks | 2:similar to a wasp"), like) == []
+
+
 def test_its_own_slips_are_not_held_against_what_is_made_of_it():
     assert faults(sentence("0:a owl | V:sees | 1:mice"), sentence("0:a owl | V:eats | 1:mice")) == []
 

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated
@@ -15,7 +15,6 @@ from explicans.io.opening import name_of
 from explicans.io.tables import BadRow
 from explicans.io.writing import check_output, refuse_overwrite, replacing
 from explicans.models import unwrap
-from explicans.reasoning.conclude.rejection import fallacy
 from explicans.text.conclusions import FOLLOWS
 from explicans.text.errors import InputError
 from explicans.text.limits import checked_text
@@ -84,7 +83,7 @@ def prove(
     def display(item: Item[Problem], row: Row) -> None:
         proof = row_proof(item.value.hypothesis, row)
         if not notation:
-            _show_tree(proof)
+            _show_tree(proof, unwrap(prover().concluder).fallacy)
             return
         show(proof.notation)
         if not proof.proved:
@@ -106,7 +105,7 @@ def _item(problem: Problem, cells: Row, place: str) -> Item[Problem]:
     return Item(problem, {"hypothesis": problem.hypothesis}, cells, place)
 
 
-def _show_tree(proof: Proof) -> None:
+def _show_tree(proof: Proof, fallacy: Callable[[Sequence[str], str], str]) -> None:
     show(plain(verdict(proof), "bold blue" if proof.proved else "bold yellow"))
     unmet = {step.text: fallacy(step.premises, step.text) for step in proof.steps if not step.confidence}
     for name, text, confidence, lasts in outline(proof.steps):

@@ -5,14 +5,14 @@ from contextlib import nullcontext
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from conllu import TokenList
 from rich.text import Text
 from typer import Option
 
 import explicans
-from explicans.batch.items import Item, Results, Row
+from explicans.batch.items import Item, Items, Results, Row
 from explicans.batch.streaming import CHUNK, Job
 from explicans.cli.command import refuse_unused
 from explicans.cli.latent import OneSentence, sentences_of
@@ -25,8 +25,7 @@ from explicans.io.writing import write_file
 from explicans.models import unwrap
 from explicans.syntax.parse import Parse
 from explicans.text.errors import InputError
-from explicans.text.inputs import Given
-from explicans.text.records import Sentence, Span
+from explicans.text.records import Span
 from explicans.text.roles import runs_of
 
 _COLOURS = {"V": "bold red", "ARG0": "blue", "ARG1": "yellow", "ARG2": "cyan"}
@@ -42,35 +41,39 @@ def tag(asked: RowOptions, sentence: OneSentence = None, conllu: _Conllu = False
     A file holds a sentence a line, or is a table with the column sentence or text. A .conllu file keeps its
     tokens, and -o NAME.conllu writes the dependency trees, lemmas and features too.
     """
-    items = sentences_of(sentence, asked)
+    items: Items[Any] = sentences_of(sentence, asked)
     # Path.is_file raises on a sentence that is longer than a file's name can be.
     if sentence and Path(sentence).suffix and os.path.isfile(sentence):  # noqa: PTH113
         raise InputError(f"{sentence} is a file; read it with -i")
-    if asked.source and asked.source.lower().endswith(CONLLU):
-        items = (_tokenized(place, block) for place, block in read_blocks(asked.source, asked.encoding))
+    if is_treebank := (asked.source or "").lower().endswith(CONLLU):
+        items = (_tokenized(place, block) for place, block in read_blocks(str(asked.source), asked.encoding))
     tagger = cache(lambda: explicans.RoleTagger.load(asked.model, device=asked.device))
 
-    def run(sentences: Sequence[Given]) -> list[Row]:
-        return list(map(asdict, tagger().tag(sentences)))
+    # A treebank's words are taken as they are, even a sentence of punctuation alone.
+    def run(sentences: Sequence[Any]) -> list[Row]:
+        return list(map(asdict, (unwrap(tagger()) if is_treebank else tagger()).tag(sentences)))
+
+    def parse(sentences: Sequence[Any]) -> list[Parse]:
+        from explicans.models.tagger.model import parsed  # imports torch
+
+        return parsed(unwrap(tagger()), sentences) if is_treebank else tagger().parse(sentences)
 
     if conllu or (asked.output and asked.output.suffix.lower() == CONLLU):
         refuse_unused("with CoNLL-U", "--json")
-        with streamed(asked, items, Job(lambda some: tagger().parse(some), CHUNK), "left out") as parses:
-            _write_trees(asked, parses)
+        with streamed(asked, items, Job(parse, CHUNK), "left out") as parses:
+            _write_trees(asked, parses, is_treebank)
         return
     with streamed(asked, items, Job(run, CHUNK, lambda: unwrap(tagger()).manifest)) as results:
         deliver(asked, results, lambda row: [row], _display)
 
 
-def _tokenized(place: str, block: TokenList) -> Item[Given]:
+def _tokenized(place: str, block: TokenList) -> Item[Any]:
     given = parse_of(block)
-    sentence = Sentence(given.words, ["O"] * len(given.words))
-    return Item(sentence, {"sentence": given.text}, {"conllu": block.serialize()}, place)
+    return Item(given.words, {"sentence": given.text}, {"conllu": block.serialize()}, place)
 
 
-def _write_trees(asked: RowOptions, parses: Results[Given, Parse]) -> None:
+def _write_trees(asked: RowOptions, parses: Results[Any, Parse], is_treebank: bool) -> None:
     good = (one for one in parses if not isinstance(one, BadRow))
-    is_treebank = (asked.source or "").lower().endswith(CONLLU)
     blocks = (conllu_of(parse, item.cells["conllu"] if is_treebank else "") for item, parse in good)
     if asked.output and str(asked.output) != "-":
         writers: dict[str, Writer] = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from explicans.realize.nominals import in_case
 from explicans.syntax.clauses import is_statement
-from explicans.syntax.lexicon import listed, table
+from explicans.syntax.lexicon import classes_of, listed, table
 from explicans.syntax.parse import Parse
 from explicans.text.function_words import PREPOSITIONS, SUBORDINATORS, leads_phrase
 
@@ -42,7 +42,16 @@ def introduced(role: str, phrase: Parse, old: Sequence[str] = ()) -> list[str]:
         return [*(lent or of_clause).split(), *words]
     if lead := {("ARGM-PRP", "VB"): "to", ("ARGM-MNR", "VBG"): "by"}.get((role, phrase.tokens[0].xpos)):
         return [lead, *words]
-    if root.upos in ("ADV", "ADJ") or (role == "ARGM-TMP" and {words[0], words[-1]} & listed("bare_times")):
+    is_no_noun = len(words) == 1 and classes_of(words[0]) & {"ADJ", "ADV", "NOUN"} in (
+        {"ADJ"},
+        {"ADV"},
+        {"ADJ", "ADV"},
+    )
+    if (
+        root.upos in ("ADV", "ADJ")
+        or is_no_noun
+        or (role == "ARGM-TMP" and {words[0], words[-1]} & listed("bare_times"))
+    ):
         return words
     usual = {"ARGM-LOC": table("place_preposition"), "ARGM-TMP": table("time_preposition")}.get(role, {})
     lent = old[0] if len(old) > 1 and old[0] in PREPOSITIONS - {"to", "due", "as", "in", "on", "at"} else ""

@@ -36,7 +36,7 @@ def fit_complements(clause: MainClause, old: str, asked: Collection[str] = ()) -
             return f"{quoted(verb)} may not take {quoted(join_words(texts(phrase)))}"
         return f"{quoted(verb)} has no passive" * (bare and has_none)
     if verb == old or clause.existential:
-        return ""
+        return f"{quoted(verb)} cannot follow 'there'" * (verb != old and verb not in listed("intransitive"))
     lacking = "" if stands_alone(verb) or not bare else f"{quoted(verb)} may need an object"
     if not phrase:  # in "has an effect", the noun is no argument of the verb
         return "" if clause.span("ARGM-PRR") else lacking
@@ -78,7 +78,7 @@ def fit_complements(clause: MainClause, old: str, asked: Collection[str] = ()) -
 def _fit_infinitive(clause: MainClause, verb: str) -> bool:
     """ "Causes ice to melt" becomes "makes ice melt", "means ice melting" or "carries ice that melts"."""
     words = [node for phrase in clause.arguments()[:2] for node in phrase]
-    tops = under(clause.verb, words, "xcomp", "ccomp") + under(head_of(words), words, "acl")
+    tops = under(clause.verb, words, "xcomp", "ccomp", "advcl") + under(head_of(words), words, "acl")
     verbs = ((*under(top, words, "aux", "cop"), top)[0] for top in tops)
     if not (inner := next((node for node in verbs if node.xpos == "VB"), None)):
         return False

@@ -1,10 +1,11 @@
 """Faults of grammar that show in a sentence's parse. Finding none proves nothing."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from explicans.realize.clause import MainClause
-from explicans.realize.complements import kind_of
+from explicans.realize.complements import fit_complements, kind_of
 from explicans.realize.inflection import is_plural, with_articles
 from explicans.realize.nominals import head_of, person_of, texts
 from explicans.syntax.lexicon import listed, table
@@ -13,6 +14,8 @@ from explicans.text.errors import quoted
 from explicans.text.records import Sentence
 from explicans.text.words import join_words
 
+_QUOTED = re.compile("'.*?'")
+
 
 def faults(sentences: Sequence[Sentence], parser: Parser, likes: Sequence[Sentence] = ()) -> list[list[str]]:
     """For each sentence. What is also found in the one that it was made from is not held against it."""
@@ -20,9 +23,29 @@ def faults(sentences: Sequence[Sentence], parser: Parser, likes: Sequence[Senten
     parses = parser([sentence.words for sentence in every])
     found = [[*_of_words(parse), *_of_clause(own, parse)] for own, parse in zip(every, parses, strict=True)]
     inherited = found[len(sentences) :] or [[]] * len(sentences)
+    for own, parse, like, old, wrong in zip(
+        sentences, parses, likes, parses[len(sentences) :], found, strict=False
+    ):
+        wrong += [] if wrong else filter(None, [_misfit_of_new_verb(own, parse, like, old)])
+    return list(map(_new, found[: len(sentences)], inherited))
+
+
+def _misfit_of_new_verb(sentence: Sentence, parse: Parse, like: Sentence, old: Parse) -> str:
+    """The parser expects sound text, so what follows the verb is told from the sentence that it came from."""
+    if not all("V" in own.roles for own in (sentence, like)):
+        return ""
+    clause, new = MainClause(like, old), MainClause(sentence, parse)
+    if texts(clause.nodes[clause.after_verb() :]) != texts(new.nodes[new.after_verb() :]):
+        return ""
+    was, clause.verb.lemma = clause.verb.lemma, new.verb.lemma
+    return doubt if "may need" not in (doubt := fit_complements(clause, was)) else ""
+
+
+def _new(own: list[str], old: list[str]) -> list[str]:
+    """A slip that is gone may have passed to the word that took its word's place."""
+    passed_on = {_QUOTED.sub("", fault) for fault in old if fault not in own}
     return [
-        [fault for fault in dict.fromkeys(own) if fault not in old]
-        for own, old in zip(found, inherited, strict=False)
+        fault for fault in dict.fromkeys(own) if fault not in old and _QUOTED.sub("", fault) not in passed_on
     ]
 
 

@@ -56,7 +56,7 @@ def checked_word(text: object, name: str) -> str:
     """As `checked_text`, for a piece of a sentence, which may be punctuation alone."""
     if text is not None and not isinstance(text, str):
         raise InputError(f"{name} must be text, not {type(text).__name__} ({quoted(text)})")
-    collapsed = " ".join(visible(text or "").split())
+    collapsed = " ".join(visible(text or "").split() or (text or "").split())
     if not collapsed:
         raise InputError(f"{name} is empty")
     if len(collapsed) > MAX_CHARACTERS:

@@ -17,11 +17,13 @@ from explicans.models.concluder.verifier.model import Verifier, shared_verifier
 from explicans.models.concluder.verifier.network import Batch, VerifierNetwork
 from explicans.models.concluder.verifier.training import _written
 from explicans.models.model import DataOptions
+from explicans.models.tagger import bundled_parser
 from explicans.models.train import load_recipe, train
 from explicans.nn.tokens import pad
 from explicans.text.records import Step
 from explicans.training.weights import own_state, restore
 
+PARSER = bundled_parser("cpu")
 CAT = ("a cat is a kind of animal", "the animal sings outside")
 HOLDS, COPIES = Step(CAT, "a cat sings outside"), Step(CAT, CAT[1])
 CPU = torch.device("cpu")
@@ -41,7 +43,7 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
         return offered
 
     drafts = [Draft("fine"), Draft("weak"), Draft(CAT[0]), Draft("cut", finished=False)]
-    found = choose([Step(CAT)] * 4, drafts, others, verify)
+    found = choose([Step(CAT)] * 4, drafts, others, verify, PARSER)
     assert asked == [3] and "best" not in verified
     assert [(one.draft.text, one.confidence, one.reason) for one in found] == [
         ("fine", 0.68, ""),
@@ -63,14 +65,16 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
     ],
 )
 def test_an_unlikely_draft_needs_a_surer_verifier_and_starts_no_search(draft, chance, reason):
-    (found,) = choose([Step(CAT)], [draft], lambda _: pytest.fail("it searched"), lambda _: [chance])
+    (found,) = choose([Step(CAT)], [draft], lambda _: pytest.fail("it searched"), lambda _: [chance], PARSER)
     assert reason in found.reason and bool(found.reason) == bool(reason) and found.confidence == chance
     assert found.unsure == (reason in ("too doubtful", "only lists"))
 
 
 def test_premises_that_no_word_links_are_not_called_barren_if_their_draft_is_verified():
     step, draft = Step(("the pond froze", "ice floats")), Draft("ice floats on the pond")
-    found = choose([step] * 2, [draft] * 2, lambda _: pytest.fail("it searched"), lambda _: [0.9, 0.2])
+    found = choose(
+        [step] * 2, [draft] * 2, lambda _: pytest.fail("it searched"), lambda _: [0.9, 0.2], PARSER
+    )
     assert [(one.reason[:14], one.unsure) for one in found] == [
         ("no shared word", own) for own in (True, False)
     ]

@@ -1,13 +1,18 @@
 """Checked explanations from the bundled models, on model-written pairs, and from a model of one's own."""
 
+import json
+
 import numpy as np
 import pytest
 
 from explicans import Explainer
 from explicans.models.explainer.calibration import Calibration
+from explicans.models.explainer.model import checking_of
+from explicans.models.train import load_recipe
 from explicans.studies.evaluate import evaluate
 from explicans.studies.evaluation import Settings
 from explicans.text.records import Pair
+from explicans.training.folder import read_manifest
 
 SNOW = "A fox is lying in the snow."
 
@@ -105,3 +110,14 @@ def test_a_model_of_ones_own_keeps_its_labels_and_gets_grounds(trained, toy_pair
         4,
         "a word-difference template",
     )
+
+
+def test_the_recipe_says_whether_it_is_checked_and_a_released_copy_still_is(bundled, trained, tmp_path):
+    assert load_recipe("explainer", []).checked and not load_recipe("explainer-grounded", []).checked
+    own = Explainer.load(trained("explainer", "checked={}", "training.steps=1"), device="cpu")
+    assert checking_of(own).general is checking_of(bundled).general
+    bundled.save(tmp_path)
+    manifest = json.loads((tmp_path / "manifest.json").read_text())
+    del manifest["recipe"]["checked"]
+    (tmp_path / "manifest.json").write_text(json.dumps(manifest))
+    assert read_manifest(tmp_path).recipe["checked"] == {"generator": "explainer-grounded"}

@@ -23,7 +23,7 @@ def statements(question, answer):
         ("Who is the miller?", "The answer is Pierre.", "The miller is Pierre."),
         ("Who did Marie build the mill for?", "Pierre", "Marie built the mill for Pierre."),
         ("For whom did Marie build the mill?", "For Pierre.", "Marie built the mill for Pierre."),
-        ("What does the mill grind in June?", "Barley", "The mill grinds barley in June."),
+        ("What does the mill produce in June?", "Barley", "The mill produces barley in June."),
         ("What did Marie give Pierre?", "A mill", "Marie gave Pierre a mill."),
         ("What is the tower made of?", "brick", "The tower is made of brick."),
         ("Which door is older?", "The blue one", "The blue door is older."),

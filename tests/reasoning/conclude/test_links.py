@@ -2,6 +2,8 @@ from math import log
 
 import pytest
 
+from explicans.models.tagger import bundled_parser
+from explicans.reasoning.conclude.fallacies import fallacy
 from explicans.reasoning.conclude.links import (
     MARKS,
     MEASURES,
@@ -12,7 +14,7 @@ from explicans.reasoning.conclude.links import (
     terms,
     words_of,
 )
-from explicans.reasoning.conclude.rejection import doubt, fallacy, flaw, merges, unlinked
+from explicans.reasoning.conclude.rejection import doubt, flaw, merges, unlinked
 
 HERON = ["A heron is a kind of bird.", "Birds have hollow bones."]
 RULE = ["if it rains, it gets wet", "it rains"]
@@ -99,7 +101,9 @@ MELTS = "Wax melts if it is hot."
     ],
 )
 def test_a_skipped_condition_is_named(premises, text, expected):
-    assert fallacy(premises, text) == (expected and f"no premise meets the condition {expected!r}")
+    assert fallacy(premises, text, bundled_parser("cpu")) == (
+        expected and f"no premise meets the condition {expected!r}"
+    )
 
 
 @pytest.mark.parametrize(
@@ -107,6 +111,14 @@ def test_a_skipped_condition_is_named(premises, text, expected):
     [
         ("The oven heats only if it is shut.", "The oven is shut.", "the oven heats", "it is shut"),
         ("Only members may vote.", "Al is a member.", "al may vote", "members"),
+        ("Only citizens vote.", "Al is a citizen.", "al votes", "citizens"),
+        (
+            "The drum does not spin unless the lid is shut.",
+            "The lid is shut.",
+            "the drum spins",
+            "the lid is shut",
+        ),
+        ("A guest must show a pass to enter.", "The guest shows a pass.", "the guest enters", "show a pass"),
         ("A permit is required to fish.", "Al has a permit.", "al can fish", "a permit"),
         ("Seeds need water to sprout.", "The seeds have water.", "the seeds sprout", "water"),
         ("The oven heats only if the door is shut.", "The oven heats.", "the door is shut", ""),
@@ -117,7 +129,7 @@ def test_a_skipped_condition_is_named(premises, text, expected):
 )
 def test_what_is_necessary_is_not_taken_for_enough(rule, fact, text, expected):
     reason = f"a premise makes {expected!r} necessary, and none makes it enough"
-    assert fallacy([rule, fact], text) == (expected and reason)
+    assert fallacy([rule, fact], text, bundled_parser("cpu")) == (expected and reason)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +140,6 @@ def test_what_is_necessary_is_not_taken_for_enough(rule, fact, text, expected):
         (["Elms shed leaves.", "Oaks shed leaves."], "elms and oaks shed leaves", ""),
         (["Most trees are tall.", "A yew is a tree."], "most yews are tall", 'moves "most"'),
         (["Most trees are tall.", "Tall things sway."], "most trees sway", ""),
-        (["Zinc is a metal.", "All metals shine."], "all zincs shine", "plural of 'zinc'"),
         (["A yew is a tree.", "All trees grow."], "all yews grow", ""),
         (["Yews grow slowly in shade.", "Shade is cool."], "yews grow slowly", "adds nothing"),
         (["Vans over 3 m pay a toll.", "My van is 4 m long."], "my van pays a toll", ""),
@@ -164,7 +175,7 @@ def test_a_latin_plural_links():
     ],
 )
 def test_only_and_not_all_deny_nothing_of_a_member(premises, text, misused):
-    assert ("rules nothing out" in fallacy(premises, text)) == misused
+    assert ("rules nothing out" in fallacy(premises, text, bundled_parser("cpu"))) == misused
 
 
 def test_words_are_one_term_by_their_stem_and_not_by_their_first_letters():

@@ -1,3 +1,4 @@
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from fastapi import APIRouter
@@ -33,7 +34,11 @@ async def prove(asked: Prove, queue: Queue) -> dict[str, Any]:
         problem = _problem(asked, models)
         (proof,) = unwrap(models.prover).prove([problem], report=queue.work.report)
         found = {"proved": proof.proved, "confidence": proof.confidence, "missing": proof.missing}
-        return found | {"tree": tree_of(proof), "notation": proof.notation, "svg": proof_svg(proof).decode()}
+        return found | {
+            "tree": tree_of(proof, unwrap(unwrap(models.prover).concluder).fallacy),
+            "notation": proof.notation,
+            "svg": proof_svg(proof).decode(),
+        }
 
     return await queue.run(job)
 
@@ -50,10 +55,8 @@ def _problem(asked: Prove, models: ServedModels) -> Problem:
     return Problem(asked.hypothesis, tuple(kept.values()), tuple(kept))
 
 
-def tree_of(proof: Proof) -> dict[str, Any]:
+def tree_of(proof: Proof, fallacy: Callable[[Sequence[str], str], str]) -> dict[str, Any]:
     """Each statement with the `premises` that it rests on. A step is "sound", "weak" or "failed"."""
-    from explicans.reasoning.conclude.rejection import fallacy
-
     faults = {step.name: fallacy(step.premises, step.text) for step in proof.steps if not step.confidence}
     above: list[dict[str, Any]] = []
     for name, text, confidence, lasts in outline(proof.steps):

@@ -13,5 +13,12 @@ class Checker(Model[CheckerPipeline]):
     _schema, _new_pipeline = CheckerRecipe, CheckerPipeline
 
     def check(self, items: CaseLike | Iterable[CaseLike]) -> list[Check]:
-        """An item is a source and a text, and perhaps the question that the text answers."""
+        """A verdict on each text, with one on each of its claims.
+
+        Args:
+            items: each a source and a text, and perhaps the question that the text answers.
+
+        >>> Checker.load().check(("The mill shut in 1921.", "The mill shut in 1931."))[0].label
+        'contradicted'
+        """
         return self._pipeline.check(as_cases(items))

@@ -24,11 +24,25 @@ class Concluder(Model[ConcluderPipeline]):
         return self._pipeline.recipe.pointer is not None
 
     def conclude(self, steps: StepLike | Iterable[StepLike]) -> list[str]:
-        """The best draft for each list of premises. `derive` also says whether it follows."""
+        """The best draft for each list of premises. `derive` also says whether it follows.
+
+        Args:
+            steps: each two to five premises.
+
+        >>> Concluder.load().conclude(["A heron is a kind of bird.", "A bird has hollow bones."])
+        ['a heron has hollow bones']
+        """
         return [verdict.draft.text for verdict in self._pipeline.verdicts(as_steps(steps), {})]
 
     def verify(self, steps: SolvedLike | Iterable[SolvedLike]) -> list[float]:
-        """For each (premises, conclusion), the probability that it follows and needs all 1 to 5 premises."""
+        """For each step, the probability that its conclusion follows and needs every premise.
+
+        Args:
+            steps: each one to five premises, and a conclusion.
+
+        >>> Concluder.load().verify((["If it rains, we stay.", "We stay."], "It rains."))[0] > 0.5
+        False
+        """
         return self._pipeline.verify(as_solved(steps))
 
     def derive(
@@ -36,13 +50,26 @@ class Concluder(Model[ConcluderPipeline]):
     ) -> list[Conclusion]:
         """Each conclusion with whether it follows, why not, and where its parts came from.
 
-        `fixed` gives roles of the conclusion their text, as in {"ARG1": "fresh water"}.
+        Args:
+            steps: as for `conclude`.
+            fixed: the text that roles of the conclusion must have, as in {"ARG1": "fresh water"}.
+
+        >>> Concluder.load().derive(["Tea is hot.", "Owls hunt mice."])[0].reason
+        'no shared word links premise 2 to premise 1'
         """
         given = as_steps(steps)
         return list(map(concluded, given, self._pipeline.verdicts(given, self._fixed(fixed))))
 
     def chain(self, steps: Mapping[str, StepLike] | Iterable[StepLike]) -> list[Conclusion]:
-        """Each step's conclusion in turn. The premise "@1" is the first step's, or "@key" in a mapping."""
+        """Each step's conclusion in turn.
+
+        Args:
+            steps: a list, in which the premise "@1" is the first step's conclusion, or a mapping, for "@key".
+
+        >>> steps = [["A wren is a bird.", "A bird is an animal."], ["@1", "An animal needs food."]]
+        >>> Concluder.load().chain(steps)[-1].text
+        'a wren needs food'
+        """
         return self._pipeline.chains([as_chain(steps)])[0]
 
     def _fixed(self, fixed: Mapping[str, str] | None) -> Fixed:

@@ -15,7 +15,8 @@ from explicans.models.concluder.text import TextMethod
 from explicans.models.concluder.verifier.model import shared_verifier
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.models.model import Pipeline
-from explicans.reasoning.conclude.rejection import fallacy
+from explicans.models.tagger import bundled_parser
+from explicans.reasoning.conclude.fallacies import fallacy
 from explicans.text.conclusions import Chain, Conclusion, as_steps
 from explicans.text.errors import warn
 from explicans.text.language import warn_if_unreadable
@@ -40,7 +41,10 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
         texts = [text for step in steps for text in (*step.premises, step.conclusion or "")]
         warn_if_unreadable(texts, self.verifier.network.subwords.lacks(texts))
         chances = zip(steps, self._chances(steps), strict=True)
-        return [0.0 if fallacy(step.premises, step.conclusion or "") else own for step, own in chances]
+        return [0.0 if self.fallacy(step.premises, step.conclusion or "") else own for step, own in chances]
+
+    def fallacy(self, premises: Sequence[str], text: str) -> str:
+        return fallacy(premises, text, bundled_parser(str(self.device)))
 
     def _chances(self, steps: Sequence[Step]) -> list[float]:
         stronger = [universal(step.premises, step.conclusion or "") for step in steps]
@@ -54,7 +58,9 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             found = zip(some, self.method.other_drafts(list(map(canonical, some))), strict=True)
             return [[with_bare_name(step, draft) for draft in own] for step, own in found]
 
-        return choose(steps, self.drafts(steps, fixed), others, self._chances)
+        return choose(
+            steps, self.drafts(steps, fixed), others, self._chances, bundled_parser(str(self.device))
+        )
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         """Each step's first draft, unverified."""

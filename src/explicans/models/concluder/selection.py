@@ -7,7 +7,9 @@ from math import exp
 from typing import NamedTuple
 
 from explicans.models.concluder.network import Draft
-from explicans.reasoning.conclude.rejection import doubt, fallacy, flaw, merges, unlinked
+from explicans.reasoning.conclude.fallacies import fallacy
+from explicans.reasoning.conclude.rejection import doubt, flaw, merges, unlinked
+from explicans.syntax.parse import Parser
 from explicans.text.conclusions import FOLLOWS
 from explicans.text.records import Step
 
@@ -31,9 +33,10 @@ def choose(
     drafts: Sequence[Draft],
     others: Callable[[Sequence[Step]], list[list[Draft]]],
     verify: Verify,
+    parser: Parser,
 ) -> list[Selection]:
     """The first draft, unless it is wrong and one of the `others` follows."""
-    verdicts = _judged(steps, drafts, verify)
+    verdicts = _judged(steps, drafts, verify, parser)
     wrong = [row for row, verdict in enumerate(verdicts) if _worth_a_search(steps[row], verdict)]
     offered = others([steps[row] for row in wrong]) if wrong else []
     waiting = {
@@ -42,7 +45,7 @@ def choose(
     }
     # One draft a step at a time, since verifying costs more than writing.
     while tried := {row: draft for row, own in waiting.items() for draft in islice(own, 1)}:
-        later = _judged([steps[row] for row in tried], list(tried.values()), verify)
+        later = _judged([steps[row] for row in tried], list(tried.values()), verify, parser)
         for row, verdict in zip(tried, later, strict=True):
             if not verdict.reason and verdict.confidence > _CONVINCING:
                 verdicts[row] = verdict
@@ -56,11 +59,14 @@ def _worth_a_search(step: Step, verdict: Selection) -> bool:
     return not hopeless and (verdict.confidence <= FOLLOWS or bool(_flaw(step, verdict.draft)))
 
 
-def _judged(steps: Sequence[Step], drafts: Sequence[Draft], verify: Verify) -> list[Selection]:
+def _judged(
+    steps: Sequence[Step], drafts: Sequence[Draft], verify: Verify, parser: Parser
+) -> list[Selection]:
     drafted = [replace(step, conclusion=draft.text) for step, draft in zip(steps, drafts, strict=True)]
     verdicts = []
+    parser([premise for step in steps for premise in step.premises])  # in one batch; it keeps them
     for step, draft, chance in zip(drafted, drafts, verify(drafted) if drafted else [], strict=True):
-        misused = fallacy(step.premises, draft.text)
+        misused = fallacy(step.premises, draft.text, parser)
         reason = _flaw(step, draft) or misused or _doubt(step, draft, chance)
         # Nothing follows only where something speaks against the premises, and no sound draft for them.
         barren = unlinked(step.premises) or draft.silence > _SILENT

@@ -39,11 +39,17 @@ class Explainer(Model[ExplainerPipeline]):
         highlights: bool = False,
         checked: bool = True,
     ) -> list[Explanation]:
-        """One explanation of each (premise, hypothesis): of the likeliest label, or the case for `label`.
+        """One explanation of each pair, with its `grounds`. Its `basis` says what check its text has passed.
 
-        Each has its `grounds`, and a text that has passed a check or says in `basis` that it has not.
-        `checked=False` is the fast path: the generator's first draft, with no grounds.
-        With `highlights`, each also weighs every word of its pair by how much it mattered to the label.
+        Args:
+            pairs: each a premise and a hypothesis.
+            label: the one to make the case for, in place of the likeliest.
+            seed: for the drafts after the first.
+            highlights: also weigh every word by how much it mattered to the label.
+            checked: false is the fast path, the generator's first draft with no grounds.
+
+        >>> Explainer.load().explain(("A dog leaps.", "An animal jumps."))[0].label
+        'entailment'
         """
         return [
             only
@@ -63,6 +69,12 @@ class Explainer(Model[ExplainerPipeline]):
         """`n` different explanations of each pair. The first is the one that `explain` gives.
 
         Where the model does not find so many, some are repeated, with a warning.
+
+        Args:
+            n: how many for each pair. The other arguments are those of `explain`.
+
+        >>> len(Explainer.load().sample(("A dog leaps.", "A cat sleeps."), 2, checked=False)[0])
+        2
         """
         if not 1 <= n <= MAX_SAMPLES:
             raise InputError(f"the number of samples must be between 1 and {MAX_SAMPLES}, not {n}")
@@ -84,7 +96,14 @@ class Explainer(Model[ExplainerPipeline]):
         return [[_as_given(one, *texts) for one in own] for own, texts in zip(found, shown, strict=True)]
 
     def encode(self, pairs: PairLike | Iterable[PairLike]) -> NDArray[np.float32]:
-        """z for each pair, [N, D]: the mean of the prior's likeliest component."""
+        """z for each pair, [N, D]: the mean of the prior's likeliest component.
+
+        Args:
+            pairs: as for `explain`.
+
+        >>> Explainer.load().encode(("A dog leaps.", "An animal jumps.")).shape
+        (1, 32)
+        """
         if not self._pipeline.recipe.latent.width:
             raise InputError("this explainer has no latent variable to encode into")
         return self._pipeline.encode(as_pairs(pairs))

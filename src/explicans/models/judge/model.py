@@ -14,5 +14,13 @@ class Judge(Model[JudgePipeline]):
     _schema, _new_pipeline = JudgeRecipe, JudgePipeline
 
     def read(self, explanations: str | Iterable[str]) -> list[str]:
+        """The label of each.
+
+        Args:
+            explanations: one text, or several.
+
+        >>> Judge.load().read("A man cannot sit and run at once.")
+        ['contradiction']
+        """
         probabilities = self._pipeline.probabilities(as_texts(explanations, "explanation"))
         return [LABELS[index] for index in probabilities.argmax(-1)]

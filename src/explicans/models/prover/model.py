@@ -21,9 +21,16 @@ class Prover(Model[ProverPipeline]):
         corpus: str | Path = DEFAULT_CORPUS,
         use_all: bool = False,
     ) -> list[Proof]:
-        """One proof for each (hypothesis, facts). Where facts is None, they are `corpus`'s: a name or a file.
+        """One proof for each problem.
 
-        With `use_all` every fact is a leaf, as in EntailmentBank's task 1, and only the tree is searched for.
+        Args:
+            problems: each a hypothesis and its facts, or None for those of `corpus`.
+            corpus: a name or a file.
+            use_all: every fact is a leaf, as in EntailmentBank's task 1, and only the tree is searched for.
+
+        >>> facts = ["A trout is a kind of fish.", "A fish has gills.", "Ice is cold."]
+        >>> Prover.load().prove([("A trout has gills.", facts)])[0].notation
+        'sent1 & sent2 -> hypothesis;'
         """
         given = as_problems(problems)
         shared = read_facts(corpus) if any(problem.facts is None for problem in given) else ()

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -46,12 +46,7 @@ class RoleTagger(Model[TaggerPipeline]):
         items = [sentences] if isinstance(sentences, str | Sentence) else listed(sentences, "the sentences")
         shown = [Visible(item) if isinstance(item, str) else None for item in items]
         given = [text.text if text else words for text, words in zip(shown, self._words(items), strict=True)]
-        if self._pipeline.network.parser:
-            found = self._pipeline.parse(given, roles)
-        else:
-            found = bundled_parser(str(self._pipeline.device))(given)
-            if roles:
-                found = list(map(with_roles, found, self._pipeline.tag([tree.words for tree in found])))
+        found = parsed(self._pipeline, given, roles)
         return [_as_given(parse, text) if text else parse for parse, text in zip(found, shown, strict=True)]
 
     def _words(self, sentences: SentenceLike | Iterable[SentenceLike]) -> list[list[str]]:
@@ -59,6 +54,15 @@ class RoleTagger(Model[TaggerPipeline]):
         texts = [" ".join(words) for words in given]
         warn_if_unreadable(texts, self._pipeline.network.subwords.lacks(texts))
         return given
+
+
+def parsed(
+    tagger: TaggerPipeline, sentences: Sequence[str | Sequence[str]], roles: bool = True
+) -> list[Parse]:
+    if tagger.network.parser:
+        return tagger.parse(sentences, roles)
+    trees = bundled_parser(str(tagger.device))(sentences)
+    return list(map(with_roles, trees, tagger.tag([tree.words for tree in trees]))) if roles else trees
 
 
 @cache

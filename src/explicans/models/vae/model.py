@@ -45,11 +45,26 @@ class SentenceVAE(Model[VAEPipeline]):
         self._pipeline.tagger = tagger
 
     def encode(self, sentences: SentenceLike | Iterable[SentenceLike]) -> NDArray[np.float32]:
-        """The posterior's means [N, width]. A `Sentence` keeps its roles; other input is tagged."""
+        """The posterior's means [N, width].
+
+        Args:
+            sentences: each a text or a list of words, which is tagged, or a `Sentence` with its roles.
+
+        >>> SentenceVAE.load().encode(["Ice melts.", "Owls hunt mice."]).shape
+        (2, 1152)
+        """
         return self._pipeline.encode(as_sentences(sentences))
 
     def decode(self, z: ArrayLike) -> list[str]:
-        """The likeliest sentence for each row of `z` [N, width], or for one vector."""
+        """The likeliest sentence for each vector.
+
+        Args:
+            z: [N, width], or one vector.
+
+        >>> vae = SentenceVAE.load()
+        >>> vae.decode(vae.encode("Ice melts."))
+        ['ice melts']
+        """
         return self._pipeline.decode(torch.from_numpy(self._checked(z)))
 
     def difference(self, first: ArrayLike, second: ArrayLike) -> NDArray[np.float32]:
@@ -66,7 +81,15 @@ class SentenceVAE(Model[VAEPipeline]):
         return self._pipeline.network.vocabulary.stand_ins(parts)
 
     def sample(self, n: int, seed: int = 0) -> list[str]:
-        """`n` sentences from the prior. All their randomness is in z."""
+        """Sentences from the prior.
+
+        Args:
+            n: how many.
+            seed: of the draws of z, which hold all the randomness.
+
+        >>> len(SentenceVAE.load("semantic").sample(3))
+        3
+        """
         if not isinstance(n, int | np.integer) or not 0 <= n <= MAX_DRAWS:
             raise InputError(f"the number of samples must be a whole number from 0 to {MAX_DRAWS:,}, not {n}")
         return self._pipeline.decode(self._pipeline.draw(n, checked_seed(seed)))
@@ -78,10 +101,18 @@ class SentenceVAE(Model[VAEPipeline]):
         *,
         remove: str | Iterable[str] = (),
     ) -> str:
-        """The sentence with each role of `changes` replaced or added, and each of `remove` left out.
+        """The sentence with its roles changed. A doubtful result draws a warning.
 
         Agreement and tense are mended, and the result is encoded and decoded. A flat code, where roles are
-        only replaced, moves instead by the new text's code less the old's. A doubtful result draws a warning.
+        only replaced, moves instead by the new text's code less the old's.
+
+        Args:
+            sentence: a text, a list of words or a `Sentence`.
+            changes: the new text of each role that is replaced or added.
+            remove: the roles to leave out.
+
+        >>> SentenceVAE.load().edit("The waiter washes himself.", {"ARG0": "the waitress"})
+        'the waitress washes herself'
         """
         if not isinstance(changes, Mapping | None) or not (changes or remove):
             raise InputError(
