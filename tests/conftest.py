@@ -208,7 +208,7 @@ def toy_pairs(tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy_marked(tmp_path_factory, toy_pairs):
     """The training pairs, and a file with the ground of each."""
-    from explicans.corpora.grounds import key
+    from explicans.corpora.marked_grounds import key
     from explicans.corpora.pairs import read_labelled
 
     grounds = {"entailment": "X 1-1>1-1", "neutral": "X >3-3", "contradiction": "X 2-2>2-2"}

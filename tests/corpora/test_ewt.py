@@ -3,8 +3,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from explicans.corpora.ewt import join_archives, join_document
 from explicans.corpora.propbank import read_propbank
+from explicans.corpora.propbank_ewt import join_archives, join_document
 from explicans.text.errors import InputError
 
 SKELETON = """\

@@ -119,6 +119,7 @@ def test_facts_read_the_same_however_they_were_saved(tmp_path, name, content):
             "A metal conducts heat when it is warmed",
             "Sam is a dog.",
         ],
+        ["Tom is a cat.", "Dogs need a long walk every day", "Sam is a guest of the hotel."],
         ["Biscuit is a beagle", "beagles are dogs", "Dogs bark"],
     ],
 )

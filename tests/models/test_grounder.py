@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from explicans import InputError
 from explicans.backbones.subwords import Subwords
-from explicans.corpora.grounds import MARKS, read_marked
+from explicans.corpora.marked_grounds import MARKS, read_marked
 from explicans.models import unwrap
 from explicans.models.grounder import Grounder
 from explicans.models.grounder.network import Example

@@ -11,8 +11,8 @@ import pytest
 
 from explicans.probes import Move, Node, Step
 from explicans.probes.steering import stops_of
+from explicans.report.decision_trees import outline, tree_figure
 from explicans.report.drawing import inline, saved, styled
-from explicans.report.trees import outline, tree_figure
 from explicans.studies.analysis.records import Tree, Walk
 
 

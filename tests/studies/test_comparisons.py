@@ -11,7 +11,7 @@ from explicans.studies.analysis.arithmetic import arithmetic
 from explicans.studies.analysis.comparisons import compare, rankings
 from explicans.studies.analysis.findings import findings, judged
 from explicans.studies.analysis.records import Family, Judged, Measured
-from explicans.studies.meaning import share
+from explicans.studies.latent_meaning import share
 
 
 def right(count, of=40, chance=None):

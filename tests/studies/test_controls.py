@@ -10,10 +10,10 @@ from explicans import Concluder, Explainer, ExplicansWarning, Judge, RoleTagger,
 from explicans.corpora.pairs import read_labelled
 from explicans.metrics import Score
 from explicans.models import unwrap
-from explicans.studies.answers import TEMPLATE, TEMPLATES
 from explicans.studies.controls import untrained
 from explicans.studies.evaluate import evaluate
 from explicans.studies.evaluation import Evaluation, Settings
+from explicans.studies.explanation_scores import TEMPLATE, TEMPLATES
 from explicans.studies.outputs import evaluate_outputs
 from explicans.text.labels import LABELS
 

@@ -5,7 +5,7 @@ from explicans import InputError
 from explicans.corpora.meaning import analogies, passives, read_rated
 from explicans.metrics.ranking import spearman
 from explicans.studies.evaluation import Settings
-from explicans.studies.meaning import _nearness
+from explicans.studies.latent_meaning import _nearness
 from explicans.syntax.phrases import lemmas
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from explicans import Frame, Sentence, Span
-from explicans.syntax.frames import assemble, head_of
 from explicans.syntax.lexicon import lemma
+from explicans.syntax.main_frame import assemble, head_of
 
 
 def sentence(text, pos, *frames, auxiliaries=()):

@@ -9,8 +9,8 @@ from pathlib import Path
 from explicans.corpora.claims import read_claims
 from explicans.corpora.downloads import Remote, cache_folder, download
 from explicans.corpora.entailmentbank import SENTENCE_FILE, read_trees
-from explicans.corpora.ewt import join_archives
 from explicans.corpora.propbank import read_propbank
+from explicans.corpora.propbank_ewt import join_archives
 from explicans.corpora.wice import convert_wice
 from explicans.text.errors import InputError, quoted
 

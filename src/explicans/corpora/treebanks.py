@@ -19,6 +19,7 @@ _ANALYSED = ("lemma", "upos", "xpos", "feats", "deprel")
 
 def read_blocks(path: str | Path, encoding: str | None = None) -> Iterator[tuple[str, TokenList]]:
     """Each sentence as the file has it, with its place."""
+    place = ""
     with open_text(path, encoding) as stream:
         for is_blank, run in groupby(enumerate(map(str.strip, stream), 1), lambda line: not line[1]):
             numbers, lines = zip(*run, strict=True)
@@ -41,6 +42,8 @@ def read_blocks(path: str | Path, encoding: str | None = None) -> Iterator[tuple
             if any(not 0 <= (row["head"] or 0) <= len(words) for row in words):
                 raise InputError(f"{place}: a head is none of the sentence's {len(words)} words")
             yield place, block
+    if not place:
+        raise InputError(f"{name_of(path)} holds no sentences")
 
 
 def read_treebank(path: Path, *, encoding: str | None = None) -> list[Parse]:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from explicans.text.limits import MAX_LINE
 _ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "cp1252")
 _SAMPLE_BYTES = 8 << 20  # what the encoding is judged from, so that memory does not grow with the file
 _NAME_THE_ENCODING = "name its encoding with --encoding (such as cp1252 or utf-16-le), or save it as UTF-8"
+
+logging.getLogger("bs4").setLevel(logging.ERROR)  # what it cannot decode gets our own message
 
 
 def name_of(path: str | Path) -> str:
@@ -90,7 +93,7 @@ def _encoding_of(stream: BinaryIO, path: str | Path) -> str:
     sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
     stream.seek(start)
     sample += b" " * (len(sample) % 2)  # a whole line and an even length cut no character in two
-    encoding = UnicodeDammit(sample, user_encodings=["utf-8", "cp1252"]).original_encoding
+    encoding = UnicodeDammit(sample or b" ", user_encodings=["utf-8", "cp1252"]).original_encoding
     if encoding not in _ENCODINGS:
         raise InputError(f"{name_of(path)} is not UTF-8, UTF-16 or Windows-1252 text; {_NAME_THE_ENCODING}")
     if encoding == "cp1252":  # nearly any bytes decode as this

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explicans.models import checker, concluder, explainer, grounder, judge, prover, tagger, vae
-from explicans.models.concluder.verifier import training as verifier_training
+from explicans.models.concluder.verifier import examples as verifier_examples
 from explicans.models.concluder.verifier.model import Verifier
 from explicans.models.concluder.verifier.recipe import VerifierRecipe
 from explicans.models.model import DataOptions, Model, TrainingData
@@ -29,7 +29,7 @@ KINDS = {
     "prover": Kind(prover.Prover, prover.ProverRecipe, prover.training_data),
     "tagger": Kind(tagger.RoleTagger, tagger.TaggerRecipe, tagger.training_data),
     "vae": Kind(vae.SentenceVAE, vae.VAERecipe, vae.training_data),
-    "verifier": Kind(Verifier, VerifierRecipe, verifier_training.training_data),
+    "verifier": Kind(Verifier, VerifierRecipe, verifier_examples.training_data),
 }
 
 

@@ -5,14 +5,22 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from explicans.realize.adjuncts import MODIFIERS, introduced, time_of
-from explicans.realize.clause import MODAL, NEGATION, MainClause, is_core
 from explicans.realize.complements import fit_complements, kind_of, stands_alone
 from explicans.realize.inflection import is_plural, verb_form, with_articles
+from explicans.realize.main_clause import MODAL, NEGATION, MainClause, is_core
 from explicans.realize.nominals import Node, Person, head_of, in_case, in_number, nodes_of, person_of, texts
 from explicans.syntax.lexicon import classes_of, lemma, listed, table
 from explicans.syntax.parse import Parser
 from explicans.text.errors import InputError, quoted
-from explicans.text.function_words import MODALS, PREPOSITIONS, PRONOUNS, SUBORDINATORS, in_full, leads_phrase
+from explicans.text.function_words import (
+    DENIALS,
+    MODALS,
+    PREPOSITIONS,
+    PRONOUNS,
+    SUBORDINATORS,
+    in_full,
+    leads_phrase,
+)
 from explicans.text.records import Sentence
 from explicans.text.roles import runs_of
 from explicans.text.words import join_words
@@ -20,8 +28,8 @@ from explicans.text.words import join_words
 Pronoun = Callable[[str], str]  # from a singular noun to "he", "she", "they" or "it"
 
 _NEGATIONS = ("not", "n't", "never", "no", "hardly", "rarely", "seldom", "barely")
-_UNDER_NEGATION = {"no": "any", "nothing": "anything", "nobody": "anybody"}
 _POSITIVE = {"any": "some", "anything": "something", "anyone": "someone", "anybody": "somebody"}
+_UNDER_NEGATION = {"no": "any", "nothing": "anything", "nobody": "anybody", "some": "any"}
 _REFLEXIVES = [forms[3] for forms in PRONOUNS.values()]
 
 
@@ -243,6 +251,9 @@ class _Editor:
         particle = [node for node in old[1:][-1:] if node.xpos == "RP" and "V" not in self.asked]
         new = self.phrase(role, words if is_linked else in_case(words, subject=False))
         clause.swap(old, [*old[:keeps], *new, *particle])
+        before = clause.nodes[clause.at(new[0]) - 1]
+        if before.xpos == "RP" and len(new) == 1 and new[0].xpos == "PRP":  # "picks it up"
+            clause.swap([before, *new], [*new, before])
 
     def set_subject(self, subject: list[Node]) -> None:
         """The verbs agree with it, as do pronouns that stand for it and a noun that "be" equates with it."""
@@ -386,14 +397,12 @@ class _Editor:
     def remove_subject(self, role: str) -> None:
         """The object takes its place, in the passive."""
         clause, patient = self.clause, self.clause.complement()
+        if DENIALS.intersection(texts(clause.subject)):
+            raise InputError(f"{role} cannot be removed: the sentence would say the opposite without it")
+        if clause.others:
+            raise InputError(f"{role} cannot be removed: it is the subject of another verb too")
         unfit = clause.verb.lemma in listed("intransitive", "no_passive") or clause.passive or clause.inverted
-        if (
-            unfit
-            or clause.others
-            or not patient
-            or kind_of(patient) != "noun"
-            or patient[0].text in _REFLEXIVES
-        ):
+        if unfit or not patient or kind_of(patient) != "noun" or patient[0].text in _REFLEXIVES:
             raise InputError(f"{role} cannot be removed: it is the subject, and nothing can take its place")
         clause.drop(patient)
         self.asked = {node.role for node in clause.nodes}  # no pronoun stood for the new subject

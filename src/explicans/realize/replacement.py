@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import dropwhile
 from typing import NamedTuple
 
-from explicans.realize.clause import is_core
 from explicans.realize.editing import edited, with_spans
+from explicans.realize.main_clause import is_core
 from explicans.syntax.lexicon import classes_of, lemma
 from explicans.syntax.parse import Parser
 from explicans.text.errors import InputError

@@ -10,9 +10,9 @@ from explicans.probes import Tagger
 from explicans.probes.clusters import ClusterLike
 from explicans.report.folder import claimed_folder, read_results, results_json, write_report
 from explicans.report.projector import write_projector
+from explicans.studies.analysis.budget import CASES, FLUENCY, Plan
 from explicans.studies.analysis.dataset import Source
 from explicans.studies.analysis.own_factors import Asked
-from explicans.studies.analysis.plan import CASES, FLUENCY, Plan
 from explicans.studies.analysis.run import run_analysis
 from explicans.studies.evaluation import Progress
 from explicans.text.errors import InputError, quoted

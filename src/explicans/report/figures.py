@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 
 from matplotlib.figure import Figure
 
+from explicans.report.decision_trees import tree_figure
 from explicans.report.dot_plot import Cells, dot_plot
 from explicans.report.maps import block_map, dimension_map
 from explicans.report.table import Table
-from explicans.report.trees import tree_figure
 from explicans.report.tsne_plot import tsne_plot
 from explicans.studies.analysis.records import Analysis, Judged
 

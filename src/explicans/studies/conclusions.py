@@ -182,8 +182,9 @@ def _mismatched(concluder: Concluder, steps: Sequence[Step], settings: Settings)
         passed = _entailed(concluder, mixed, [one.text for one in drawn], settings)
         evaluation.scores |= _prefixed(prefix, _refusals(concluder, drawn, "higher", settings))
         evaluation.scores[f"{prefix}entailed"] = settings.mean(passed, "lower", _NLI_CHECK)
-        refused = settings.mean(~passed, "higher", _NLI_CHECK)
-        evaluation.add_control("refusing what is not entailed", {f"{prefix}refused": refused})
+        linked = [bool(set.intersection(*map(content, step.premises))) for step in mixed]
+        refused = settings.mean(~(passed & linked), "higher", _NLI_CHECK)
+        evaluation.add_control("refusing what is not entailed, or not linked", {f"{prefix}refused": refused})
     return evaluation
 
 

@@ -17,7 +17,7 @@ from explicans.models.explainer.network import collate
 from explicans.models.judge import Judge
 from explicans.nn.likelihood import bounds
 from explicans.reasoning.explain.vacuity import is_vacuous
-from explicans.studies import answers
+from explicans.studies import explanation_scores
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.faithfulness import perturbed
@@ -34,7 +34,9 @@ def evaluate_judge(judge: Judge, settings: Settings) -> Evaluation:
         raise InputError("a judge is scored on gold explanations, and no row of the data has one")
     if len(explained) < len(pairs):
         evaluation.notes.append(f"{len(pairs) - len(explained):,} rows with no explanation were skipped")
-    evaluation.add(beside_untrained(judge, answers.judge_scores, explained, settings, control_rows=1_000))
+    evaluation.add(
+        beside_untrained(judge, explanation_scores.judge_scores, explained, settings, control_rows=1_000)
+    )
     return evaluation
 
 
@@ -53,13 +55,15 @@ def evaluate_explainer(explainer: Explainer, settings: Settings) -> Evaluation:
     own_labels = labels if pipeline.predicts_label else None
     if own_labels:
         evaluation.add(_label_accuracy(explainer, own_labels, pairs, settings))
-    evaluation.add(answers.score_answers(own_labels, texts, pairs, judge, settings))
-    evaluation.scores |= answers.judge_scores(judge, pairs, settings)
+    evaluation.add(explanation_scores.score_answers(own_labels, texts, pairs, judge, settings))
+    evaluation.scores |= explanation_scores.judge_scores(judge, pairs, settings)
     if pipeline.takes_label:
         written = [case.explanations[0].text for row in cases for case in row]
         evaluation.scores |= _asked_labels(judge, written, predicted, settings)
-        templates = [answers.TEMPLATES[label] for label in LABELS] * len(pairs)
-        evaluation.add_control(answers.TEMPLATE, _asked_labels(judge, templates, predicted, settings))
+        templates = [explanation_scores.TEMPLATES[label] for label in LABELS] * len(pairs)
+        evaluation.add_control(
+            explanation_scores.TEMPLATE, _asked_labels(judge, templates, predicted, settings)
+        )
     first = [is_vacuous(c.first_draft, p.premise, p.hypothesis) for c, p in zip(chosen, pairs, strict=True)]
     evaluation.scores["vacuous_first_draft"] = settings.mean(first, "lower", "vacuous")
     explained = settings.subset([pair for pair in pairs if pair.explanations], settings.likelihood_rows)
@@ -69,7 +73,7 @@ def evaluate_explainer(explainer: Explainer, settings: Settings) -> Evaluation:
         evaluation.notes.append("perplexity needs gold explanations with three-way labels")
     evaluation.add(score_reasons(explainer, pairs, beliefs, texts, settings))
     if settings.faithfulness_rows:
-        evaluation.add(answers.simulated(pairs, texts, labels, settings.seed))
+        evaluation.add(explanation_scores.simulated(pairs, texts, labels, settings.seed))
         evaluation.add(perturbed(explainer, settings.subset(pairs, settings.faithfulness_rows), settings))
     return evaluation
 
@@ -85,11 +89,11 @@ def _label_accuracy(
     explainer: Explainer, labels: list[str], pairs: list[Pair], settings: Settings
 ) -> Evaluation:
     name, gold = "label_accuracy_from_z", [pair.label for pair in pairs]
-    evaluation = Evaluation({name: answers.accuracy(labels, gold, "accuracy|prior", settings)})
-    answers.add_majority_control(evaluation, name, gold, settings)
+    evaluation = Evaluation({name: explanation_scores.accuracy(labels, gold, "accuracy|prior", settings)})
+    explanation_scores.add_majority_control(evaluation, name, gold, settings)
     if classifier := unwrap(explainer).network.classifier:
         alone = [LABELS[row.argmax()] for row in settings.map("classifying", classifier.probabilities, pairs)]
-        control = answers.accuracy(alone, gold, "accuracy", settings)
+        control = explanation_scores.accuracy(alone, gold, "accuracy", settings)
         evaluation.add_control("its frozen classifier alone", {name: control})
     return evaluation
 
@@ -98,9 +102,9 @@ def _asked_labels(
     judge: Judge, texts: list[str], predicted: Integers, settings: Settings
 ) -> dict[str, Score]:
     """`texts` has each pair's case for each label in turn."""
-    kept = np.reshape(answers.read_labels(judge, texts, settings), (-1, len(LABELS))) == LABELS
+    kept = np.reshape(explanation_scores.read_labels(judge, texts, settings), (-1, len(LABELS))) == LABELS
     contrary = (kept & (predicted[:, None] != np.arange(len(LABELS)))).sum(1) / 2
-    judged = answers.judge_signature(judge)
+    judged = explanation_scores.judge_signature(judge)
     return {
         "asked_label_read_back": settings.mean(kept.mean(1), "higher", f"all-labels|{judged}", chance=1 / 3),
         "contrary_label_read_back": settings.mean(contrary, "higher", f"other-labels|{judged}"),

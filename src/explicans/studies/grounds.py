@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explicans.corpora.grounds import Marked, read_marked
+from explicans.corpora.marked_grounds import Marked, read_marked
 from explicans.corpora.splits import split_of
 from explicans.metrics.score import Score
 from explicans.models import unwrap

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from explicans.corpora.outputs import matching, read_outputs
 from explicans.models.judge import Judge
-from explicans.studies import answers
+from explicans.studies import explanation_scores
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.explanations import labelled_pairs
 from explicans.text.errors import InputError
@@ -26,14 +26,16 @@ def evaluate_outputs(path: Path, settings: Settings, device: str | None = None) 
     judge, truth = Judge.load(settings.judge, device=device), [pair.label for pair in matched.values()]
     if matched:
         given = [labels[row] for row in matched]
-        evaluation.scores["label_accuracy"] = answers.accuracy(given, truth, "accuracy", settings)
-        answers.add_majority_control(evaluation, "label_accuracy", truth, settings)
-    evaluation.add(answers.score_answers(labels, texts, gold, judge, settings))
-    evaluation.scores |= answers.judge_scores(judge, settings.subset([*matched.values()], _JUDGED), settings)
+        evaluation.scores["label_accuracy"] = explanation_scores.accuracy(given, truth, "accuracy", settings)
+        explanation_scores.add_majority_control(evaluation, "label_accuracy", truth, settings)
+    evaluation.add(explanation_scores.score_answers(labels, texts, gold, judge, settings))
+    evaluation.scores |= explanation_scores.judge_scores(
+        judge, settings.subset([*matched.values()], _JUDGED), settings
+    )
     if known and (unmatched := len(pairs) - len(matched)):
         note = f"{unmatched:,} rows are not in the data, and are left out of accuracy and BLEU"
         evaluation.notes.append(note)
     if settings.faithfulness_rows:
-        evaluation.add(answers.simulated(pairs, texts, labels, settings.seed))
+        evaluation.add(explanation_scores.simulated(pairs, texts, labels, settings.seed))
         evaluation.notes.append("the counterfactual test and highlights need a model to run, not a file")
     return evaluation

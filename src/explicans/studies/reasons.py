@@ -15,9 +15,9 @@ from explicans.metrics.score import Floats, Score
 from explicans.models.explainer import Explainer
 from explicans.models.explainer.calibration import UNSURE_BELOW
 from explicans.models.explainer.model import checking_of
-from explicans.studies.answers import same_label
 from explicans.studies.counterfactuals import counterfactual_test
 from explicans.studies.evaluation import Evaluation, Settings
+from explicans.studies.explanation_scores import same_label
 from explicans.syntax.phrases import lemmas
 from explicans.text.labels import LABELS
 from explicans.text.records import Explanation, Pair

@@ -17,14 +17,14 @@ from explicans.metrics.likelihood import active_units, perplexity
 from explicans.metrics.score import Score, mean, median_ratio
 from explicans.models import unwrap
 from explicans.models.vae import SentenceVAE
-from explicans.models.vae.training import HELD_OUT
+from explicans.models.vae.examples import HELD_OUT
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.likelihood import bounds, information
 from explicans.probes.tagging import HeadTagger
 from explicans.realize.editing import with_spans
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
-from explicans.studies.meaning import evaluate_meaning, midpoints, with_noise
+from explicans.studies.latent_meaning import evaluate_meaning, midpoints, with_noise
 from explicans.studies.steering import evaluate_steering
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_SENTENCE_TOKENS

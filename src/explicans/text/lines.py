@@ -73,7 +73,9 @@ def in_list(lines: Sequence[Line], at: int) -> bool:
     if not re.search(r"\w[.!?] \w", " ".join(run)) and not (lines[last].is_ended and not run[0][0].islower()):
         return False
     # A capital may be a name's, but not on "The", nor on line after line.
-    listed = all(own[0].isupper() for own in run) and (len(run) > 2 or run[-1].split()[0].lower() in GRAMMAR)
+    among_items = not lines[first].is_first and lines[first - 1].text[0].isupper()
+    repeats = len(run) > 2 or among_items or run[-1].split()[0].lower() in GRAMMAR
+    listed = repeats and all(own[0].isupper() for own in run)
     listed = listed and not any(re.search(r"[a-z]{4}[.!?] [A-Z]", own) for own in run)
     is_full = line.is_full and len(line.text) >= 0.8 * _WIDTHS[0]
     return not following.text[0].isupper() or line.is_unfinished or (is_full and not listed)

@@ -15,14 +15,14 @@ from explicans.corpora.written_steps import drawn_steps
 from explicans.models import unwrap
 from explicans.models.concluder import training_data
 from explicans.models.concluder.augmentation import Renamer
-from explicans.models.concluder.beams import searched
+from explicans.models.concluder.beam_choice import searched
+from explicans.models.concluder.examples import read_step_data
 from explicans.models.concluder.forms import forms
 from explicans.models.concluder.mlp import stacked
 from explicans.models.concluder.network import TaggedStep
 from explicans.models.concluder.pointer.alignment import follow
 from explicans.models.concluder.pointer.network import PointerStepper
 from explicans.models.concluder.pointer.parts import UNKNOWN, Collator
-from explicans.models.concluder.training import read_step_data
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.nn.decoding import Search

@@ -13,9 +13,9 @@ from explicans.models.concluder.alternatives import alternatives, universal
 from explicans.models.concluder.network import Draft
 from explicans.models.concluder.pipeline import with_bare_name
 from explicans.models.concluder.selection import choose
+from explicans.models.concluder.verifier.examples import _written
 from explicans.models.concluder.verifier.model import Verifier, shared_verifier
 from explicans.models.concluder.verifier.network import Batch, VerifierNetwork
-from explicans.models.concluder.verifier.training import _written
 from explicans.models.model import DataOptions
 from explicans.models.tagger import bundled_parser
 from explicans.models.train import load_recipe, train

@@ -115,6 +115,12 @@ def test_a_damaged_treebank_is_named(tmp_path, text, message):
         read_treebank(tmp_path / "a.conllu")
 
 
+def test_an_empty_treebank_is_refused(tmp_path):
+    (tmp_path / "a.conllu").write_text("# a comment\n")
+    with pytest.raises(InputError, match="holds no sentences"):
+        read_treebank(tmp_path / "a.conllu")
+
+
 def test_tag_keeps_a_treebanks_tokens_and_comments(cli, tmp_path):
     (tmp_path / "a.conllu").write_text(TREE + "1\t..." + "\t_" * 8 + "\n")
     assert cli("tag", "-i", tmp_path / "a.conllu", "-o", tmp_path / "b.conllu").status == 0

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from explicans import ExplicansWarning, InputError, RoleTagger, Sentence, Span
 from explicans.corpora.propbank import read_propbank
 from explicans.models.model import DataOptions
+from explicans.models.tagger.examples import augmented
 from explicans.models.tagger.network import TAGS
 from explicans.models.tagger.recipe import Noise
-from explicans.models.tagger.training import augmented
 from explicans.models.tagger.viterbi import best_frames, best_tags
 from explicans.models.train import load_recipe, train
 from explicans.text.roles import spans_of

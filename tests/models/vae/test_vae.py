@@ -9,9 +9,9 @@ from explicans import ExplicansWarning, InputError, Sentence, SentenceVAE
 from explicans.corpora.sentences import read_sentences
 from explicans.models import unwrap
 from explicans.models.train import load_recipe
+from explicans.models.vae.examples import Augmenter, shortlist
 from explicans.models.vae.network import sampled_surprisal
 from explicans.models.vae.recipe import Noise
-from explicans.models.vae.training import Augmenter, shortlist
 from explicans.models.vae.vocabulary import START, Vocabulary
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.likelihood import information

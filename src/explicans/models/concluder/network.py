@@ -1,4 +1,4 @@
-"""What the three networks offer, each through its `Method`: see text.py, mlp.py and pointer/."""
+"""What the three networks offer, each through its `Method`: see text_method.py, mlp.py and pointer/."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence

@@ -11,7 +11,7 @@ from explicans.models.concluder.network import Draft, Fixed, Method
 from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.concluder.selection import Selection, choose
-from explicans.models.concluder.text import TextMethod
+from explicans.models.concluder.text_method import TextMethod
 from explicans.models.concluder.verifier.model import shared_verifier
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.models.model import Pipeline

@@ -1,7 +1,7 @@
 """The grounder proposes the spans that decide a pair's label, from a frozen classifier's word states."""
 
+from explicans.models.grounder.examples import training_data
 from explicans.models.grounder.model import Grounder
 from explicans.models.grounder.recipe import GrounderRecipe
-from explicans.models.grounder.training import training_data
 
 __all__ = ["Grounder", "GrounderRecipe", "training_data"]

@@ -21,7 +21,7 @@ from explicans.models.tagger.parser import FIELDS, spellings
 from explicans.models.tagger.recipe import TaggerRecipe
 from explicans.models.tagger.viterbi import best_frames
 from explicans.nn.tokens import in_batches, pad
-from explicans.syntax.frames import assemble
+from explicans.syntax.main_frame import assemble
 from explicans.syntax.parse import ROOT, Parse, Token
 from explicans.text.errors import quoted
 from explicans.text.limits import check_tokens

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from explicans.reasoning.explain.assertions import Assertion, readings, sentences
 from explicans.reasoning.explain.vacuity import is_tautology
-from explicans.reasoning.explain.wording import as_written, is_well_formed
+from explicans.reasoning.explain.wording_faults import as_written, is_well_formed
 from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, Classifier, Query, Querying, answer
 from explicans.syntax.phrases import lemma_list, lemmas
 from explicans.text.function_words import DENIALS, MINOR

@@ -16,12 +16,12 @@ from explicans.metrics.score import mean, median_ratio
 from explicans.nn.devices import choose_device
 from explicans.probes import Codec, EncodedCorpus, Encoder
 from explicans.probes.protocols import blocks_of, decoded
-from explicans.studies import meaning
+from explicans.studies import latent_meaning
+from explicans.studies.analysis.budget import FLUENCY, Plan
 from explicans.studies.analysis.findings import judged
-from explicans.studies.analysis.plan import FLUENCY, Plan
 from explicans.studies.analysis.records import Judged
 from explicans.studies.analysis.spaces import Decoder
-from explicans.studies.meaning import LONGEST, Tested
+from explicans.studies.latent_meaning import LONGEST, Tested
 from explicans.text.errors import InputError, ModelError
 from explicans.text.records import Sentence
 from explicans.text.words import fingerprint, plain_sentence
@@ -69,19 +69,21 @@ class Examiner:
         self._perplexities: dict[str, float] = {}
 
     def nearness(self, model: Encoder) -> Scores:
-        tests = {"passive_is_nearer": meaning.passive_is_nearer(model, passives(), self.seed)}
+        tests = {"passive_is_nearer": latent_meaning.passive_is_nearer(model, passives(), self.seed)}
         if self.rated:
-            tests["relatedness"] = meaning.relatedness(model, self.rated, self.seed)
+            tests["relatedness"] = latent_meaning.relatedness(model, self.rated, self.seed)
         return _judged(tests)
 
     def analogies(self, model: Codec, count: int) -> Scores:
         rows = _shuffled(analogies(), self.seed)[:count]
-        return _judged({"analogy_exact": meaning.analogy_exact(model, rows, self.seed)})
+        return _judged({"analogy_exact": latent_meaning.analogy_exact(model, rows, self.seed)})
 
     def midpoints(self, model: Codec, corpus: EncodedCorpus, count: int) -> Scores:
         if isinstance(self.minilm, str):
             raise InputError(self.minilm)
-        tested = meaning.midpoint_is_between(self._halfway(model, corpus, count), self.minilm, self.seed)
+        tested = latent_meaning.midpoint_is_between(
+            self._halfway(model, corpus, count), self.minilm, self.seed
+        )
         return _judged({"midpoint_is_between": tested})
 
     def traversals(self, model: Codec, corpus: EncodedCorpus, count: int) -> Scores:
@@ -91,23 +93,27 @@ class Examiner:
         tagged = {at: one for at in self.order if isinstance(one := corpus.sentences[at], Sentence)}
         rows = [at for at, one in tagged.items() if set(one.roles) & set(CONTENT_ROLES)][: max(count // 6, 5)]
         known = {word for one in tagged.values() for word in one.words}
-        lines = [meaning.traversal_lines(model, corpus, row, known) for row in rows]
+        lines = [latent_meaning.traversal_lines(model, corpus, row, known) for row in rows]
         if not any(lines):
             raise InputError("no block of a role varies")
         shares = [float(np.mean(own)) if own else 0.0 for own in lines]
-        return _judged({"traversal_changes_one_role": meaning.share(shares, "sentences|lemmas", self.seed)})
+        return _judged(
+            {"traversal_changes_one_role": latent_meaning.share(shares, "sentences|lemmas", self.seed)}
+        )
 
     def reconstruction(self, model: Codec, corpus: EncodedCorpus, count: int) -> Scores:
         rows = self.order[:count]
         written, wanted = decoded(model, corpus.codes[rows]), [corpus.texts[at] for at in rows]
-        return _judged({"exact_match": meaning.exactly(written, wanted, "exact|words|lower", self.seed)})
+        return _judged(
+            {"exact_match": latent_meaning.exactly(written, wanted, "exact|words|lower", self.seed)}
+        )
 
     def reading(self, model: Decoder, corpus: EncodedCorpus, count: int, plan: Plan) -> Scores:
         """Perplexities over the corpus's. One fluent sentence for all codes would win, hence `distinct`."""
         rows, real = self.order[:count], self._rated([corpus.texts[at] for at in self.order[: plan.cases]])
         written = {
             "midpoint": [middle for *_, middle in self._halfway(model, corpus, count)],
-            "noisy": meaning.noised(model, corpus.codes, rows, self.seed),
+            "noisy": latent_meaning.noised(model, corpus.codes, rows, self.seed),
         }
         signature, tests = f"median-over-real|lm:{self.fluency_name}", {}
         for name, texts in written.items():
@@ -122,11 +128,11 @@ class Examiner:
         tests["midpoint_distinct"] = Tested(mean(first, "higher", "distinct", seed=self.seed), [])
         return _judged(tests)
 
-    def _halfway(self, model: Codec, corpus: EncodedCorpus, count: int) -> list[meaning.Midpoint]:
+    def _halfway(self, model: Codec, corpus: EncodedCorpus, count: int) -> list[latent_meaning.Midpoint]:
         rows = self.order[: min(2 * count, len(self.order) // 2 * 2)]
         if not rows:
             raise InputError("the corpus has fewer than two different sentences")
-        return meaning.halfway(model, [corpus.texts[at] for at in rows], corpus.codes[rows])
+        return latent_meaning.halfway(model, [corpus.texts[at] for at in rows], corpus.codes[rows])
 
     def _rated(self, texts: Sequence[str]) -> list[float]:
         """All in one form, so that no model gains by its capitals or full stops."""

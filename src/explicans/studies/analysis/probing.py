@@ -13,10 +13,10 @@ from explicans.metrics.latent.screening import Codes, live_dimensions
 from explicans.probes import EncodedCorpus
 from explicans.studies.analysis import contrasts, disentanglement, samples, scatters
 from explicans.studies.analysis.arithmetic import arithmetic
+from explicans.studies.analysis.budget import Plan
 from explicans.studies.analysis.contrasts import ClusterPair, ProbeContext
 from explicans.studies.analysis.dataset import Dataset
 from explicans.studies.analysis.meaning import Examiner
-from explicans.studies.analysis.plan import Plan
 from explicans.studies.analysis.questions import CONTRASTS
 from explicans.studies.analysis.records import Measured
 from explicans.studies.analysis.spaces import Decoder, LatentSpace

@@ -14,12 +14,12 @@ from explicans.models.tagger import RoleTagger
 from explicans.probes import Codec, EncodedCorpus, Tagger, Topics
 from explicans.probes.clusters import ClusterLike, members, parse_clusters
 from explicans.studies.analysis import contrasts, disentanglement, findings
+from explicans.studies.analysis.budget import Plan
 from explicans.studies.analysis.comparisons import compare, rankings
 from explicans.studies.analysis.contrasts import ClusterPair, ProbeContext
 from explicans.studies.analysis.dataset import Dataset, Source, read_dataset
 from explicans.studies.analysis.meaning import Examiner, Judges, rated_pairs
 from explicans.studies.analysis.own_factors import Asked
-from explicans.studies.analysis.plan import Plan
 from explicans.studies.analysis.probing import Probing, Setup
 from explicans.studies.analysis.records import FORMAT, Analysis, Measured, Topic
 from explicans.studies.analysis.spaces import LatentSpace, control_of, from_model, from_vectors, load_encoder

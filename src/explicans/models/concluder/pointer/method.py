@@ -12,7 +12,7 @@ from accelerate.utils import send_to_device
 
 from explicans.backbones.generators.generator import Candidate
 from explicans.models.concluder.augmentation import Renamer
-from explicans.models.concluder.beams import BATCH_TOKENS, searched
+from explicans.models.concluder.beam_choice import BATCH_TOKENS, searched
 from explicans.models.concluder.forms import FORMS
 from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep, check_lengths
 from explicans.models.concluder.pointer.network import PointerNetwork, PointerStepper

@@ -12,7 +12,7 @@ from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.pretrained import Backbone
 from explicans.models.concluder.alternatives import alternatives
 from explicans.models.concluder.augmentation import Renamer
-from explicans.models.concluder.beams import searched, wider
+from explicans.models.concluder.beam_choice import searched, wider
 from explicans.models.concluder.network import Draft, Fixed, Method, Splits
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.nn.decoding import Search

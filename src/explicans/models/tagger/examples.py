@@ -15,7 +15,7 @@ from explicans.models.holdout import hold_out
 from explicans.models.model import DataOptions, TrainingData
 from explicans.models.tagger import network as tagger
 from explicans.models.tagger.parser import IGNORED
-from explicans.models.tagger.parser_training import parser_data
+from explicans.models.tagger.parser_examples import parser_data
 from explicans.models.tagger.recipe import Noise, TaggerRecipe
 from explicans.nn.tokens import pad
 from explicans.text.errors import InputError

@@ -9,8 +9,8 @@ from explicans.corpora.logic import Lexicon, twins
 from explicans.corpora.wordings import Split
 from explicans.corpora.written_steps import written_steps
 from explicans.models import unwrap
+from explicans.models.concluder.examples import read_step_data
 from explicans.models.concluder.model import Concluder
-from explicans.models.concluder.training import read_step_data
 from explicans.models.concluder.verifier.network import Batch, Case, VerifierNetwork
 from explicans.models.concluder.verifier.recipe import VerifierRecipe
 from explicans.models.model import DataOptions, TrainingData

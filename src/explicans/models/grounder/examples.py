@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from explicans.corpora.grounds import Marked, read_marked
+from explicans.corpora.marked_grounds import Marked, read_marked
 from explicans.models.grounder.network import Example, GrounderNetwork
 from explicans.models.grounder.recipe import GrounderRecipe
 from explicans.models.holdout import hold_out
