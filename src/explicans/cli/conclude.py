@@ -18,7 +18,7 @@ from explicans.corpora.steps import holds_trees, read_chains, read_steps
 from explicans.io.opening import name_of
 from explicans.io.writing import merged
 from explicans.models import unwrap
-from explicans.text.conclusions import Chain, Conclusion, checked_step
+from explicans.text.conclusions import INFORMAL, Chain, Conclusion, checked_step
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_PREMISES
 from explicans.text.records import Step
@@ -40,8 +40,8 @@ def conclude(
 ) -> None:
     """Draw a conclusion from two to five premises, or say that nothing follows, or that it cannot tell.
 
-    A file has the columns premise_1, premise_2 and so on, or holds EntailmentBank's trees. The model named
-    latent also shows where each part came from, and is the default with --set.
+    A file has the columns premise_1, premise_2 and so on, or holds EntailmentBank's trees. With --set,
+    the default model is the one named latent.
     """
     asked.require_one(premises, "two or more premises")
     source, encoding = asked.source, asked.encoding
@@ -92,13 +92,15 @@ def _numbered(premises: Sequence[str]) -> Row:
 
 
 def _result(conclusion: Conclusion) -> Row:
-    """In a row, a part's premise is counted from 1, as the columns are."""
+    """In a row, premises are counted from 1, as the columns are."""
     parts = [p if p.premise is None else replace(p, premise=p.premise + 1) for p in conclusion.parts]
     verdict = {
         "follows": conclusion.follows,
         "confidence": conclusion.confidence,
         "reason": conclusion.reason,
         "unsure": conclusion.unsure,
+        "rule": conclusion.rule,
+        "unused": [at + 1 for at in conclusion.unused],
     }
     return {"conclusion": conclusion.text, "parts": list(map(asdict, parts)), **verdict}
 
@@ -115,7 +117,10 @@ def _chain_rows(chain: Chain, conclusions: Sequence[Conclusion]) -> Iterator[Row
 
 def _remark(conclusion: Conclusion) -> Text:
     if conclusion.follows:
-        return plain(f"  (confidence {conclusion.confidence:.0%})", "blue")
+        informal = conclusion.rule == INFORMAL
+        return plain(
+            f"  (confidence {conclusion.confidence:.0%})" if informal else f"  ({conclusion.rule})", "blue"
+        )
     return plain(
         f"  ({'cannot tell' if conclusion.unsure else 'does not follow'}: {conclusion.reason})", "yellow"
     )
@@ -124,12 +129,16 @@ def _remark(conclusion: Conclusion) -> Text:
 def _display(row: Row) -> None:
     if row["follows"]:
         show(plain("conclusion  ", "dim"), plain(row["conclusion"], "bold"))
-        show(plain("confidence  ", "dim"), plain(f"{row['confidence']:.0%}", "blue"))
+        doubt = f", with confidence {row['confidence']:.0%}" if row["rule"] == INFORMAL else ""
+        show(plain("rule        ", "dim"), plain(row["rule"] + doubt, "blue"))
+        if row["unused"]:
+            show(plain("not needed  ", "dim"), ", ".join(f"premise {number}" for number in row["unused"]))
     else:
         show(
             plain("cannot tell" if row["unsure"] else "nothing follows", "bold yellow"), f": {row['reason']}"
         )
         show(plain("best draft  ", "dim"), row["conclusion"])
+        return
     width = min(max((len(part["text"]) for part in row["parts"]), default=0), 48)
     for role, parts in groupby(row["parts"], lambda part: part["role"]):
         for at, part in enumerate(parts):

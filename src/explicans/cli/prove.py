@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated
@@ -18,9 +18,22 @@ from explicans.models import unwrap
 from explicans.text.conclusions import FOLLOWS
 from explicans.text.errors import InputError
 from explicans.text.limits import checked_text
-from explicans.text.proofs import Problem, Proof, outline, proof_row, row_proof, verdict
+from explicans.text.proofs import (
+    DISPROVED,
+    PROVED,
+    UNKNOWN,
+    Problem,
+    Proof,
+    note,
+    outline,
+    proof_row,
+    remarks,
+    row_proof,
+    verdict,
+)
 
 CHUNK = 16
+_STYLES = {PROVED: "bold blue", DISPROVED: "bold red"}
 _FACTS = (
     f"A list of facts, a document or a corpus; it replaces a row's own facts. [default: {DEFAULT_CORPUS}]"
 )
@@ -43,7 +56,7 @@ def prove(
     use_all: Annotated[bool, Option("--use-all", help=_USE_ALL)] = False,
     notation: Annotated[bool, Option("--notation", help=_NOTATION)] = False,
 ) -> None:
-    """Prove a hypothesis from facts with a tree of verified steps, or say what is missing.
+    """Prove or disprove a hypothesis from facts, step by step, or say what is missing.
 
     A file has the column hypothesis, and perhaps facts or EntailmentBank's context. For one hypothesis, the
     output may be an .svg file.
@@ -77,13 +90,13 @@ def prove(
         nonlocal borrowed, wanting
         for one in results:
             if not isinstance(one, BadRow) and one[0].value.facts is None:
-                borrowed, wanting = True, wanting or not one[1]["proved"]
+                borrowed, wanting = True, wanting or one[1]["label"] == UNKNOWN
             yield one
 
     def display(item: Item[Problem], row: Row) -> None:
         proof = row_proof(item.value.hypothesis, row)
         if not notation:
-            _show_tree(proof, unwrap(prover().concluder).fallacy)
+            _show_tree(proof)
             return
         show(proof.notation)
         if not proof.proved:
@@ -105,19 +118,19 @@ def _item(problem: Problem, cells: Row, place: str) -> Item[Problem]:
     return Item(problem, {"hypothesis": problem.hypothesis}, cells, place)
 
 
-def _show_tree(proof: Proof, fallacy: Callable[[Sequence[str], str], str]) -> None:
-    show(plain(verdict(proof), "bold blue" if proof.proved else "bold yellow"))
-    unmet = {step.text: fallacy(step.premises, step.text) for step in proof.steps if not step.confidence}
-    for name, text, confidence, lasts in outline(proof.steps):
+def _show_tree(proof: Proof) -> None:
+    show(plain(verdict(proof), _STYLES.get(proof.label, "bold yellow")))
+    for remark in remarks(proof):
+        show(plain(remark, "yellow"))
+    for name, text, step, lasts in outline(proof.steps):
         trunk = "".join("   " if last else "│  " for last in lasts[:-1])
         lead = plain(f"{trunk}{'└─' if lasts[-1] else '├─'} {name}  " if lasts else "", "dim")
-        if confidence is None:
+        if step is None:
             show(lead, text)
-        elif confidence > FOLLOWS:
-            show(lead, plain(text, "bold"), plain(f"  ({confidence:.0%})", "blue"))
+        elif step.confidence > FOLLOWS:
+            show(lead, plain(text, "bold"), plain(f"  ({note(step)})", "blue"))
         else:
-            why = unmet.get(text) or "does not follow"
-            show(lead, text, plain(f"  ({confidence:.0%}: {why})", "yellow"))
+            show(lead, text, plain(f"  ({note(step)})", "yellow"))
 
 
 def _draw(results: Results[Problem, Row], path: Path) -> None:

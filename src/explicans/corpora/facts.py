@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -21,7 +21,7 @@ from explicans.text.errors import InputError
 from explicans.text.layout import readings
 from explicans.text.limits import MAX_FACT_FILE, checked_text
 from explicans.text.lines import in_list
-from explicans.text.proofs import Problem, checked_facts
+from explicans.text.proofs import DISPROVED, PROVED, UNKNOWN, Problem, checked_facts
 from explicans.text.sentences import split_sentences
 from explicans.text.visible import Visible
 
@@ -81,9 +81,29 @@ def read_problems(
         if not (own_facts and _FACTS.positions(list(row.cells))):
             return row.cells, Problem(hypothesis, place=row.place)
         facts, names = _facts_in(values["facts"], row.place)
+        if isinstance(facts, list) and any(map(is_empty, facts)):  # the others keep their numbers
+            kept = {
+                name: fact
+                for name, fact in zip(names or (f"sent{at}" for at in count(1)), facts, strict=False)
+                if not is_empty(fact)
+            }
+            facts, names = list(kept.values()), tuple(kept)
         return row.cells, Problem(hypothesis, checked_facts(facts, row.place), names, row.place)
 
     return converted(read_table(path, [_HYPOTHESIS, _FACTS], encoding=encoding, keep_going=True), problem)
+
+
+def read_labelled(path: Path, encoding: str | None) -> list[tuple[Problem, str]]:
+    """Nothing, unless the table has the columns facts and label."""
+    found = []
+    for cells, problem in read_problems(path, True, encoding=encoding):
+        labels = [str(cell).strip().lower() for name, cell in cells.items() if name.lower() == "label"]
+        if not labels or problem.facts is None:
+            break
+        if labels[0] not in (PROVED, DISPROVED, UNKNOWN):
+            raise InputError(f"{problem.place}: the label must be proved, disproved or unknown")
+        found.append((problem, labels[0]))
+    return found
 
 
 def _facts_in(cell: Any, place: str) -> tuple[Any, tuple[str, ...]]:

@@ -35,12 +35,17 @@ class ProveRow(Answer):
     """The notation goes by both its names: the column's, `proof`, and the attribute's."""
 
     hypothesis: str
+    label: str
     proved: bool
     confidence: float
     proof: str
     notation: str
     steps: list[Inference]
     missing: list[str]
+    needs: list[str]
+    conflicts: list[list[str]]
+    reworded: list[list[str]]
+    exhausted: bool
 
 
 class EditRow(Answer):

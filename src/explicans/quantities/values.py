@@ -53,6 +53,11 @@ class Value:
     implied: bool = False
     sense: str = ""
 
+    @property
+    def is_time(self) -> bool:
+        """A point in time, as a date is and a duration is not."""
+        return self.kind in (DATE, CLOCK) or self.kind.endswith("of the year")
+
     def converted(self, kind: str, scale: float, offset: float, implied: bool, sense: str) -> "Value":
         def moved(one: Interval) -> Interval:
             return Interval(one.low * scale + offset, one.high * scale + offset)

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from explicans.report.drawing import BLUE, INK, MUTED, ORANGE, PAPER, RULE, label
 from explicans.text.conclusions import FOLLOWS
-from explicans.text.proofs import Line, Proof, outline, verdict
+from explicans.text.proofs import UNKNOWN, Line, Proof, note, outline, remarks, verdict
 
 _MARGIN, _INDENT, _GAP, _PAD, _LEADING = 20, 30, 10, 10, 19
 _COLUMNS, _BOX = 60, 540  # characters in a line, and pixels that hold as many of ordinary text
@@ -17,7 +17,10 @@ def proof_svg(proof: Proof) -> bytes:
     root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "role": "img", **_FONT})
     SubElement(root, "title").text = _printable(f"{proof.hypothesis}: {verdict(proof)}")
     _add(root, "rect", width="100%", height="100%", fill=PAPER)
-    top = _text(root, verdict(proof), _MARGIN, _MARGIN, INK, bold=True) + _GAP
+    top = _text(root, verdict(proof), _MARGIN, _MARGIN, INK, bold=True)
+    for remark in remarks(proof):
+        top = _text(root, remark, _MARGIN, top, MUTED)
+    top += _GAP
     bottoms: list[int] = []  # of the boxes on the way down to this one
     for line in lines:
         left = _MARGIN + _INDENT * len(line.lasts)
@@ -25,7 +28,7 @@ def proof_svg(proof: Proof) -> bytes:
         if bottoms:
             path = f"M{left - _INDENT // 2} {bottoms[-1]}V{top + _LEADING}H{left}"
             _add(root, "path", d=path, fill="none", stroke=MUTED)
-        bottoms.append(_box(root, line, left, top, doubted=not line.lasts and not proof.proved))
+        bottoms.append(_box(root, line, left, top, doubted=not line.lasts and proof.label == UNKNOWN))
         top = bottoms[-1] + _GAP
     width = 2 * _MARGIN + _BOX + _INDENT * max(len(line.lasts) for line in lines)
     height = top - _GAP + _MARGIN
@@ -37,13 +40,13 @@ def proof_svg(proof: Proof) -> bytes:
 def _box(root: Element, line: Line, left: int, top: int, doubted: bool) -> int:
     """Gives where it ends. A step in doubt has a broken edge as well as another colour."""
     box, heading = _add(root, "rect", x=left, y=top, width=_BOX, rx=6, fill=PAPER, stroke=RULE), line.name
-    if line.confidence is not None:
-        doubted = doubted or line.confidence <= FOLLOWS
-        heading += f" · step {line.confidence:.0%}"
+    if line.step:
+        doubted = doubted or line.step.confidence <= FOLLOWS
+        heading += f" · {note(line.step)}"
         edge = {"stroke": ORANGE, "stroke-dasharray": "6 4"} if doubted else {"stroke": BLUE}
         box.attrib |= {**edge, "stroke-width": "2"}
     below = _text(root, heading, left + _PAD, top + _PAD // 2, MUTED)
-    bottom = _text(root, line.text, left + _PAD, below, INK, bold=line.confidence is not None) + _PAD
+    bottom = _text(root, line.text, left + _PAD, below, INK, bold=bool(line.step)) + _PAD
     box.set("height", str(bottom - top))
     return bottom
 

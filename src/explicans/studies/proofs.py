@@ -6,7 +6,8 @@ from functools import partial
 from random import Random
 
 from explicans.corpora.entailmentbank import Tree, read_trees
-from explicans.corpora.facts import corpus_beside, tree_files
+from explicans.corpora.facts import corpus_beside, read_labelled, tree_files
+from explicans.corpora.steps import holds_trees
 from explicans.metrics.score import Score
 from explicans.metrics.trees import Structure, tree_scores
 from explicans.models import unwrap
@@ -16,7 +17,8 @@ from explicans.reasoning.prove.coverage import Coverage
 from explicans.reasoning.prove.search import Branch, names_of, steps_of
 from explicans.reasoning.prove.terms import keys
 from explicans.studies.evaluation import Evaluation, Settings
-from explicans.text.proofs import Problem
+from explicans.studies.rules import evaluate_on_rules
+from explicans.text.proofs import LIKELY, PROVED, Problem
 from explicans.text.words import fingerprint
 
 _CHUNK = 32
@@ -26,6 +28,9 @@ _COVERAGE = "word coverage alone"
 
 def evaluate_prover(prover: Prover, settings: Settings) -> Evaluation:
     """Task 1 arranges a tree's own leaves, task 2 finds them among distractors, and task 3 in the corpus."""
+    tables = [path for path in settings.data if path.is_file() and not holds_trees(path, settings.encoding)]
+    if labelled := [one for path in tables for one in read_labelled(path, settings.encoding)]:
+        return evaluate_on_rules(prover, labelled, settings)
     read = [
         tree for file in settings.files(tree_files) for tree in read_trees(file, encoding=settings.encoding)
     ]
@@ -104,7 +109,7 @@ def _from_corpus(
 
 
 def _verdicts(prover: Prover, trees: Sequence[Tree], every: Sequence[Tree], settings: Settings) -> Evaluation:
-    """Whole proofs, written and verified."""
+    """Whole proofs. Here "proved" takes in "likely", since few of these trees are sound as they stand."""
     own, evaluation = unwrap(prover), Evaluation()
     for name, problems in _cases(trees, every, Random(settings.seed)).items():
         if not problems:
@@ -118,11 +123,14 @@ def _verdicts(prover: Prover, trees: Sequence[Tree], every: Sequence[Tree], sett
             final = [{step.name: step.sources for step in proof.steps} for proof in proofs]
             scores = tree_scores(final, [tree.structure for tree in trees], settings.seed)
             evaluation.scores |= {f"final_{key}": score for key, score in scores.items()}
-            proved = [proof.proved for proof in proofs]
+            proved = [proof.label in (PROVED, LIKELY) for proof in proofs]
+            evaluation.scores["proved_by_the_solver"] = settings.mean(
+                [proof.proved for proof in proofs], "higher", "label"
+            )
         else:  # with a word missing from all the facts no tree is a proof, so none is written
             tried = [problem for problem, worth in zip(problems, covered, strict=True) if worth]
             found = iter(settings.map(name, own.prove, tried, _CHUNK))
-            proved = [worth and next(found).proved for worth in covered]
+            proved = [worth and next(found).label in (PROVED, LIKELY) for worth in covered]
         score = settings.mean(proved, "higher" if name == "proved" else "lower", "verified-and-covered")
         evaluation.scores[name] = replace(score, control=sum(covered) / len(covered), control_name=_COVERAGE)
     return evaluation

@@ -11,6 +11,7 @@ from explicans.text.records import Step
 from explicans.text.words import fingerprint
 
 FOLLOWS = 0.5  # a step follows if the verifier's probability is above this
+INFORMAL = "informal"  # the rule of a step that the solver has not shown
 
 StepLike = Step | Sequence[str]
 SolvedLike = Step | tuple[Sequence[str], str]
@@ -35,7 +36,8 @@ class Conclusion:
     """`text` is the best draft, even where it does not follow. `reason` then says why it does not.
 
     It is `unsure` where only the draft is at fault, so that some other conclusion may still follow.
-    `confidence` is the step verifier's probability. Only `latent` gives `parts`.
+    `rule` names the step if the solver has shown it, and `confidence` is then 1; otherwise they are "informal"
+    and the step verifier's probability. `unused` has the indices of premises that were not needed.
     """
 
     premises: tuple[str, ...]
@@ -45,6 +47,8 @@ class Conclusion:
     confidence: float = field(default=0.0, kw_only=True)
     reason: str = field(default="", kw_only=True)
     unsure: bool = field(default=False, kw_only=True)
+    rule: str = field(default=INFORMAL, kw_only=True)
+    unused: tuple[int, ...] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,12 @@ from dataclasses import asdict, dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
+from explicans.text.conclusions import FOLLOWS, INFORMAL
 from explicans.text.errors import InputError
 from explicans.text.inputs import listed
 from explicans.text.limits import MAX_FACTS, checked_text
+
+PROVED, DISPROVED, LIKELY, UNKNOWN = "proved", "disproved", "likely", "unknown"
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Inference:
     """The step from `premises` to `text`, which holds with the probability `confidence`.
 
     `name` and `sources` are their names in the notation: sent3 is the third fact, int1 a step's conclusion.
+    `rule` is "informal" unless the solver has shown the step, and `fault` is what the logic has against it.
     """
 
     name: str
@@ -22,21 +26,32 @@ class Inference:
     confidence: float
     sources: tuple[str, ...]
     premises: tuple[str, ...]
+    rule: str = INFORMAL
+    fault: str = ""
 
 
 @dataclass(frozen=True)
 class Proof:
-    """The best tree, proved or not. Each step comes after those that it uses, and the last is the hypothesis.
+    """A verdict with its tree. Each step comes after those that it uses; the last is the hypothesis or its denial.
 
-    `missing` has the hypothesis's words that no fact in the tree covers. `confidence` is that of the weakest
-    step, or 0 if a word is missing.
+    `label` is "proved" or "disproved" by the solver, "likely" by the verifier alone, or "unknown". For the last
+    two the tree is the best that was found, `missing` has the hypothesis's words that none of its facts covers,
+    and `needs` has statements that together would complete a proof. `confidence` is that of the weakest step.
     """
 
     hypothesis: str
-    proved: bool
+    label: str
     confidence: float
     steps: tuple[Inference, ...]
-    missing: tuple[str, ...]
+    missing: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
+    conflicts: tuple[tuple[str, ...], ...] = ()  # facts that contradict one another, and were set aside
+    reworded: tuple[tuple[str, str], ...] = ()  # phrases that the proof takes to mean the same
+    exhausted: bool = False  # the solver's budget ran out, so a proof may yet exist
+
+    @property
+    def proved(self) -> bool:
+        return self.label == PROVED
 
     @property
     def notation(self) -> str:
@@ -70,7 +85,7 @@ class Line(NamedTuple):
 
     name: str
     text: str
-    confidence: float | None  # None for a fact
+    step: Inference | None  # None for a fact
     lasts: tuple[bool, ...]
 
 
@@ -80,7 +95,7 @@ def outline(steps: Sequence[Inference]) -> Iterator[Line]:
 
     def below(name: str, text: str, lasts: tuple[bool, ...]) -> Iterator[Line]:
         step = by_name.get(name)
-        yield Line(name, text, step.confidence if step else None, lasts)
+        yield Line(name, text, step, lasts)
         if step:
             for at, (source, premise) in enumerate(zip(step.sources, step.premises, strict=True), 1):
                 yield from below(source, premise, (*lasts, at == len(step.sources)))
@@ -89,19 +104,51 @@ def outline(steps: Sequence[Inference]) -> Iterator[Line]:
 
 
 def verdict(proof: Proof) -> str:
-    if proof.proved:
-        return f"proved, with confidence {proof.confidence:.0%}"
+    if proof.label == LIKELY:
+        proviso = f"it would be proved if {' and '.join(proof.needs)}" if proof.needs else "it is not proved"
+        return f"likely, with confidence {proof.confidence:.0%}: {proviso}"
+    if proof.label != UNKNOWN:
+        return proof.label
+    if proof.needs:
+        return f"unknown: it would follow if {' and '.join(proof.needs)}"
     if proof.missing:
-        return f"not proved: no fact in the best tree covers {', '.join(map(repr, proof.missing))}"
+        return f"unknown: no fact in the best tree covers {', '.join(map(repr, proof.missing))}"
     weakest = min(proof.steps, key=lambda step: step.confidence)
     name = "the hypothesis" if weakest is proof.steps[-1] else weakest.name
-    return f"not proved: the step to {name} is not verified"
+    return f"unknown: {weakest.fault or f'the step to {name} is not verified'}"
+
+
+def remarks(proof: Proof) -> list[str]:
+    """What a reader must know beside the verdict."""
+    found = [f"taking {first!r} and {second!r} to mean the same" for first, second in proof.reworded]
+    for facts in proof.conflicts:
+        fault = "these facts contradict one another" if facts[1:] else "this fact contradicts itself"
+        found.append(f"set aside, since {fault}: {', '.join(map(repr, facts))}")
+    return found + ["the solver's budget ran out, so a proof may yet exist"] * proof.exhausted
+
+
+def note(step: Inference) -> str:
+    """Its rule if the solver has shown it, and otherwise the verifier's confidence."""
+    if step.confidence > FOLLOWS:
+        return step.rule if step.rule != INFORMAL and step.confidence == 1 else f"{step.confidence:.0%}"
+    return f"{step.confidence:.0%}: {step.fault or 'does not follow'}"
 
 
 def proof_row(proof: Proof) -> dict[str, Any]:
     """A proof's columns in a table, and its fields in the API."""
-    found = {"proved": proof.proved, "confidence": proof.confidence, "proof": proof.notation}
-    return {**found, "steps": list(map(asdict, proof.steps)), "missing": list(proof.missing)}
+    found = {
+        "label": proof.label,
+        "proved": proof.proved,
+        "confidence": proof.confidence,
+        "proof": proof.notation,
+    }
+    found |= {
+        "steps": list(map(asdict, proof.steps)),
+        "missing": list(proof.missing),
+        "needs": list(proof.needs),
+    }
+    pairs = {"conflicts": list(map(list, proof.conflicts)), "reworded": list(map(list, proof.reworded))}
+    return found | pairs | {"exhausted": proof.exhausted}
 
 
 def row_proof(hypothesis: str, row: Mapping[str, Any]) -> Proof:
@@ -110,7 +157,11 @@ def row_proof(hypothesis: str, row: Mapping[str, Any]) -> Proof:
         Inference(**step | {"sources": tuple(step["sources"]), "premises": tuple(step["premises"])})
         for step in row["steps"]
     )
-    return Proof(hypothesis, row["proved"], row["confidence"], steps, tuple(row["missing"]))
+    lists = (tuple(row["missing"]), tuple(row["needs"]))
+    conflicts, reworded = tuple(map(tuple, row["conflicts"])), tuple(map(tuple, row["reworded"]))
+    return Proof(
+        hypothesis, row["label"], row["confidence"], steps, *lists, conflicts, reworded, row["exhausted"]
+    )
 
 
 def as_problems(problems: ProblemLike | Iterable[ProblemLike]) -> list[Problem]:

@@ -55,8 +55,8 @@ class Ground:
 class Explanation:
     """`text` makes the case for `label`. `probabilities` is the model's belief, whatever was asked for.
 
-    `basis` says where `text` is from: "generated", a draft that passed; "grounds", which states them plainly;
-    "unchecked"; or "none", a draft for a label that no true case can be made for.
+    `basis` says where `text` is from: "logic", the pair's structure; "generated", a draft that passed;
+    "grounds", which states them plainly; "unchecked"; or "none", a draft for a label that no true case can be made for.
     """
 
     label: str

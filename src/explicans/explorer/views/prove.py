@@ -1,4 +1,3 @@
-from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from fastapi import APIRouter
@@ -12,7 +11,7 @@ from explicans.text.conclusions import FOLLOWS
 from explicans.text.errors import InputError
 from explicans.text.inputs import text_of
 from explicans.text.limits import MAX_FACTS
-from explicans.text.proofs import Problem, Proof, checked_facts, outline
+from explicans.text.proofs import Problem, Proof, checked_facts, note, outline, remarks
 from explicans.text.words import plain_sentence
 
 router = APIRouter()
@@ -33,9 +32,11 @@ async def prove(asked: Prove, queue: Queue) -> dict[str, Any]:
 
         problem = _problem(asked, models)
         (proof,) = unwrap(models.prover).prove([problem], report=queue.work.report)
-        found = {"proved": proof.proved, "confidence": proof.confidence, "missing": proof.missing}
+        found = {"label": proof.label, "confidence": proof.confidence, "missing": proof.missing}
         return found | {
-            "tree": tree_of(proof, unwrap(unwrap(models.prover).concluder).fallacy),
+            "needs": proof.needs,
+            "remarks": remarks(proof),
+            "tree": tree_of(proof),
             "notation": proof.notation,
             "svg": proof_svg(proof).decode(),
         }
@@ -55,16 +56,16 @@ def _problem(asked: Prove, models: ServedModels) -> Problem:
     return Problem(asked.hypothesis, tuple(kept.values()), tuple(kept))
 
 
-def tree_of(proof: Proof, fallacy: Callable[[Sequence[str], str], str]) -> dict[str, Any]:
-    """Each statement with the `premises` that it rests on. A step is "sound", "weak" or "failed"."""
-    faults = {step.name: fallacy(step.premises, step.text) for step in proof.steps if not step.confidence}
+def tree_of(proof: Proof) -> dict[str, Any]:
+    """Each statement with the `premises` that it rests on. A step is "sound", "verified", "weak" or "failed"."""
     above: list[dict[str, Any]] = []
-    for name, text, confidence, lasts in outline(proof.steps):
+    for name, text, step, lasts in outline(proof.steps):
         node: dict[str, Any] = {"name": name, "text": text, "premises": []}
-        if confidence is not None:
-            failed = confidence <= FOLLOWS or bool(proof.missing and not lasts)
-            state = "failed" if failed else "weak" if confidence <= _WEAK else "sound"
-            node |= {"confidence": confidence, "state": state, "fault": faults.get(name, "")}
+        if step:
+            failed = step.confidence <= FOLLOWS or bool(proof.missing and not lasts)
+            state = "failed" if failed else "weak" if step.confidence <= _WEAK else "verified"
+            state = "sound" if state == "verified" and note(step) == step.rule else state
+            node |= {"confidence": step.confidence, "state": state, "rule": step.rule, "fault": step.fault}
         del above[len(lasts) :]
         if above:
             above[-1]["premises"].append(node)

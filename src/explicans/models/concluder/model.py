@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Mapping
 
 from explicans.models.concluder.network import Fixed
-from explicans.models.concluder.pipeline import ConcluderPipeline, concluded
+from explicans.models.concluder.pipeline import ConcluderPipeline
 from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.model import Model
@@ -20,7 +20,7 @@ class Concluder(Model[ConcluderPipeline]):
 
     @property
     def shows_parts(self) -> bool:
-        """Whether its conclusions have `parts`, and it takes `fixed` roles."""
+        """Whether it copies its conclusions' `parts` one by one, and so takes `fixed` roles."""
         return self._pipeline.recipe.pointer is not None
 
     def conclude(self, steps: StepLike | Iterable[StepLike]) -> list[str]:
@@ -43,7 +43,7 @@ class Concluder(Model[ConcluderPipeline]):
         >>> Concluder.load().verify((["If it rains, we stay.", "We stay."], "It rains."))[0] > 0.5
         False
         """
-        return self._pipeline.verify(as_solved(steps))
+        return [own.chance for own in self._pipeline.verify(as_solved(steps))]
 
     def derive(
         self, steps: StepLike | Iterable[StepLike], fixed: Mapping[str, str] | None = None
@@ -54,11 +54,12 @@ class Concluder(Model[ConcluderPipeline]):
             steps: as for `conclude`.
             fixed: the text that roles of the conclusion must have, as in {"ARG1": "fresh water"}.
 
-        >>> Concluder.load().derive(["Tea is hot.", "Owls hunt mice."])[0].reason
-        'no shared word links premise 2 to premise 1'
+        >>> (conclusion,) = Concluder.load().derive(["Owls hunt.", "Tea is hot.", "Hoot is an owl."])
+        >>> conclusion.text, conclusion.rule, conclusion.unused
+        ('hoot hunts', 'abstraction', (1,))
         """
         given = as_steps(steps)
-        return list(map(concluded, given, self._pipeline.verdicts(given, self._fixed(fixed))))
+        return self._pipeline.conclusions(given, self._pipeline.verdicts(given, self._fixed(fixed)))
 
     def chain(self, steps: Mapping[str, StepLike] | Iterable[StepLike]) -> list[Conclusion]:
         """Each step's conclusion in turn.

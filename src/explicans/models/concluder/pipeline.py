@@ -5,7 +5,7 @@ from functools import cached_property
 
 from torch import nn
 
-from explicans.models.concluder.alternatives import universal
+from explicans.logic.theory import Tools
 from explicans.models.concluder.mlp import MLPMethod
 from explicans.models.concluder.network import Draft, Fixed, Method
 from explicans.models.concluder.pointer.method import PointerMethod
@@ -14,12 +14,14 @@ from explicans.models.concluder.selection import Selection, choose
 from explicans.models.concluder.text_method import TextMethod
 from explicans.models.concluder.verifier.model import shared_verifier
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
+from explicans.models.logic_tools import logic_tools
 from explicans.models.model import Pipeline
-from explicans.models.tagger import bundled_parser
-from explicans.reasoning.conclude.fallacies import fallacy
-from explicans.text.conclusions import Chain, Conclusion, as_steps
+from explicans.reasoning.conclude.parts import trace
+from explicans.reasoning.conclude.soundness import Verified, ruling, sound_conclusion
+from explicans.text.conclusions import INFORMAL, Chain, Conclusion, as_steps
 from explicans.text.errors import warn
 from explicans.text.language import warn_if_unreadable
+from explicans.text.limits import has_words
 from explicans.text.records import Step
 from explicans.text.words import plain_sentence
 
@@ -35,32 +37,60 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
     def verifier(self) -> VerifierPipeline:
         return shared_verifier(self.recipe.verifier, self.device)
 
-    def verify(self, steps: Sequence[Step]) -> list[float]:
+    @property
+    def tools(self) -> Tools:
+        return logic_tools(str(self.device))
+
+    def verify(self, steps: Sequence[Step]) -> list[Verified]:
+        """The solver's word stands where it has one."""
         if not steps:
             return []
         texts = [text for step in steps for text in (*step.premises, step.conclusion or "")]
         warn_if_unreadable(texts, self.verifier.network.subwords.lacks(texts))
-        chances = zip(steps, self._chances(steps), strict=True)
-        return [0.0 if self.fallacy(step.premises, step.conclusion or "") else own for step, own in chances]
-
-    def fallacy(self, premises: Sequence[str], text: str) -> str:
-        return fallacy(premises, text, bundled_parser(str(self.device)))
-
-    def _chances(self, steps: Sequence[Step]) -> list[float]:
-        stronger = [universal(step.premises, step.conclusion or "") for step in steps]
-        more = [replace(step, conclusion=text) for step, text in zip(steps, stronger, strict=True) if text]
-        found = self.verifier.probabilities([*steps, *more])
-        others = iter(found[len(steps) :])
-        return [max(own, next(others)) if text else own for own, text in zip(found, stronger, strict=False)]
+        chances = self.verifier.probabilities(steps)
+        self.tools.parse(texts)  # in one batch; it keeps them
+        rulings = [ruling(step.premises, step.conclusion or "", self.tools) for step in steps]
+        return [
+            Verified(0.0 if own.fault else chance if own.rule == INFORMAL or own.unused else 1.0, own)
+            for own, chance in zip(rulings, chances, strict=True)
+        ]
 
     def verdicts(self, steps: Sequence[Step], fixed: Fixed) -> list[Selection]:
+        """The other methods are there to be studied, so only a generator gives way to the solver."""
+
         def others(some: Sequence[Step]) -> list[list[Draft]]:
             found = zip(some, self.method.other_drafts(list(map(canonical, some))), strict=True)
             return [[with_bare_name(step, draft) for draft in own] for step, own in found]
 
-        return choose(
-            steps, self.drafts(steps, fixed), others, self._chances, bundled_parser(str(self.device))
+        self.method.check([plain(step) for step in steps])
+        self.tools.parse([text for step in steps for text in step.premises])
+        sound = [self._sound(step) if self.recipe.writer else None for step in steps]
+        rest = [step for step, own in zip(steps, sound, strict=True) if not own]
+        chosen = iter(choose(rest, self.drafts(rest, fixed), others, self.verify))
+        return [own or next(chosen) for own in sound]
+
+    def _sound(self, step: Step) -> Selection | None:
+        found = sound_conclusion(step.premises, self.tools)
+        return found and Selection(
+            Draft(plain_sentence(found.text)), 1.0, "", rule=found.rule, unused=found.unused
         )
+
+    def conclusions(self, steps: Sequence[Step], verdicts: Sequence[Selection]) -> list[Conclusion]:
+        """With their parts' premises numbered as they were given."""
+        found = []
+        self.tools.parse([own.draft.text for own in verdicts if has_words(own.draft.text)])
+        for step, (draft, confidence, reason, unsure, rule, unused) in zip(steps, verdicts, strict=True):
+            order = sorted(range(len(step.premises)), key=lambda at: plain_sentence(step.premises[at]))
+            parts = tuple(
+                own if own.premise is None else replace(own, premise=order[own.premise])
+                for own in draft.parts
+            )
+            if not parts and has_words(draft.text):
+                drawn, *premises = self.tools.parse([draft.text, *step.premises])
+                parts = trace(drawn, premises)
+            verdict = Conclusion(step.premises, draft.text, parts, follows=not reason, confidence=confidence)
+            found.append(replace(verdict, reason=reason, unsure=unsure, rule=rule, unused=unused))
+        return found
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         """Each step's first draft, unverified."""
@@ -93,7 +123,7 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             ]
             drawn = iter(self.verdicts(as_steps([step for step in steps if len(step.premises) > 1]), {}))
             verdicts = [next(drawn) if len(step.premises) > 1 else _passed_on(step) for step in steps]
-            for (number, name, _), conclusion in zip(level, map(concluded, steps, verdicts), strict=True):
+            for (number, name, _), conclusion in zip(level, self.conclusions(steps, verdicts), strict=True):
                 below = {
                     one: found[number, one] for one in chains[number].steps[name] if (number, one) in found
                 }
@@ -119,18 +149,6 @@ def with_bare_name(step: Step, draft: Draft) -> Draft:
     named = re.search(rf"^{name.capitalize()} is an? ", given, re.MULTILINE)
     common = re.search(rf"\b(?:an?|the) {name}\b", given, re.IGNORECASE)
     return draft._replace(text=draft.text[found.start(1) :]) if named and not common else draft
-
-
-def concluded(step: Step, verdict: Selection) -> Conclusion:
-    """With its parts' premises numbered as they were given."""
-    (draft, confidence, reason, unsure), premises = verdict, step.premises
-    order = sorted(range(len(premises)), key=lambda at: plain_sentence(premises[at]))
-    parts = tuple(
-        one if one.premise is None else replace(one, premise=order[one.premise]) for one in draft.parts
-    )
-    return Conclusion(
-        premises, draft.text, parts, follows=not reason, confidence=confidence, reason=reason, unsure=unsure
-    )
 
 
 def _resting_on(below: Mapping[str, Conclusion], conclusion: Conclusion) -> Conclusion:

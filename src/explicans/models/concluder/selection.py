@@ -7,18 +7,17 @@ from math import exp
 from typing import NamedTuple
 
 from explicans.models.concluder.network import Draft
-from explicans.reasoning.conclude.fallacies import fallacy
-from explicans.reasoning.conclude.rejection import doubt, flaw, merges, unlinked
-from explicans.syntax.parse import Parser
-from explicans.text.conclusions import FOLLOWS
+from explicans.reasoning.conclude.rejection import doubt, flaw, merges
+from explicans.reasoning.conclude.soundness import Verified
+from explicans.text.conclusions import FOLLOWS, INFORMAL
 from explicans.text.records import Step
 
 _ODDS = 2.0  # chosen on the dev steps of EntailmentBank and QASC
 _CONVINCING = 0.7  # asked of a later draft, since one of several is likelier to pass by chance
 _SILENT = 0.5  # above this, the generator holds that nothing follows
-_APART = "the premises share words, but seem to allow no inference"
+_APART = "the premises seem to allow no inference"
 
-Verify = Callable[[Sequence[Step]], list[float]]
+Verify = Callable[[Sequence[Step]], list[Verified]]
 
 
 class Selection(NamedTuple):
@@ -26,6 +25,8 @@ class Selection(NamedTuple):
     confidence: float
     reason: str  # why it does not follow; empty if it does
     unsure: bool = False  # the fault is the draft's, so another conclusion may follow
+    rule: str = INFORMAL
+    unused: tuple[int, ...] = ()
 
 
 def choose(
@@ -33,10 +34,9 @@ def choose(
     drafts: Sequence[Draft],
     others: Callable[[Sequence[Step]], list[list[Draft]]],
     verify: Verify,
-    parser: Parser,
 ) -> list[Selection]:
     """The first draft, unless it is wrong and one of the `others` follows."""
-    verdicts = _judged(steps, drafts, verify, parser)
+    verdicts = _judged(steps, drafts, verify)
     wrong = [row for row, verdict in enumerate(verdicts) if _worth_a_search(steps[row], verdict)]
     offered = others([steps[row] for row in wrong]) if wrong else []
     waiting = {
@@ -45,7 +45,7 @@ def choose(
     }
     # One draft a step at a time, since verifying costs more than writing.
     while tried := {row: draft for row, own in waiting.items() for draft in islice(own, 1)}:
-        later = _judged([steps[row] for row in tried], list(tried.values()), verify, parser)
+        later = _judged([steps[row] for row in tried], list(tried.values()), verify)
         for row, verdict in zip(tried, later, strict=True):
             if not verdict.reason and verdict.confidence > _CONVINCING:
                 verdicts[row] = verdict
@@ -55,33 +55,30 @@ def choose(
 
 def _worth_a_search(step: Step, verdict: Selection) -> bool:
     """Not for a draft that is only doubtful or idle: one that then passed would mostly do so by chance."""
-    hopeless = unlinked(step.premises) or verdict.draft.silence > _SILENT
+    hopeless = verdict.draft.silence > _SILENT
     return not hopeless and (verdict.confidence <= FOLLOWS or bool(_flaw(step, verdict.draft)))
 
 
-def _judged(
-    steps: Sequence[Step], drafts: Sequence[Draft], verify: Verify, parser: Parser
-) -> list[Selection]:
+def _judged(steps: Sequence[Step], drafts: Sequence[Draft], verify: Verify) -> list[Selection]:
     drafted = [replace(step, conclusion=draft.text) for step, draft in zip(steps, drafts, strict=True)]
     verdicts = []
-    parser([premise for step in steps for premise in step.premises])  # in one batch; it keeps them
-    for step, draft, chance in zip(drafted, drafts, verify(drafted) if drafted else [], strict=True):
-        misused = fallacy(step.premises, draft.text, parser)
-        reason = _flaw(step, draft) or misused or _doubt(step, draft, chance)
+    for step, draft, (chance, (rule, fault, unused)) in zip(drafted, drafts, verify(drafted), strict=True):
+        reason = fault or _flaw(step, draft)
+        if not reason and rule != INFORMAL and len(step.premises) - len(unused) > 1:
+            verdicts.append(Selection(draft, 1.0, "", rule=rule, unused=unused))
+            continue
+        reason = reason or _doubt(step, draft, chance)
         # Nothing follows only where something speaks against the premises, and no sound draft for them.
-        barren = unlinked(step.premises) or draft.silence > _SILENT
-        if barren and (chance <= _CONVINCING or flaw(step.premises, draft.text)) and reason and not misused:
-            verdicts.append(Selection(draft, chance, unlinked(step.premises) or _APART))
+        barren = draft.silence > _SILENT and (chance <= _CONVINCING or flaw(step.premises, draft.text))
+        if barren and reason and not fault:
+            verdicts.append(Selection(draft, chance, _APART))
         else:
-            verdicts.append(
-                Selection(draft, 0.0 if misused else chance, reason, bool(reason) and not misused)
-            )
+            verdicts.append(Selection(draft, chance, reason, bool(reason) and not fault))
     return verdicts
 
 
 def _flaw(step: Step, draft: Draft) -> str:
-    own = flaw(step.premises, draft.text) if draft.finished else "the draft was cut off before it ended"
-    return unlinked(step.premises) or own
+    return flaw(step.premises, draft.text) if draft.finished else "the draft was cut off before it ended"
 
 
 def _doubt(step: Step, draft: Draft, chance: float) -> str:

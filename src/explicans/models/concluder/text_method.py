@@ -10,7 +10,6 @@ from torch import Tensor, nn
 from explicans.backbones.generators.generator import Candidate, Encoded
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.pretrained import Backbone
-from explicans.models.concluder.alternatives import alternatives
 from explicans.models.concluder.augmentation import Renamer
 from explicans.models.concluder.beam_choice import searched, wider
 from explicans.models.concluder.network import Draft, Fixed, Method, Splits
@@ -84,10 +83,7 @@ class TextMethod(Method):
 
     def other_drafts(self, steps: Sequence[Step]) -> list[list[Draft]]:
         sources, rows = self._sources(steps), range(len(steps))
-        found = wider(rows, list(map(len, sources)), self.recipe.search, partial(self._beams, sources))
-        return [
-            [*own, *map(Draft, alternatives(step.premises))] for step, own in zip(steps, found, strict=True)
-        ]
+        return wider(rows, list(map(len, sources)), self.recipe.search, partial(self._beams, sources))
 
     def nats(self, steps: Sequence[Step]) -> list[float]:
         sources, targets = self._sources(steps), self._targets(steps)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,8 +13,11 @@ from explicans.models.explainer.calibration import UNSURE_BELOW, Calibration
 from explicans.models.explainer.highlights import highlight
 from explicans.models.explainer.pipeline import ExplainerPipeline
 from explicans.models.grounder import Grounder
+from explicans.models.logic_tools import logic_tools
 from explicans.models.tagger import bundled_parser
+from explicans.reasoning.explain.findings import Finding, parsed
 from explicans.reasoning.explain.grounds import find_grounds
+from explicans.reasoning.explain.logic import finding
 from explicans.reasoning.explain.prompts import prompt
 from explicans.reasoning.explain.reasons import Case, Reason, write_reasons
 from explicans.reasoning.queries import Probabilities, Query, answer
@@ -51,6 +54,32 @@ class Checking:
         return Grounder.load(device=str(self.own.device))
 
     def probabilities(self, pairs: Sequence[Pair], seed: int) -> Probabilities:
+        return self._with_logic(pairs, seed)[0]
+
+    def _with_logic(self, pairs: Sequence[Pair], seed: int) -> tuple[Probabilities, list[Finding | None]]:
+        """Where the logic sets another label than the classifiers do, the two trade probabilities."""
+        beliefs = self._classified(list(map(_collapsed, pairs)), seed)
+        if not self.calibration:
+            return beliefs, [None] * len(pairs)
+        tools, labels = logic_tools(str(self.own.device)), beliefs.argmax(1)
+        cases = zip(parsed(pairs, tools.parse), labels, strict=True)
+        with warnings.catch_warnings(action="ignore", category=UnreadableWarning):  # it has been given
+            found = answer(
+                (finding(case, LABELS[at], tools) for case, at in cases), partial(self._classify, seed=seed)
+            )
+        for row, (own, at) in enumerate(zip(found, labels, strict=True)):
+            ruled = LABELS.index(own.label) if own else at
+            beliefs[row, [at, ruled]] = beliefs[row, [ruled, at]]
+        return beliefs, found
+
+    def _classify(self, questions: Sequence[Query], seed: int) -> Probabilities:
+        asked = [
+            Pair(as_sentence(given), as_sentence(claimed), place="a phrase") for given, claimed in questions
+        ]
+        classifier = None if self.calibration else self.own.network.classifier
+        return classifier.probabilities(asked) if classifier else self._classified(asked, seed)
+
+    def _classified(self, pairs: Sequence[Pair], seed: int) -> Probabilities:
         small = self.own.network.classifier
         if not (self.calibration and self.general and small):
             return self.own.probabilities(pairs, seed)
@@ -68,14 +97,21 @@ class Checking:
         """`n` explanations of each pair. Offsets are into the texts as they are `given`."""
         self.own.check_takes([label])
         pairs = list(map(_collapsed, given))
-        results = [_unexplained(row, label) for row in self.probabilities(pairs, seed)]
+        beliefs, findings = self._with_logic(given, seed)
+        results = [_unexplained(row, label) for row in beliefs]
         found: list[list[Explanation]] = [[] for _ in pairs]
+        for row, own in enumerate(findings):
+            if own and own.text and own.label == results[row].label:
+                results[row] = replace(results[row], grounds=(own.ground(given[row]),))
+                found[row] = [replace(results[row], text=own.text, basis="logic")]
         with warnings.catch_warnings(action="ignore", category=UnreadableWarning):  # it has been given
-            if rows := [row for row, one in enumerate(results) if one.basis != "none"]:
+            if rows := [
+                row for row, one in enumerate(results) if one.basis != "none" and len(found[row]) < n
+            ]:
                 labelled = [replace(given[row], label=results[row].label) for row in rows]
                 for row, grounds, reasons in zip(rows, *self._reasons(labelled, n, seed), strict=True):
                     results[row] = replace(results[row], grounds=tuple(grounds))
-                    found[row] = [replace(results[row], **vars(reason)) for reason in reasons]
+                    found[row] += [replace(results[row], **vars(reason)) for reason in reasons]
             # Where too few have passed, or none can, the explainer's own drafts make up the number.
             for name in LABELS:
                 short = [row for row, own in enumerate(found) if len(own) < n and results[row].label == name]
@@ -92,13 +128,7 @@ class Checking:
     ) -> tuple[list[list[Ground]], list[list[Reason]]]:
         """For each pair's own `label`."""
 
-        def classify(questions: Sequence[Query]) -> Probabilities:
-            asked = [
-                Pair(as_sentence(given), as_sentence(claimed), place="a phrase")
-                for given, claimed in questions
-            ]
-            classifier = None if self.calibration else self.own.network.classifier
-            return classifier.probabilities(asked) if classifier else self.probabilities(asked, seed)
+        classify = partial(self._classify, seed=seed)
 
         def propose(wanted: Sequence[tuple[Pair, Ground]], numbers: range) -> list[list[str]]:
             told = self.generator.recipe.rows.grounded

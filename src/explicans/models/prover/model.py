@@ -9,7 +9,7 @@ from explicans.text.proofs import ProblemLike, Proof, as_problems
 
 
 class Prover(Model[ProverPipeline]):
-    """From a hypothesis and facts to a tree of verified steps, or to the best tree that falls short."""
+    """From a hypothesis and facts to a proof or a disproof, or to what is missing."""
 
     _kind = _default = "prover"
     _schema, _new_pipeline = ProverRecipe, ProverPipeline
@@ -29,8 +29,9 @@ class Prover(Model[ProverPipeline]):
             use_all: every fact is a leaf, as in EntailmentBank's task 1, and only the tree is searched for.
 
         >>> facts = ["A trout is a kind of fish.", "A fish has gills.", "Ice is cold."]
-        >>> Prover.load().prove([("A trout has gills.", facts)])[0].notation
-        'sent1 & sent2 -> hypothesis;'
+        >>> (proof,) = Prover.load().prove([("A trout has gills.", facts)])
+        >>> proof.label, proof.steps[0].sources, proof.steps[0].rule
+        ('proved', ('sent1', 'sent2'), 'abstraction')
         """
         given = as_problems(problems)
         shared = read_facts(corpus) if any(problem.facts is None for problem in given) else ()

@@ -7,13 +7,17 @@ from accelerate.utils import send_to_device
 from explicans.batch.streaming import chunks
 from explicans.models import unwrap
 from explicans.models.concluder import Concluder
+from explicans.models.concluder.recipe import ConcluderRecipe
+from explicans.models.logic_tools import logic_tools
 from explicans.models.model import Pipeline
 from explicans.models.prover.network import Candidates, Merges, Pools, ProverNetwork
 from explicans.models.prover.recipe import ProverRecipe
 from explicans.models.prover.vectors import Report, Vectors
+from explicans.reasoning.conclude.soundness import Verified
+from explicans.reasoning.prove.deduction import deduce
 from explicans.reasoning.prove.merges import Parts
 from explicans.reasoning.prove.pool import Floats, Pool, embedded_texts
-from explicans.reasoning.prove.proving import Reasoner, prove, restated
+from explicans.reasoning.prove.proving import Reasoner, prove
 from explicans.reasoning.prove.retrieval import FactIndex
 from explicans.reasoning.prove.search import Scorers, Search
 from explicans.reasoning.prove.terms import rarities
@@ -21,8 +25,7 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_FACT_TOKENS, MAX_LEAVES, check_tokens, has_words
 from explicans.text.proofs import Problem, Proof
 from explicans.text.records import Step
-from explicans.text.words import plain_sentence
-from explicans.training.folder import Manifest
+from explicans.training.folder import Manifest, find_folder, read_manifest
 
 _CHUNK = 32
 
@@ -47,8 +50,9 @@ class ProverPipeline(Pipeline[ProverRecipe, ProverNetwork]):
     @property
     def identity(self) -> list[Manifest]:
         """Of all the models that decide a proof."""
-        concluder = unwrap(self.concluder)
-        return [self.manifest, concluder.manifest, concluder.verifier.manifest]
+        concluder = read_manifest(find_folder(self.recipe.concluder))
+        verifier = ConcluderRecipe.model_validate(concluder.recipe).verifier
+        return [self.manifest, concluder, read_manifest(find_folder(verifier))]
 
     def prove(
         self,
@@ -99,22 +103,22 @@ class ProverPipeline(Pipeline[ProverRecipe, ProverNetwork]):
     def _proofs(
         self, problems: Sequence[Problem], corpus: tuple[str, ...], use_all: bool, report: Report
     ) -> list[Proof]:
-        def verify(steps: Sequence[Step]) -> list[float]:
+        def verify(steps: Sequence[Step]) -> list[Verified]:
             report("verifying steps", len(verified), None)  # how many will be needed is not known
             verified.extend(steps)
             return unwrap(self.concluder).verify(steps)
 
         report("choosing facts", 0, None)
         verified: list[Step] = []
-        stated: list[Proof | None] = []
-        for problem in problems:
-            facts = problem.facts or corpus
-            place = self.index(facts).places.get(plain_sentence(problem.hypothesis))
-            arranged = use_all and len(facts) > 1
-            stated.append(None if place is None or arranged else restated(problem, place, facts[place]))
-        rest = [problem for problem, proof in zip(problems, stated, strict=True) if not proof]
-        found = iter(prove(rest, self.searches(rest, corpus, use_all), Reasoner(self._write, verify)))
-        return [proof or next(found) for proof in stated]
+        tools = logic_tools(str(self.device))
+        deductions = [
+            deduce(problem, self.index(problem.facts or corpus), tools, use_all) for problem in problems
+        ]
+        rest = [own for own in deductions if not own.found]
+        asked = [own.problem for own in rest]
+        informal = prove(asked, self.searches(asked, corpus, use_all), Reasoner(self._write, verify))
+        finished = (own.finished(proof) for own, proof in zip(rest, informal, strict=True))
+        return [own.found or next(finished) for own in deductions]
 
     def _write(self, steps: Sequence[Step]) -> list[str]:
         """The first draft alone: where it fails, another tree is a cheaper hope than a wider search."""

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
+from explicans.corpora.rule_trees import rule_trees
 from explicans.corpora.statement_trees import partial_tree
 from explicans.corpora.statements import statements
 from explicans.corpora.treebanks import read_treebank
@@ -47,6 +48,7 @@ def parser_data(recipe: TaggerRecipe, options: DataOptions) -> TrainingData:
     for tree in train + dev:
         check_tokens(len(network.subwords.align(tree.words)[0]), f"the sentence {quoted(tree.text)}")
     made = list(map(partial_tree, islice(statements(seed=recipe.training.seed), recipe.statements)))
+    made += islice(rule_trees(train, recipe.training.seed), recipe.rules)
 
     def examples(trees: list[Parse], noise: Noise) -> Examples[Parse]:
         return Examples(

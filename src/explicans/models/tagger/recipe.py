@@ -37,3 +37,4 @@ class TaggerRecipe(Recipe):
     parser: ParserShape | None = None  # with one, training takes a treebank and changes nothing else
     noise: Noise = Noise()
     statements: int = Field(0, ge=0)  # how many of corpora/statements.py's short sentences join the data
+    rules: int = Field(0, ge=0)  # and, for a parser, how many of corpora/rule_trees.py's

@@ -36,9 +36,9 @@ def terms(text: str) -> list[str]:
     return [one for word in words_of(text) if (one := term(word))]
 
 
-def stray(premises: Sequence[str], also: Set[str] = frozenset()) -> list[int]:
-    """The premises that no run of shared content words, or of those in `also`, joins to the first."""
-    own = [set(terms(premise)) | (also & set(words_of(premise))) for premise in premises]
+def stray(premises: Sequence[str]) -> list[int]:
+    """The premises that no run of shared content words joins to the first."""
+    own = [set(terms(premise)) for premise in premises]
     reached = set(own[0])
     for _ in own:
         reached = reached.union(*(one for one in own if one & reached))

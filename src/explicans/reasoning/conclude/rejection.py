@@ -3,21 +3,14 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from explicans.reasoning.conclude.links import stray, stutters, term, terms, words_of
+from explicans.reasoning.conclude.links import stutters, term, terms, words_of
 from explicans.text.conclusions import copies
 from explicans.text.function_words import word_set
 from explicans.text.limits import has_words
 from explicans.text.words import plain_sentence
 
 _NEVER_LAST = frozenset({"a", "an", "the", "and", "or", "than", "then", "if", "because", "its", ",", "/"})
-_PLACES = frozenset({"inside", "outside"})  # which can be all that a rule asks
 _CONNECTIVES = word_set("if when whenever once provided long unless without or only , ;")
-
-
-def unlinked(premises: Sequence[str]) -> str:
-    """What rules out every draft, or "" if nothing does."""
-    apart = stray(premises, _PLACES)
-    return f"no shared word links premise {apart[0] + 1} to premise 1" if apart else ""
 
 
 def flaw(premises: Sequence[str], text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from explicans.reasoning.explain.stereotypes import is_stereotype
 from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, Querying
 from explicans.syntax.phrases import lemmas, only_change
 from explicans.text.records import Ground, Pair, Passage, passage
@@ -35,7 +36,12 @@ def find_grounds(pair: Pair, proposals: Sequence[Proposal]) -> Querying[Found]:
     little else.
     """
     search = {"contradiction": _clash, "entailment": _follows, "neutral": _unsupported}[str(pair.label)]
-    found = yield from search(pair, proposals)
+    fair = [
+        one
+        for one in proposals
+        if not any(is_stereotype(Ground("", own, one.claimed)) for own in one.given[:1])
+    ]
+    found = yield from search(pair, fair or proposals)
     change = only_change(pair.premise, pair.hypothesis)
     if not change or (len(found.grounds) == 1 and _is_about(found.grounds[0], *change)):
         return found

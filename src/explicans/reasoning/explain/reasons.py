@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from explicans.reasoning.explain.assertions import Assertion, readings, sentences
-from explicans.reasoning.explain.vacuity import is_tautology
+from explicans.reasoning.explain.vacuity import is_tautology, quotes_both
 from explicans.reasoning.explain.wording_faults import as_written, is_well_formed
 from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, Classifier, Query, Querying, answer
 from explicans.syntax.phrases import lemma_list, lemmas
@@ -80,6 +80,8 @@ def plain_sentence(ground: Ground, pair: Pair) -> str:
     if not ground.premise:
         return f'The premise does not say or imply "{claimed}".'
     given = " ".join(ground.premise.text.split())
+    if ground.relation == "clashes" and fingerprint(given) == fingerprint(claimed):
+        return f'Both have "{given}", but what the premise says around those words rules the hypothesis out.'
     if ground.relation == "clashes":
         return f'The premise says "{given}", but the hypothesis says "{claimed}".'
     if _is_abridged(pair.hypothesis, given):
@@ -126,7 +128,11 @@ def _covering(search: _Search, drafts: Sequence[str]) -> Iterator[tuple[float, s
     pair, ground, claimed = search.pair, search.ground, search.claimed
     given = _deciding(ground.premise.text, pair.hypothesis) if ground.premise else set()
     for number, sentence in enumerate(one for draft in drafts for one in sentences(draft)):
-        if fingerprint(sentence) in search.seen or is_tautology(sentence):
+        if (
+            fingerprint(sentence) in search.seen
+            or is_tautology(sentence)
+            or quotes_both(sentence, pair.premise, pair.hypothesis)
+        ):
             continue
         search.seen.add(fingerprint(sentence))
         for said in readings(sentence, ground.relation, pair.premise, pair.hypothesis):

@@ -1,14 +1,14 @@
-"""From trees to proofs: each step is written and verified, and a tree that fails gives way to the next."""
+"""Where the solver finds no proof: each step of a tree is written and verified, and a tree that fails gives way to the next."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from explicans.reasoning.conclude.rejection import unlinked
+from explicans.reasoning.conclude.soundness import Verified
 from explicans.reasoning.prove.search import Attempt, Branch, Search, Shape, names_of, steps_of
 from explicans.text.conclusions import FOLLOWS
 from explicans.text.limits import MAX_PREMISES
-from explicans.text.proofs import Inference, Problem, Proof
+from explicans.text.proofs import LIKELY, UNKNOWN, Inference, Problem, Proof
 from explicans.text.records import Step
 
 TRIES = 4  # trees that are written and verified for one hypothesis, at most
@@ -16,7 +16,7 @@ TRIES = 4  # trees that are written and verified for one hypothesis, at most
 
 class Reasoner(NamedTuple):
     write: Callable[[Sequence[Step]], list[str]]  # each step's conclusion
-    verify: Callable[[Sequence[Step]], list[float]]  # the probability that each step holds
+    verify: Callable[[Sequence[Step]], list[Verified]]
 
 
 class _Work:
@@ -24,9 +24,9 @@ class _Work:
 
     def __init__(self, problem: Problem, search: Search) -> None:
         self.problem, self.search, self.tries = problem, search, islice(_tries(search), TRIES)
-        self.written: dict[Shape, tuple[str, float]] = {}
-        self.ends: dict[Branch, float] = {}  # the chance that these premises give the hypothesis
-        self.proved: Attempt | None = None
+        self.written: dict[Shape, tuple[str, Verified]] = {}
+        self.ends: dict[Branch, Verified] = {}  # whether these premises give the hypothesis
+        self.passed: Attempt | None = None
 
     def text(self, shape: Shape) -> str:
         return self.search.facts[shape] if isinstance(shape, int) else self.written[shape][0]
@@ -37,29 +37,26 @@ class _Work:
     def proof(self, attempt: Attempt) -> Proof:
         hypothesis, (tree, missing) = self.problem.hypothesis, attempt
         names, found = names_of(tree, self.problem.name), self.written | {tree: (hypothesis, self.ends[tree])}
-        steps = tuple(
-            Inference(names[step], *found[step], tuple(names[p] for p in step), self.step(step).premises)
-            for step in steps_of(tree)
-        )
+        steps = []
+        for step in steps_of(tree):
+            text, (chance, (rule, fault, _)) = found[step]
+            sources = tuple(names[part] for part in step)
+            steps.append(Inference(names[step], text, chance, sources, self.step(step).premises, rule, fault))
         confidence = 0.0 if missing else min(step.confidence for step in steps)
-        return Proof(hypothesis, confidence > FOLLOWS, confidence, steps, missing)
+        return Proof(
+            hypothesis, LIKELY if confidence > FOLLOWS else UNKNOWN, confidence, tuple(steps), missing
+        )
 
 
 def prove(problems: Sequence[Problem], searches: Sequence[Search], reasoner: Reasoner) -> list[Proof]:
     """The first tree whose every step is verified, or else the search's best."""
     works = [_Work(*pair) for pair in zip(problems, searches, strict=True)]
-    while tries := [(work, one) for work in works if not work.proved for one in islice(work.tries, 1)]:
+    while tries := [(work, one) for work in works if not work.passed for one in islice(work.tries, 1)]:
         _verify(tries, reasoner)
         for work, attempt in tries:
-            work.proved = attempt if work.proof(attempt).proved else None
-    _verify([(work, work.search.best) for work in works if not work.proved], reasoner)
-    return [work.proof(work.proved or work.search.best) for work in works]
-
-
-def restated(problem: Problem, place: int, fact: str) -> Proof:
-    """Of a hypothesis that is itself a fact."""
-    step = Inference("hypothesis", problem.hypothesis, 1.0, (problem.name(place),), (fact,))
-    return Proof(problem.hypothesis, True, 1.0, (step,), ())
+            work.passed = attempt if work.proof(attempt).label == LIKELY else None
+    _verify([(work, work.search.best) for work in works if not work.passed], reasoner)
+    return [work.proof(work.passed or work.search.best) for work in works]
 
 
 def _tries(search: Search) -> Iterator[Attempt]:
@@ -85,8 +82,7 @@ def _verify(tries: Sequence[tuple[_Work, Attempt]], reasoner: Reasoner) -> None:
         drawn = list(zip(ready, reasoner.write([work.step(step) for work, step in ready]), strict=True))
         chances = reasoner.verify([work.step(step, text) for (work, step), text in drawn])
         for ((work, step), text), chance in zip(drawn, chances, strict=True):
-            # Two facts about different things, joined by "and", can carry a false step past the verifier.
-            work.written[step] = text, 0.0 if unlinked(work.step(step).premises) else chance
+            work.written[step] = text, chance
     if last := [(work, tree) for work, (tree, _) in tries if tree not in work.ends]:
         chances = reasoner.verify([work.step(tree, work.problem.hypothesis) for work, tree in last])
         for (work, tree), chance in zip(last, chances, strict=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property
+from heapq import heappop, heappush
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -33,6 +34,33 @@ class FactIndex:
         """The facts that share the most words with it, by tf-idf."""
         order = self._distinct[np.argsort(-self._overlap(keys(hypothesis)), kind="stable")]
         return [int(place) for place in order[~np.isin(order, list(barred))][:count]]
+
+    def linked(self, hypothesis: str, count: int) -> list[int]:
+        """The facts that its rarest words lead to, then those that theirs lead to, and so on.
+
+        A word costs as many as the facts that have it, so a long chain of rare words comes before a common one.
+        """
+        if len(self.places) <= count:
+            return list(self.places.values())
+        columns, _, table = self._terms
+        sizes, found = np.diff(table.indptr), dict.fromkeys(self.overlapping(hypothesis, count // 8))
+        waiting, seen = list[tuple[int, int]](), set[str]()
+
+        def reach(text: str, cost: int) -> None:
+            for key in sorted((columns.keys() & keys(text)) - seen):
+                seen.add(key)
+                heappush(waiting, (cost + int(sizes[columns[key]]), columns[key]))
+
+        reach(hypothesis, 0)
+        for place in found:
+            reach(self.texts[place], count // 8)
+        while waiting and len(found) < count:
+            cost, column = heappop(waiting)
+            rows = table.indices[table.indptr[column] : table.indptr[column + 1]]
+            for place in self._distinct[rows].tolist() if len(rows) <= count - len(found) else ():
+                found[place] = None
+                reach(self.texts[place], cost)
+        return list(found)
 
     def candidates(self, hypothesis: str, barred: Collection[int] = ()) -> list[int]:
         """Facts like the hypothesis; then, for each of the best, facts with the words it leaves over."""

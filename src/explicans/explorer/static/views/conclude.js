@@ -90,10 +90,12 @@ function fixedRole([role, text]) {
 }
 
 /** A draft that does not follow is put away, so that it is not taken for the answer. */
-function summary({ text, follows, confidence, reason, unsure }, failed = unsure ? "Cannot tell" : "Nothing follows", parts) {
+function summary({ text, follows, confidence, reason, unsure, rule, unused = [] }, failed = unsure ? "Cannot tell" : "Nothing follows", parts) {
   if (follows) {
     const said = el("div.stack", el("h3.label.supported", "It follows that"), el("p.text.large", written(text)));
-    return [el("div.summary", said, bar("confidence", confidence, "supported")), parts];
+    const spare = unused.length ? ` Not needed: ${unused.map((at) => `premise ${at + 1}`).join(", ")}.` : "";
+    const basis = rule === "informal" ? bar("confidence", confidence, "supported") : el("p", `By ${rule}, a sound step.${spare}`);
+    return [el("div.summary", said, basis), parts];
   }
   return [
     el("div.stack", el("h3.label.unverified", failed), el("p.reason", `${capital(reason)}.`)),

@@ -9,7 +9,8 @@ import { constant } from "../server.js";
 import { acceptFiles } from "../upload.js";
 import { bar, capital, counted, listed, quote, term } from "../words.js";
 
-const STATES = { sound: "✓ verified", weak: "! weak step", failed: "✗ not verified" };
+const STATES = { verified: "✓ verified", weak: "! weak step", failed: "✗ not verified" };
+const TONES = { proved: "supported", disproved: "contradicted", likely: "unverified", unknown: "unverified" };
 const SIDE_BY_SIDE = 4; // facts; a tree with more is drawn as an outline
 
 const form = byId("problem");
@@ -68,20 +69,23 @@ function struckOut(fact) {
 
 const nodesOf = (node) => [node, ...node.premises.flatMap(nodesOf)];
 
-function summary({ proved, confidence, missing, tree: root, svg }) {
+function summary({ label, confidence, missing, needs, remarks, tree: root, svg }) {
   const count = (state) => nodesOf(root).filter((node) => node.state === state).length;
+  const lacking = needs.length ? ` It would be proved if ${needs.join(" and ")}.` : "";
   const why = () => {
-    if (missing.length) return `No fact in the best tree covers ${listed(missing.map(quote))}.`;
-    if (!proved) return `${counted(count("failed"), "step")} of the best tree could not be verified.`;
-    return count("weak") ? `Every step is verified, ${count("weak")} of them weakly. Read it before you trust it.` : "Every step is verified.";
+    if (label === "proved") return "It follows from these facts by logic alone.";
+    if (label === "disproved") return "Its denial follows from these facts by logic alone.";
+    if (label === "likely") return `A model accepts every step, but logic alone does not give it. Read it before you trust it.${lacking}`;
+    if (lacking) return `The facts leave it open.${lacking}`;
+    const fault = missing.length ? `No fact in the best tree covers ${listed(missing.map(quote))}` : `${counted(count("failed"), "step")} of the best tree could not be verified`;
+    return `${fault}. That does not make it false.`;
   };
-  const tone = proved ? "supported" : "unverified";
   return el(
-    `div.summary.${tone}`,
-    el("div.stack", el("h2.label", proved ? "Proved" : "Not proved"), el("p", why(), !proved && " That does not make it false.")),
+    `div.summary.${TONES[label]}`,
+    el("div.stack", el("h2.label", capital(label)), el("p", why()), remarks.map((remark) => el("p", `${capital(remark)}.`))),
     el(
       "div.stack",
-      proved && bar("weakest step", confidence, tone),
+      label === "likely" && bar("weakest step", confidence, TONES[label]),
       el("div.row.end", button(".small", () => save("proof.svg", "image/svg+xml", svg), {}, "Save the picture")),
     ),
   );
@@ -93,14 +97,15 @@ function tree({ tree: root, missing }) {
   return el(few ? "ul.proof.spread" : "ul.proof", { "aria-label": "Each statement, above those that it rests on" }, branch(root));
 }
 
-function step({ name, text, confidence, state, fault }, missing) {
-  const last = name === "hypothesis";
+function step({ name, text, confidence, state, rule, fault }, missing) {
+  const last = !name.startsWith("int");
+  const standing = state === "sound" ? `✓ ${rule}` : `${STATES[state]} · ${Math.round(100 * confidence)}%`;
   return el(
     `div.node.${state}`,
     el(
       "div.row",
       el("small.quiet", last ? name : [`step ${name.slice(3)}`, term(name)]),
-      el("small.label", missing.length ? "✗ words not covered" : `${STATES[state]} · ${Math.round(100 * confidence)}%`),
+      el("small.label", missing.length ? "✗ words not covered" : standing),
     ),
     el("p.text", highlighted(text, missing.join(" "), (word) => el("mark.doubted", word))),
     fault && el("small", `${capital(fault)}.`),

@@ -1,0 +1,1 @@
+"""From a parse to a formula, and from formulas to what the solver can show of them."""

@@ -1,0 +1,53 @@
+"""What is read off one sentence: its formula, and the pieces that other statements can be made of."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from explicans.logic.formulas import TRUE, Formula, every
+from explicans.realize.predicates import Phrase
+from explicans.syntax.parse import Parse
+
+HOLE = 10_000  # the variable that a property is about
+
+
+class Property(NamedTuple):
+    """Something that can be said of HOLE. Two with one `key` are worded alike, and so mean the same."""
+
+    key: str
+    formula: Formula
+    phrase: Phrase
+    is_kind: bool  # a noun phrase
+    is_required: bool  # by a rule's condition
+
+
+class Individual(NamedTuple):
+    text: str
+    is_plural: bool
+    noun: str  # its head's lemma, or "" for a name or a pronoun
+
+
+@dataclass(eq=False)
+class Meaning:
+    text: str
+    parse: Parse | None = None
+    asserted: Formula = TRUE
+    presupposed: list[Formula] = field(default_factory=list)  # that "the red car" is red, and is a car
+    laws: list[Formula] = field(default_factory=list)  # true by the words alone: a sports car is a car
+    properties: dict[Formula, Property] = field(default_factory=dict)
+    conditions: dict[Formula, str] = field(default_factory=dict)  # each one that has no variable, as text
+    individuals: dict[str, Individual] = field(default_factory=dict)  # by constant
+    nouns: dict[str, tuple[str, ...]] = field(
+        default_factory=dict
+    )  # the words of each kind, by its atom's name
+    people: set[str] = field(default_factory=set)  # nouns that "who" follows
+    bare: set[str] = field(default_factory=set)  # singular nouns with no article, which may be names
+    introduced: dict[int, str] = field(default_factory=dict)  # the noun of each indefinite's variable
+    subject: Formula | str | None = None  # a constant, or the kind that the sentence is about
+    topic: tuple[str, str] | None = None  # the subject's and the predicate's lemma, if it has no condition
+    tense: str = "present"
+    form: str = "fact"  # or "kind" ("a trout is a fish"), "generic" ("fish swim"), "rule" or "choice"
+    has_occasion: bool = False  # its condition is a time, as in "if it is in summer"
+
+    @property
+    def formula(self) -> Formula:
+        return every(self.asserted, *self.presupposed)

@@ -1,0 +1,39 @@
+"""Which premise, and which of its roles, each run of a conclusion's words came from."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from explicans.reasoning.conclude.links import term
+from explicans.syntax.parse import Parse, Token
+from explicans.text.conclusions import Part
+
+_Source = tuple[int | None, str | None]
+
+
+def trace(conclusion: Parse, premises: Sequence[Parse]) -> tuple[Part, ...]:
+    """A word goes to the role of a premise that shares the most with its own; a small word goes with the next."""
+    parts = []
+    for role, run in groupby(conclusion.tokens, lambda token: token.role):
+        tokens = list(run)
+        shared = {
+            (at, own.role): {_key(word) for word in premise.tokens if word.role == own.role}
+            & set(map(_key, tokens))
+            for at, premise in enumerate(premises)
+            for own in premise.tokens
+        }
+        is_content = [bool(term(token.text.lower())) for token in tokens]
+        sources: list[_Source] = []
+        for token, content in zip(reversed(tokens), reversed(is_content), strict=True):
+            having = [source for source, keys in shared.items() if _key(token) in keys]
+            best = max(
+                having, key=lambda source: (len(shared[source]), source[1] == role), default=(None, None)
+            )
+            sources.insert(0, sources[0] if sources and not content else best)
+        for (premise, source_role), pairs in groupby(zip(tokens, sources, strict=True), lambda pair: pair[1]):
+            own = [token.index for token, _ in pairs]
+            parts.append(Part(conclusion.words_of(range(own[0], own[-1] + 1)), role, premise, source_role))
+    return tuple(parts)
+
+
+def _key(token: Token) -> str:
+    return term(token.text.lower()) or token.lemma.lower()

@@ -1,0 +1,75 @@
+"""A pair as parses, and a reason that rests on their structure."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from explicans.syntax.parse import Parse, Parser, Token
+from explicans.syntax.phrases import lemmas
+from explicans.text.records import Ground, Pair, Passage, passage
+from explicans.text.sentences import split_sentences
+
+_RELATIONS = {"entailment": "follows", "neutral": "unsupported", "contradiction": "clashes"}
+
+
+class Sentence(NamedTuple):
+    parse: Parse
+    start: int  # in its text
+
+    def passage(self, words: range) -> Passage:
+        tokens = [token for token in self.parse.tokens[words.start : words.stop] if token.xpos not in ".,"]
+        first, last = (tokens or self.parse.tokens)[0], (tokens or self.parse.tokens)[-1]
+        return Passage(
+            self.start + first.start, self.start + last.end, self.parse.text[first.start : last.end]
+        )
+
+    def phrase(self, top: Token) -> Passage:
+        return self.passage(self.parse.extent(top))
+
+    @property
+    def whole(self) -> Passage:
+        return self.passage(range(len(self.parse.tokens)))
+
+
+class Parsed(NamedTuple):
+    pair: Pair
+    given: list[Sentence]
+    claim: Sentence
+
+    def tokens(self) -> Iterator[tuple[Sentence, Token]]:
+        """The premise's."""
+        return ((sentence, token) for sentence in self.given for token in sentence.parse.tokens)
+
+    def covers(self, text: str) -> float:
+        """The share of the hypothesis's content words that `text` has."""
+        claimed = lemmas(self.pair.hypothesis)
+        return len(claimed & lemmas(text)) / max(len(claimed), 1)
+
+
+class Finding(NamedTuple):
+    """With no `text`, it gives only the label. One that is not `binding` counts where the classifier agrees."""
+
+    label: str
+    text: str = ""
+    given: Passage | None = None
+    claimed: Passage | None = None
+    binding: bool = False
+
+    def ground(self, pair: Pair) -> Ground:
+        claimed = self.claimed or passage(pair.hypothesis, 0, len(pair.hypothesis))
+        return Ground(_RELATIONS[self.label], None if self.label == "neutral" else self.given, claimed)
+
+
+def parsed(pairs: Sequence[Pair], parser: Parser) -> list[Parsed | None]:
+    """None where the hypothesis is several sentences, which have no one structure."""
+    split = [[split_sentences(text) for text in (pair.premise, pair.hypothesis)] for pair in pairs]
+    texts = [own.text for given, claims in split if given and len(claims) == 1 for own in (*given, *claims)]
+    parses, found = dict(zip(texts, parser(texts), strict=True)), list[Parsed | None]()
+    for pair, (given, claims) in zip(pairs, split, strict=True):
+        sentences = [Sentence(parses[own.text], own.start) for own in (*given, *claims) if own.text in parses]
+        whole = given and len(claims) == 1 and all(own.parse.tokens for own in sentences)
+        found.append(Parsed(pair, sentences[:-1], sentences[-1]) if whole else None)
+    return found
+
+
+def quoted(words: Passage | str) -> str:
+    return '"' + " ".join((words if isinstance(words, str) else words.text).split()).rstrip(".") + '"'

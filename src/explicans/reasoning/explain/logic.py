@@ -1,0 +1,70 @@
+"""What the logic of a pair says of its label, and why. Most pairs turn on words, and get no finding."""
+
+from explicans.logic.derivation import rule_of, stated
+from explicans.logic.formulas import negated
+from explicans.logic.statements import Statement
+from explicans.logic.theory import Theory, Tools
+from explicans.realize.splices import clauses_of
+from explicans.reasoning.explain.findings import Finding, Parsed, quoted
+from explicans.reasoning.explain.scoping import by_scope
+from explicans.reasoning.explain.stereotypes import by_stereotype
+from explicans.reasoning.explain.structure import by_amounts, by_orders, by_quantifiers, by_roles
+from explicans.reasoning.queries import Querying
+from explicans.text.records import passage
+
+_SHARED = 0.6  # of the hypothesis's words; with fewer in the premise, the solver could settle nothing
+_MOST_CLAUSES = 24
+_STEPS = {
+    "unification": "The rule {general} applies, because {particular} meets its condition",
+    "abstraction": "What is said in {general} carries over, because {particular}",
+    "elimination": "Given {general}, the fact {particular} leaves only one possibility",
+    "chain": "{all} form a chain",
+    "conjunction": "{all} each give a part",
+}
+
+
+def finding(case: Parsed | None, label: str, tools: Tools) -> Querying[Finding | None]:
+    """`label` is the classifier's. A finding has another only if it is binding."""
+    if case is None:
+        return None
+    settled = _by_solver(case, label, tools)
+    if settled and settled.text:
+        return settled
+    label = settled.label if settled else label
+    found = (
+        (yield from by_scope(case, label)) or by_roles(case, label) or (yield from by_stereotype(case, label))
+    )
+    if not found or (settled and found.label != label):
+        found = by_amounts(case, label) or by_quantifiers(case, label) or by_orders(case, label)
+    return found if found and (not settled or found.label == label) else settled
+
+
+def _by_solver(case: Parsed, label: str, tools: Tools) -> Finding | None:
+    """A caption's "a man plays" is about one man, so a generic reading only explains a label, and never sets it."""
+    facts = [text for sentence in case.given for text in clauses_of(sentence.parse)]
+    if case.covers(case.pair.premise) < _SHARED or len(facts) > _MOST_CLAUSES:
+        return None
+    for generic in (False, True)[: 1 + (len(facts) > 1)]:
+        theory = Theory.of(facts, case.claim.parse.text, tools, generic=generic)
+        settled = theory.settle(thorough=False)
+        shown = settled and ("entailment" if settled.holds else "contradiction")
+        if settled and shown and (shown == label or not generic):
+            if not settled.leaves[1:]:
+                return Finding(shown, binding=True)
+            used, claim = [stated(theory, at) for at in settled.leaves], theory.claim
+            rule = rule_of(
+                theory, used, Statement(claim.text, negated(claim.asserted, not settled.holds), claim.form)
+            )
+            general = max(used, key=lambda own: ("kind", "fact", "generic", "choice", "rule").index(own.form))
+            particular = " and ".join(quoted(own.text) for own in used if own != general)
+            step = _STEPS[rule].format(
+                general=quoted(general.text),
+                particular=particular,
+                all=" and ".join(quoted(own.text) for own in used),
+            )
+            outcome = (
+                "so the hypothesis follows" if settled.holds else "so the opposite of the hypothesis follows"
+            )
+            premise = passage(case.pair.premise, case.given[0].whole.start, case.given[-1].whole.end)
+            return Finding(shown, f"{step}, {outcome}.", premise, case.claim.whole, binding=True)
+    return None

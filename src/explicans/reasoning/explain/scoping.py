@@ -1,0 +1,179 @@
+"""Reasons from scope: what stands under a condition, a report, a hedge or a plan is not asserted."""
+
+from explicans.reasoning.explain.findings import Finding, Parsed, Sentence, quoted
+from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL, Querying
+from explicans.syntax.clauses import subject_of
+from explicans.syntax.phrases import lemmas
+from explicans.syntax.scope import (
+    IF,
+    IFF,
+    ONLY_IF,
+    UNLESS,
+    Scope,
+    ancestry,
+    conditions_of,
+    connective,
+    lead_of,
+    own_extent,
+    scopes,
+)
+from explicans.text.function_words import DENIALS, MODALS
+from explicans.text.words import as_sentence, join_words
+
+_ABOUT_IT = 0.5  # of the hypothesis's words must be in a clause, for that to be what it speaks of
+_SAME = 0.7
+_ENDINGS = {
+    "entailment": ", as the hypothesis says.",
+    "contradiction": ", and the hypothesis goes against that.",
+}
+_CONDITION, _OUTCOME = 0, 1
+# By connective: what the truth of one side shows of the other.
+_STEPS = {
+    IF: {(_CONDITION, True): (_OUTCOME, True), (_OUTCOME, False): (_CONDITION, False)},
+    UNLESS: {(_CONDITION, False): (_OUTCOME, True), (_OUTCOME, False): (_CONDITION, True)},
+    ONLY_IF: {(_OUTCOME, True): (_CONDITION, True), (_CONDITION, False): (_OUTCOME, False)},
+}
+_STEPS[IFF] = _STEPS[IF] | _STEPS[ONLY_IF]
+_UNASSERTED = {
+    "condition": "With {word}, the premise only supposes {content}; it does not say whether that is so.",
+    "outcome": "With {word}, the premise ties it to a condition, and does not say whether {content} is so.",
+    "report": "With {word}, the premise only reports it, and does not say whether it is true.",
+    "hedge": "With {word}, the premise leaves it uncertain, but the hypothesis states it as a fact.",
+    "plan": "With {word}, the premise tells only of a plan or a hope, which may not come about.",
+}
+
+
+def by_scope(case: Parsed, label: str) -> Querying[Finding | None]:
+    """`label` is the classifier's."""
+    claim = case.claim.parse
+    own = [scope.kind for scope in scopes(claim) if scope.kind not in ("fact", "failure")]
+    guarded = bool(own) or any(
+        token.lemma in MODALS - {"will", "can"} or token.lemma == "if" for token in claim.tokens
+    )
+    found = [
+        (sentence, scope)
+        for sentence in case.given
+        if "?" not in sentence.parse.words
+        for scope in scopes(sentence.parse)
+    ]
+    about = [
+        (sentence, scope) for sentence, scope in found if case.covers(_words(sentence, scope)) >= _ABOUT_IT
+    ]
+    if not about:
+        return None
+    sentence, scope = max(about, key=lambda pair: case.covers(_words(*pair)))
+    word, claimed = sentence.passage(scope.deciding), case.claim.whole
+    if scope.kind in ("fact", "failure") or guarded:
+        return None if guarded and "outcome" not in own else _asserted(sentence, scope, label, case)
+    if claim.root.lemma == scope.top.lemma and scope.kind in ("report", "plan"):
+        return None  # it is about the saying or the planning
+    whole = sentence.passage(
+        own_extent(sentence.parse, scope.top if scope.kind != "condition" else sentence.parse.root)
+    )
+    premise = case.pair.premise
+    rest = f"{premise[: whole.start]} {premise[whole.end :]}".strip(" ,.;").removeprefix("and ")
+    if lemmas(rest) or (rest and label != "neutral"):
+        if scope.kind in ("condition", "outcome"):
+            return (yield from _with_rule(case, sentence, scope, rest, label))
+        (belief,) = yield [(rest, case.pair.hypothesis)]
+        if max(belief[ENTAILMENT], belief[CONTRADICTION]) > 0.5 or (
+            label != "neutral" and case.covers(rest) > 0
+        ):
+            return None
+    predicate = (
+        next(iter(claim.children(claim.root, "xcomp")), claim.root)
+        if claim.root.lemma == "go"
+        else claim.root
+    )
+    states_it = lemmas(predicate.text) <= lemmas(_words(sentence, scope))
+    # "May be alive" still excludes "is dead", so a contradiction stands unless the words are the same.
+    same = case.covers(whole.text) > _SAME and not DENIALS & lemmas(f"{whole.text} {claim.text}")
+    if not states_it or (label == "contradiction" and not (same and scope.top.lemma != "unlikely")):
+        return None
+    return Finding("neutral", _unasserted(sentence, scope), word, claimed, binding=True)
+
+
+def _words(sentence: Sentence, scope: Scope) -> str:
+    """Those that are under it, less any clause that is only said of a noun or set beside the verb."""
+    parse = sentence.parse
+    asides = [own for own in parse.tokens if own.has("appos", "parataxis") or own.deprel == "acl:relcl"]
+    apart = [
+        own
+        for own in parse.children(scope.top, "advcl")
+        if scope.kind in ("outcome", "hedge", "plan", "fact")
+    ]
+    left_out = {at for own in (*asides, *apart) if own != scope.top for at in parse.extent(own)}
+    return " ".join(parse.words[at] for at in scope.under if at not in left_out)
+
+
+def _unasserted(sentence: Sentence, scope: Scope) -> str:
+    parse = sentence.parse
+    clause = next(iter(conditions_of(parse, scope.top)), scope.top) if scope.kind == "outcome" else scope.top
+    content = quoted(sentence.passage(range(lead_of(parse, clause).stop, own_extent(parse, clause).stop)))
+    word = quoted(sentence.passage(scope.deciding))
+    return _UNASSERTED[scope.kind].format(word=word, content=content)
+
+
+def _with_rule(
+    case: Parsed, sentence: Sentence, scope: Scope, rest: str, label: str
+) -> Querying[Finding | None]:
+    """The premise says more than its rule. The classifier matches the words, and the connective gives the step."""
+    parse, claimed = sentence.parse, case.claim.whole
+    clause = scope.top if scope.kind == "condition" else conditions_of(parse, scope.top)[0]
+    link, lead, extent = connective(parse, clause), lead_of(parse, clause), own_extent(parse, clause)
+    condition, rule = (
+        sentence.passage(range(lead.stop, extent.stop)),
+        quoted(sentence.passage(range(lead.start, extent.stop))),
+    )
+    main = own_extent(
+        parse, next(own for own in ancestry(parse, clause) if own.has("root", "conj") and own != clause)
+    )
+    outcome = (
+        join_words([parse.words[at] for at in main if not lead.start <= at < extent.stop])
+        .strip(" ,.")
+        .removeprefix("then ")
+    )
+    sides = condition.text, outcome
+    truths = [
+        {ENTAILMENT: True, CONTRADICTION: False}.get(int(row.argmax()))
+        for row in (yield [(rest, side) for side in sides])
+    ]
+    for (side, truth), (other, follows) in _STEPS[link].items():
+        if truths[side] is truth:
+            (belief,) = yield [
+                (
+                    f"{as_sentence(rest)} {as_sentence(sides[other])}" if follows else sides[other],
+                    case.pair.hypothesis,
+                )
+            ]
+            if belief.argmax() != NEUTRAL:
+                shown = "entailment" if (belief.argmax() == ENTAILMENT) == follows else "contradiction"
+                drawn = f"{quoted(sides[other])} is {'true' if follows else 'false'}"
+                text = f"Since {quoted(rest)}, the rule with {rule} means that {drawn}"
+                return Finding(shown, text + _ENDINGS[shown], condition, claimed, binding=True)
+    backwards = truths != [None, None] and not any(truths[side] is truth for side, truth in _STEPS[link])
+    if label == "neutral" or backwards:
+        text = f"{quoted(rest)} does not meet the condition {rule}, so the rule settles nothing."
+        if backwards:
+            text = f"With {rule} the rule runs one way only, so {quoted(rest)} settles nothing about its other half."
+        return Finding("neutral", text, sentence.passage(lead), claimed, binding=True)
+    if scope.kind == "outcome" and link == IF:
+        return Finding(
+            label, f"The rule with {rule} applies, since {quoted(rest)}{_ENDINGS[label]}", condition, claimed
+        )
+    return None
+
+
+def _asserted(sentence: Sentence, scope: Scope, label: str, case: Parsed) -> Finding | None:
+    if label == "neutral" or scope.kind not in ("fact", "failure"):
+        return None
+    word, subject = sentence.passage(scope.deciding), subject_of(sentence.parse, scope.top)
+    if word.text.lower() == "even if":
+        text = f"{quoted(word)} says that it holds whatever happens"
+    elif scope.kind == "failure":
+        text = f"{quoted(f'{word.text} to')} means that it was not done"
+    elif subject and subject.index in scope.under:
+        text = f"{quoted(f'{word.text} to')} means that it was done"
+    else:
+        text = f"{quoted(word)} presents {quoted(sentence.passage(scope.under).text.removeprefix('that '))} as a fact"
+    return Finding(label, text + _ENDINGS[label], word, case.claim.whole)

@@ -1,0 +1,105 @@
+"""A proof or a disproof by the solver, from the facts that bear on a hypothesis."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from explicans.logic.abduction import needs
+from explicans.logic.derivation import derive, stated
+from explicans.logic.formulas import every, negated
+from explicans.logic.rewording import rewordings
+from explicans.logic.statements import Statement
+from explicans.logic.theory import Settled, Theory, Tools
+from explicans.realize.predicates import word_of
+from explicans.reasoning.conclude.soundness import ruling
+from explicans.reasoning.prove.retrieval import FactIndex
+from explicans.text.proofs import DISPROVED, LIKELY, PROVED, UNKNOWN, Inference, Problem, Proof
+
+_ROUNDS = 32, 256  # facts that are read, where there are more than the last of these
+
+
+def deduce(problem: Problem, index: FactIndex, tools: Tools, use_all: bool = False) -> "Deduction":
+    """With `use_all`, a proof counts only if every fact is a leaf."""
+    for count in _ROUNDS[len(index.places) <= _ROUNDS[-1] :]:
+        places = range(len(index.texts)) if use_all else index.linked(problem.hypothesis, count)
+        deduction = Deduction(problem, index.texts, places, tools)
+        if found := deduction.proof():
+            break
+    found = found or deduction.reworded_proof()
+    leaves = (
+        {name for step in found.steps for name in step.sources if not name.startswith("int")}
+        if found
+        else set()
+    )
+    deduction.found = found if not use_all or len(leaves) == len(index.texts) else None
+    return deduction
+
+
+class Deduction:
+    """`places` are those of the facts that are read, among `facts`."""
+
+    def __init__(self, problem: Problem, facts: Sequence[str], places: Sequence[int], tools: Tools) -> None:
+        self.problem, self.places = problem, sorted(places)
+        self.found: Proof | None = None
+        # A pronoun may stand for the subject of the fact before, but only if that one is read too.
+        follows = [place == before + 1 for before, place in pairwise([-1, *self.places])]
+        self.theory = Theory.of([facts[place] for place in self.places], problem.hypothesis, tools, follows)
+        self.conflicts = tuple(
+            tuple(self.theory.facts[at].text for at in own) for own in self.theory.conflicts
+        )
+
+    def proof(self) -> Proof | None:
+        settled = self.theory.settle()
+        return settled and self._written(settled, ())
+
+    def reworded_proof(self) -> Proof | None:
+        """With phrases that mean the same taken as one."""
+        theory, claim = self.theory, self.theory.claim
+        found = rewordings(theory, [claim, *theory.nearest(claim)])
+        given = [*(theory.formulas[at] for at in theory.usable), *(own.law for own in found)]
+        for goal in (claim.asserted, negated(claim.asserted)) if found else ():
+            core = theory.support(goal, given, every(*claim.presupposed)) or []
+            if used := [found[at - len(theory.usable)] for at in core if at >= len(theory.usable)]:
+                linked = theory.with_laws([own.law for own in used])
+                if linked.conflicts == theory.conflicts and (settled := linked.settle()):
+                    self.theory = linked
+                    return self._written(settled, tuple(own.wordings for own in used))
+        return None
+
+    def finished(self, informal: Proof) -> Proof:
+        """The verifier's best tree, with what the logic has against it and what a proof would need."""
+        *below, last = informal.steps
+        leaves = [
+            text
+            for step in informal.steps
+            for name, text in zip(step.sources, step.premises, strict=True)
+            if name not in {own.name for own in below}
+        ]
+        proof = replace(informal, conflicts=self.conflicts, exhausted=self.theory.solver.ran_out)
+        if proof.label == LIKELY:
+            clashing = any(set(own) & set(leaves) for own in self.conflicts)
+            fault = (
+                "it rests on a fact that others contradict"
+                if clashing
+                else ruling(leaves, last.text, self.theory.tools).fault
+            )
+            if fault:
+                steps = (*below, replace(last, confidence=0.0, fault=fault))
+                proof = replace(proof, label=UNKNOWN, confidence=0.0, steps=steps)
+        return replace(proof, needs=tuple(own.text for own in needs(self.theory, self.theory.claim)))
+
+    def _written(self, settled: Settled, reworded: tuple[tuple[str, str], ...]) -> Proof:
+        theory, claim, hypothesis = self.theory, self.theory.claim, self.problem.hypothesis
+        opening = word_of(claim.parse.tokens[0])[0] if claim.parse else hypothesis[0]
+        text = hypothesis if settled.holds else f"It is not true that {opening}{hypothesis[1:]}"
+        goal = Statement(text, negated(claim.asserted, not settled.holds), claim.form)
+        derived = derive(theory, settled.leaves, goal, claim)
+        names = {stated(theory, at): self.problem.name(self.places[at]) for at in settled.leaves}
+        steps = []
+        for number, (statement, premises, rule) in enumerate(derived, 1):
+            name = f"int{number}" if number < len(derived) else "hypothesis" if settled.holds else "denial"
+            sources, texts = tuple(names[own] for own in premises), tuple(own.text for own in premises)
+            steps.append(Inference(name, statement.text, 1.0, sources, texts, rule))
+            names[statement] = name
+        label = PROVED if settled.holds else DISPROVED
+        return Proof(hypothesis, label, 1.0, tuple(steps), conflicts=self.conflicts, reworded=reworded)

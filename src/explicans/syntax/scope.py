@@ -1,0 +1,109 @@
+"""What a sentence asserts: nothing under a condition, a report, a hedge or a plan."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from explicans.syntax.clauses import finite_verb, subject_of
+from explicans.syntax.coordination import conjuncts
+from explicans.syntax.lexicon import listed, table
+from explicans.syntax.parse import ROOT, Parse, Token
+
+IF, UNLESS, ONLY_IF, IFF = "if", "unless", "only if", "if and only if"
+CONDITIONS = (IF, UNLESS, ONLY_IF, IFF)
+
+
+class Scope(NamedTuple):
+    """`kind` is "outcome" (of a condition), "condition", "report", "hedge" or "plan"; or else "fact" or
+    "failure", where the words `under` it are asserted or denied all the same.
+    """
+
+    kind: str
+    deciding: range
+    under: range
+    top: Token  # of the clause that it is in
+
+
+def lead_of(parse: Parse, clause: Token) -> range:
+    """The words that introduce a subordinate clause, such as "only if" or "as long as"."""
+    start = stop = parse.extent(clause).start
+    words = [word.lower() for word in parse.words]
+    while stop < clause.index and (
+        words[stop] in listed("leading") or parse.tokens[stop].has("mark", "punct")
+    ):
+        stop += 1
+    while start < stop and not words[start].isalpha():
+        start += 1
+    return range(start - (words[start - 1 : start] in (["only"], ["even"])), stop)
+
+
+def connective(parse: Parse, clause: Token) -> str:
+    """How a clause bears on the one above it: as one of CONDITIONS, or by its first word."""
+    lead = " ".join(parse.words[at].lower() for at in lead_of(parse, clause)).removesuffix(" that")
+    link = table("connective").get(lead.replace(" ", "_"), lead)
+    if link == "when":  # of the past it tells what happened, and otherwise what always does
+        verb = finite_verb(parse, clause)
+        return link if verb and verb.xpos == "VBD" else IF
+    return link
+
+
+def conditions_of(parse: Parse, top: Token) -> list[Token]:
+    """With those that hang from its infinitive, as in "is allowed to park if ..."."""
+    own = [clause for clause in parse.children(top, "advcl") if connective(parse, clause) in CONDITIONS]
+    return own + [clause for inner in parse.children(top, "xcomp") for clause in conditions_of(parse, inner)]
+
+
+def ancestry(parse: Parse, token: Token) -> Iterator[Token]:
+    """From the word up to the root."""
+    yield token
+    while token.head != ROOT:
+        yield (token := parse.tokens[token.head])
+
+
+def is_supposed(parse: Parse, token: Token) -> bool:
+    """It stands in a condition, or in a clause that narrows a noun."""
+    return any(
+        own.has("acl") or (own.has("advcl") and connective(parse, own) in CONDITIONS)
+        for own in ancestry(parse, token)
+    )
+
+
+def scopes(parse: Parse) -> list[Scope]:
+    """Of the main clause and those joined to it, the outermost first."""
+    return [scope for top in conjuncts(parse, parse.root) for scope in _scopes(parse, top)]
+
+
+def own_extent(parse: Parse, top: Token) -> range:
+    """A clause, without those that are joined on after it."""
+    later = [parse.extent(own).start for own in parse.children(top, "conj") if subject_of(parse, own)]
+    return range(parse.extent(top).start, min([*later, parse.extent(top).stop]))
+
+
+def _scopes(parse: Parse, top: Token) -> Iterator[Scope]:
+    whole, subject, word = own_extent(parse, top), subject_of(parse, top), range(top.index, top.index + 1)
+    for clause in conditions_of(parse, top):
+        yield Scope("outcome", lead_of(parse, clause), whole, top)
+        yield Scope("condition", lead_of(parse, clause), own_extent(parse, clause), clause)
+    for child in parse.children(top):
+        said = parse.words_of(parse.extent(child)).lower()
+        if child.has("advcl") and connective(parse, child) == "even if":
+            yield Scope("fact", lead_of(parse, child), whole, top)
+        elif child.has("aux", "advmod") and (kind := table("scope").get(child.text.lower())):
+            yield Scope(kind, range(child.index, child.index + 1), whole, top)
+        elif said.startswith("according to"):
+            yield Scope("report", parse.extent(child), whole, top)
+    kind = "fact" if top.lemma in listed("factive") else table("scope").get(top.lemma)
+    denied = any(own.lemma in ("not", "never") for own in parse.children(top, "advmod"))
+    for inner in parse.children(top, "ccomp", "xcomp")[:1]:
+        leads = {own.lemma for own in parse.children(inner, "mark")}
+        if top.lemma == "agree" or leads == {"to"}:  # "agreed that" reports, and "forgot to" is a failure
+            kind = table("before_infinitive").get(top.lemma, kind) if leads == {"to"} else "report"
+        own_view = kind in ("report", "fact") and subject and subject.lemma.lower() in ("i", "we", "you")
+        asks = leads & {"if", "whether"} or parse.tokens[parse.extent(inner).start].xpos.startswith("W")
+        if (
+            kind
+            and not own_view
+            and not denied
+            and not asks
+            and (leads or inner.has("ccomp") or kind == "hedge")
+        ):
+            yield Scope(kind, word, whole if inner.has("xcomp") else own_extent(parse, inner), top)
