@@ -8,106 +8,111 @@ from explicans.logic.meanings import Meaning, Property
 from explicans.logic.statements import Statement, Subject, individuals_of, kind_of, properties_of, subjects_of
 from explicans.logic.theory import Theory
 from explicans.realize.predicates import clause
+from explicans.syntax.phrases import lemmas
 
-_SUBJECTS, _PROPERTIES = 6, 48  # that are tried, at most
-_BELIEVED = 0.5
+_SUBJECTS, _KINDS, _PROPERTIES = 6, 16, 48  # that are tried, at most
 
 
 class _Completion(NamedTuple):
     statements: tuple[Statement, ...]
     facts: int  # that the proof would use
-    is_asked_for: bool  # by a rule's condition
+    is_asked_for: bool  # by a rule, of the one that the claim is about or in so many words
 
     @property
     def rank(self) -> tuple[int, ...]:
         """The proof that uses the most facts is the nearest."""
-        denials, words = (
-            sum(own.is_denial for own in self.statements),
-            sum(len(own.text.split()) for own in self.statements),
-        )
+        denials = sum(own.is_denial for own in self.statements)
+        words = sum(len(own.text.split()) for own in self.statements)
         return -self.facts, len(self.statements), not self.is_asked_for, denials, words
 
 
-def unmet_conditions(theory: Theory, claim: Meaning) -> list[Statement]:
+def unmet_conditions(theory: Theory) -> list[Statement]:
     """What the facts' own rules ask for, and the facts do not give."""
-    found = min(_conditions(theory, claim), key=lambda own: own.rank, default=None)
+    found = min(
+        (own for own in _conditions(theory) if own.is_asked_for), key=lambda own: own.rank, default=None
+    )
     return list(found.statements) if found else []
 
 
-def needs(theory: Theory, claim: Meaning) -> list[Statement]:
+def needs(theory: Theory) -> list[Statement]:
     """An unmet condition; or a link between two kinds, where that reaches further back and is believable."""
-    best = min(_conditions(theory, claim), key=lambda own: own.rank, default=None)
-    properties = _nearest(theory, claim)
-    kinds = [own for own in properties if own.is_kind][: _SUBJECTS * 3]
-    pairs = [
-        (kind, own)
-        for kind in kinds
+    best = min(_conditions(theory), key=lambda own: own.rank, default=None)
+    properties, links = _nearest(theory), list[tuple[_Completion, Property, Property]]()
+    # Failing a condition, what is missing may be the last rule, whose outcome only the claim has.
+    ends = [
+        own
         for own in properties
-        if own != kind
-        and ((own.is_kind and own.is_required) or (not best and own.formula in claim.properties))
+        if (own.is_kind and own.is_required) or (not best and own.formula in theory.claim.properties)
     ]
-    links = []
-    for kind, own in pairs:
-        link = _completion(theory, claim, [kind_of(kind).being(own)], own.is_required)
-        if link and (not best or link.facts > best.facts):
-            links.append((link, (clause("This", False, kind.phrase), clause("This", False, own.phrase))))
-    links.sort(key=lambda pair: pair[0].rank)
-    beliefs = (
-        theory.tools.entails([(f"{given}.", f"{claimed}.") for _, (given, claimed) in links[:_SUBJECTS]])
-        if best
-        else [1.0]
-    )
-    found = next(
-        (link for (link, _), belief in zip(links, beliefs, strict=False) if belief > _BELIEVED), best
-    )
+    for kind in [own for own in properties if own.is_kind][:_KINDS]:
+        for end in (own for own in ends if _adds_to(kind_of(kind), own)):
+            link = _completion(theory, [kind_of(kind).being(end)], end.is_required)
+            links += [(link, kind, end)] if link and (not best or link.facts > best.facts) else []
+    links = sorted(links, key=lambda own: own[0].rank)[:_SUBJECTS]
+    asked = [
+        (f"{clause('This', False, kind.phrase)}.", f"{clause('This', False, end.phrase)}.")
+        for _, kind, end in links
+    ]
+    beliefs = theory.tools.entails(asked) if best else [1.0] * len(links)
+    found = next((own[0] for own, belief in zip(links, beliefs, strict=True) if belief > 0.5), best)
     return list(found.statements) if found else []
 
 
-def _conditions(theory: Theory, claim: Meaning) -> Iterator[_Completion]:
-    facts = [theory.facts[at] for at in theory.usable]
-    properties = [
-        own for own in _nearest(theory, claim) if any(own.formula in fact.properties for fact in facts)
+def _conditions(theory: Theory) -> Iterator[_Completion]:
+    claim, facts = theory.claim, theory.nearest()
+    source = {own.formula: fact for fact in reversed(facts) for own in fact.properties.values()}
+    source |= {own.formula: fact for fact in facts for own in fact.properties.values() if own.is_required}
+    properties = [own for own in _nearest(theory) if own.formula in source]
+    subjects = [
+        own
+        for own in dict.fromkeys([*subjects_of([claim]), *individuals_of([claim, *facts])])
+        if not own.is_some
     ]
-    subjects: list[Subject] = list(
-        dict.fromkeys([*subjects_of([claim]), *individuals_of([claim, *theory.nearest(claim)])])
-    )
-    together = [
-        [own for own in fact.properties.values() if own.is_required and own in properties] for fact in facts
-    ]
-    for subject in [own for own in subjects if not own.is_some][:_SUBJECTS]:
-        found = [
-            _completion(theory, claim, [subject.being(own, denied)], own.is_required and not denied)
-            for own in properties
-            for denied in (False, True)
-            if own.formula != subject.meaning
-        ]
-        if not any(found):
-            found = [
-                _completion(theory, claim, [subject.being(own) for own in some], True)
-                for some in together
-                if some[1:]
+    is_denial = Statement(claim.text, claim.asserted, claim.form).is_denial
+    for subject in subjects[:_SUBJECTS]:
+        found = []
+        for own in (own for own in properties if _adds_to(subject, own)):
+            fact = source[own.formula]
+            asked = own.is_required and (fact.form in ("rule", "choice") or _is_named(subject, claim))
+            found.append(_completion(theory, [subject.being(own)], asked))
+            if is_denial or fact.form == "choice" or (fact.form == "rule" and fact.denies):
+                found.append(_completion(theory, [subject.being(own, denied=True)], False))
+        for fact in facts if not any(found) else ():
+            together = [
+                subject.being(own)
+                for own in fact.properties.values()
+                if own.is_required and _adds_to(subject, own)
             ]
+            found.append(_completion(theory, together, fact.form == "rule"))
         yield from filter(None, found)
-    for fact in (fact for fact in theory.nearest(claim) if fact.conditions):
+    for fact in facts:
         stated = [Statement(text, formula, "fact") for formula, text in fact.conditions.items()]
-        yield from filter(None, [_completion(theory, claim, stated, True)])
+        yield from filter(None, [_completion(theory, stated, True)])
 
 
-def _nearest(theory: Theory, claim: Meaning) -> list[Property]:
-    return properties_of([claim, *theory.nearest(claim)])[:_PROPERTIES]
+def _is_named(subject: Subject, claim: Meaning) -> bool:
+    return isinstance(subject.meaning, str) and subject.meaning == claim.subject and subject.text[0].isupper()
 
 
-def _completion(
-    theory: Theory, claim: Meaning, added: Sequence[Statement], is_asked_for: bool
-) -> _Completion | None:
+def _adds_to(subject: Subject, own: Property) -> bool:
+    """Nobody needs to be told that a red car is a car."""
+    return not lemmas(own.key) <= lemmas(subject.text)
+
+
+def _nearest(theory: Theory) -> list[Property]:
+    return properties_of([theory.claim, *theory.nearest()])[:_PROPERTIES]
+
+
+def _completion(theory: Theory, added: Sequence[Statement], is_asked_for: bool) -> _Completion | None:
     """None unless they give the claim, with some fact, and clash with none."""
-    given, granted = [theory.formulas[at] for at in theory.usable], every(*claim.presupposed)
-    core = theory.support(claim.asserted, [*given, *(own.formula for own in added)], granted) or []
-    used = tuple(added[at - len(given)] for at in core if at >= len(given))
-    formulas = [own.formula for own in used]
-    if (
-        not 0 < len(used) < len(core)
-        or theory.solver.clash([granted, *given, *formulas], thorough=False) is not None
-    ):
+    given, granted = [theory.formulas[at] for at in theory.usable], every(*theory.claim.presupposed)
+    core = (
+        theory.support(theory.claim.asserted, [*given, *(own.formula for own in added)], granted)
+        if added
+        else None
+    )
+    used = tuple(added[at - len(given)] for at in core or () if at >= len(given))
+    if not core or not 0 < len(used) < len(core):
         return None
-    return _Completion(used, len(core) - len(used), is_asked_for)
+    clashes = theory.solver.clash([granted, *given, *(own.formula for own in used)], thorough=False)
+    return None if clashes else _Completion(used, len(core) - len(used), is_asked_for)

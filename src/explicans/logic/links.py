@@ -18,9 +18,7 @@ from explicans.logic.formulas import (
     negated,
     same_as,
 )
-from explicans.logic.meanings import Meaning
-from explicans.logic.noun_phrases import ANIMATE
-from explicans.logic.verb_phrases import BEFORE, MORE
+from explicans.logic.meanings import ANIMATE, BEFORE, MORE, Meaning
 from explicans.quantities.values import Interval, Value, are_alike
 from explicans.syntax.lexicon import listed
 

@@ -6,8 +6,11 @@ from typing import NamedTuple
 from explicans.logic.formulas import TRUE, Formula, every
 from explicans.realize.predicates import Phrase
 from explicans.syntax.parse import Parse
+from explicans.text.function_words import DENIALS
 
 HOLE = 10_000  # the variable that a property is about
+ANIMATE, HAVE, MEASURE = "someone", "to have", "measure"  # atoms that many wordings share
+MORE, BEFORE = "more", "before"  # how the name of an order begins
 
 
 class Property(NamedTuple):
@@ -16,8 +19,11 @@ class Property(NamedTuple):
     key: str
     formula: Formula
     phrase: Phrase
-    is_kind: bool  # a noun phrase
-    is_required: bool  # by a rule's condition
+    is_required: bool  # by a rule's condition, or of a subject
+
+    @property
+    def is_kind(self) -> bool:
+        return self.phrase.is_noun
 
 
 class Individual(NamedTuple):
@@ -47,6 +53,11 @@ class Meaning:
     tense: str = "present"
     form: str = "fact"  # or "kind" ("a trout is a fish"), "generic" ("fish swim"), "rule" or "choice"
     has_occasion: bool = False  # its condition is a time, as in "if it is in summer"
+
+    @property
+    def denies(self) -> bool:
+        words = {token.lemma.lower() for token in self.parse.tokens} if self.parse else set()
+        return not words.isdisjoint({*DENIALS, "only", "unless", "except", "neither", "without"})
 
     @property
     def formula(self) -> Formula:

@@ -1,7 +1,8 @@
-"""A sentence as a formula."""
+"""A sentence as a formula: its clauses, its conditions, and the scope of its quantifiers."""
 
 from collections.abc import Callable, Sequence
 
+from explicans.logic.context import Unreadable, combined
 from explicans.logic.formulas import (
     SUBJECT,
     And,
@@ -13,21 +14,22 @@ from explicans.logic.formulas import (
     holds,
     implies,
     negated,
-    parts_of,
     same_as,
 )
-from explicans.logic.meanings import Meaning
-from explicans.logic.noun_phrases import Unreadable, combined, is_time
-from explicans.logic.verb_phrases import BEFORE, Mood, VerbPhrases
+from explicans.logic.meanings import BEFORE, Meaning
+from explicans.logic.verb_phrases import VerbPhrases
+from explicans.logic.verbs import Mood
 from explicans.quantities.values import DATE
 from explicans.syntax.anaphora import is_definite, pronoun_of
 from explicans.syntax.clauses import subject_of, verb_group
 from explicans.syntax.coordination import grouping
 from explicans.syntax.lexicon import listed
+from explicans.syntax.nouns import is_time, quantifier_of
 from explicans.syntax.parse import Parse, Token
 from explicans.syntax.scope import IF, IFF, ONLY_IF, UNLESS, conditions_of, connective, is_supposed, lead_of
 
-_ANYONE = 9_999  # the variable for the "you" of a rule
+_YOU = 9_999  # the variable for the "you" of a rule
+_MOST_CONJUNCTS = 24  # each multiplies the formula's size by those of the other lists
 
 
 def read(parse: Parse, previous: str | None = None, generic: bool = True) -> Meaning:
@@ -51,242 +53,197 @@ class _Sentence(VerbPhrases):
         self._generic = generic
 
     def read(self) -> Meaning:
-        parse, meaning, root = self.parse, self.meaning, self.parse.root
-        subject = subject_of(parse, root)
-        conditions = [own for top in self.members(root) for own in conditions_of(parse, top)]
-        if not subject or "?" in parse.words[-1:]:
+        parse, meaning = self.parse, self.meaning
+        subject = subject_of(parse, parse.root) if parse.tokens else None
+        if (
+            not subject
+            or parse.words[-1] == "?"
+            or sum(own.has("conj") for own in parse.tokens) > _MOST_CONJUNCTS
+        ):
             raise Unreadable
-        if conditions and any(pronoun_of(token) == "you" for token in parse.tokens):
-            self.you = _ANYONE
-        found = self._with_wide_scope(self._wide(subject, bool(conditions)))
-        found = ForAll(_ANYONE, found) if self.you == _ANYONE else found
-        meaning.asserted = every(found, *dict.fromkeys(self.asides))
-        led = {at for clause in parse.tokens if clause.index in self.handled for at in parse.extent(clause)}
-        unread = any(
-            token.lemma.lower() in ("if", "unless") and token.index not in led for token in parse.tokens
+        conditional = any(conditions_of(parse, top) for top in self.members(parse.root))
+        if conditional and any(pronoun_of(token) == "you" for token in parse.tokens):
+            self.you = _YOU
+        found = self._under(self._wide(subject, conditional))
+        meaning.asserted = every(
+            ForAll(_YOU, found) if self.you == _YOU else found, *dict.fromkeys(self.asides)
         )
-        if unread or free_variables(meaning.formula):
+        read = {at for top in self.handled for at in parse.extent(parse.tokens[top])}
+        if free_variables(meaning.formula) or any(
+            own.lemma in ("if", "unless") and own.index not in read for own in parse.tokens
+        ):
             raise Unreadable
-        self._describe(subject, bool(conditions))
+        self._describe(subject, conditional)
         return meaning
 
-    def _describe(self, subject: Token, conditional: bool) -> None:
-        parse, meaning, root = self.parse, self.meaning, self.parse.root
-        verbs, links = verb_group(parse, root), {token.lemma.lower() for token in parse.tokens}
-        if (
-            isinstance(term := self.terms.get(subject.index), str)
-            and not conditional
-            and not parse.children(subject, "conj")
-        ):
-            meaning.subject = term
-        if not conditional and verbs:
-            meaning.topic = subject.lemma.lower(), root.lemma.lower()
-            meaning.tense = (
-                "future"
-                if verbs[0].lemma == "will"
-                else "past"
-                if verbs[0].xpos == "VBD" or verbs[0].lemma == "have" != root.lemma
-                else "present"
+    def clauses(self, first: Token, implied: Term | None = None, gap: Term | None = None) -> Formula:
+        """A clause and those joined to it. `implied` is the subject of one that has none."""
+        parse, members, groups = self.parse, self.members(first), dict[Token, list[Token]]()
+        for top in members:
+            if top == first or subject_of(parse, top):
+                groups[top] = []
+            groups[next(reversed(groups))].append(top)
+        # A condition before them all, or after them all, governs them all.
+        outer = [
+            own for own in conditions_of(parse, first) if not first.index < own.index < members[-1].index
+        ]
+
+        def one(top: Token) -> Formula:
+            inner = [[own for own in conditions_of(parse, verb) if own not in outer] for verb in groups[top]]
+            if sum(map(bool, inner)) > 1:
+                raise Unreadable
+            return self._conditional(
+                top, max(inner, key=len), lambda: self._clause(groups[top], implied, gap), implied
             )
-        kind = self.quantifier(subject)
-        narrowed = kind in ("only", "any") or any(
-            self.preposition(own) != "of" for own in parse.children(subject, "acl", "nmod")
-        )
-        if "unless" in links or any(
-            own.lemma == "or" and not is_supposed(parse, own) for own in parse.tokens
-        ):
-            meaning.form = "choice"
-        elif conditional or (narrowed and isinstance(meaning.asserted, ForAll)) or kind == "only":
-            meaning.form = "rule"
-        elif (
-            root.xpos[0] == "N"
-            and not parse.children(root, "case")
-            and not self.is_denied(root)
-            and kind != "no"
-        ):
-            meaning.form = "kind"
-        elif isinstance(meaning.asserted, ForAll):
-            meaning.form = "generic"
+
+        return self._conditional(first, outer, lambda: combined(grouping(parse, list(groups)), one), implied)
+
+    def modifying(self, clause: Token, term: Term) -> Formula:
+        parse, extent = self.parse, self.parse.extent(clause)
+        linking = [
+            own
+            for own in parse.tokens[extent.start : extent.stop]
+            if own.xpos.startswith("W") or (own.lemma == "that" and own.has("nsubj", "obj", "obl"))
+        ]
+        pronouns = [own for own in linking[:1] if own.index < clause.index]
+        pronouns += [
+            own
+            for own in linking[1:]
+            if pronouns and own.has("nsubj") and parse.tokens[own.head] in self.members(clause)
+        ]
+        subject = subject_of(parse, clause)
+        try:
+            if (clause.deprel == "acl" and (subject or parse.children(clause, "mark"))) or any(
+                own.xpos == "WRB" for own in pronouns
+            ):
+                raise Unreadable
+            self.bound |= {own.index: term for own in pronouns}
+            return self.clauses(clause, term, term if subject and not pronouns else None)
+        except Unreadable:
+            return self.opaque("", self.below(clause, parse.children(clause)), [(SUBJECT, term)])
+
+    def known(self, top: Token, child: Token) -> list[Formula]:
+        leads = {self.parse.words[at].lower() for at in lead_of(self.parse, child)}
+        asks = any(self.parse.tokens[at].xpos.startswith("W") for at in self.parse.extent(child)[:2])
+        is_fact = top.lemma in listed("factive") and child.has("ccomp") and leads <= {"that"} and not asks
+        return [self.clauses(child)] if is_fact and not self.is_denied(top) else []
 
     def _wide(self, subject: Token, conditional: bool) -> list[Token]:
         """The phrases that must be quantified before all else, since words outside them depend on them."""
         parse = self.parse
         wide = {noun for at, noun in self.antecedents.items() if noun and at not in parse.extent(noun)}
-        needs_subject = conditional or any(not is_supposed(parse, noun) for noun in wide)
-        if (
-            needs_subject
-            and not pronoun_of(subject)
-            and subject.index not in self.antecedents
-            and not subject.has("expl")
-        ):
+        stands_for_another = pronoun_of(subject) or subject.index in self.antecedents or subject.has("expl")
+        if not stands_for_another and (conditional or any(not is_supposed(parse, noun) for noun in wide)):
             wide.add(subject)
         return sorted(wide, key=lambda noun: (parse.extent(noun).stop, -noun.index))
 
-    def _with_wide_scope(self, nouns: Sequence[Token]) -> Formula:
+    def _under(self, nouns: Sequence[Token]) -> Formula:
+        """The whole sentence, in the scope of those."""
+        parse = self.parse
         if not nouns:
-            return self.clauses(self.parse.root)
-        noun, kind, supposed = nouns[0], self.quantifier(nouns[0]), is_supposed(self.parse, nouns[0])
-        if (kind == "only" and conditions_of(self.parse, self.parse.root)) or (
+            return self.clauses(parse.root)
+        noun, kind, supposed = nouns[0], quantifier_of(parse, nouns[0]), is_supposed(parse, nouns[0])
+        if (kind == "only" and conditions_of(parse, parse.root)) or (
             supposed and kind not in ("", "some", "any", "the")
         ):
             raise Unreadable
 
         def rest(term: Term) -> Formula:
             self.bound[noun.index] = term
-            found = self._with_wide_scope(nouns[1:])
+            found = self._under(nouns[1:])
             del self.bound[noun.index]
             return found
 
         if supposed and kind != "the":  # "if someone calls, they pay" is about everyone
-            self.terms[noun.index] = noun.index
-            among = combined(
-                grouping(self.parse, self.members(noun)), lambda own: self.restriction(own, noun.index)
-            )
-            return ForAll(noun.index, implies(among, rest(noun.index)))
+            self.terms[noun.index] = x = noun.index
+            among = combined(grouping(parse, self.members(noun)), lambda own: self.description(own, x))
+            return ForAll(x, implies(among, rest(x)))
         return self.quantified(
-            noun, rest, noun.has("nsubj") and self._is_generic(self.parse.tokens[noun.head], noun)
+            noun, rest, noun.has("nsubj") and self._is_generic(parse.tokens[noun.head], noun)
         )
 
     def _is_generic(self, top: Token, subject: Token) -> bool:
         """A timeless clause about "dogs" or "a dog" is about them all."""
-        verbs = verb_group(self.parse, top)
-        if not verbs or is_supposed(self.parse, top):
+        parse, verbs, kind = self.parse, verb_group(self.parse, top), quantifier_of(self.parse, subject)
+        if not verbs or is_supposed(parse, top):
             return False
-        if self.quantifier(subject) == "any" or conditions_of(self.parse, top):
+        placed = bool(parse.children(top, "case"))
+        if kind == "any" or conditions_of(parse, top) or (top.xpos[0] == "N" and not placed):
             return True
-        placed = bool(self.parse.children(top, "case")) and self.quantifier(subject) == "some"
-        under_way = (
-            verbs[0].xpos == "VBD"
-            or any(own.xpos == "VBG" for own in verbs)
-            or (verbs[0].lemma == "have" and verbs[0] != top)
-        )
-        under_way |= any(own.values[0].kind == DATE for own in self.quantities.values())
-        classifying = top.xpos[0] == "N" and not self.parse.children(top, "case")
-        return (self._generic or classifying) and not placed and (classifying or not under_way)
-
-    def clauses(self, first: Token, implied: Term | None = None, gap: Term | None = None) -> Formula:
-        """A clause and those joined to it. `implied` is the subject of one that has none."""
-        parse, groups = self.parse, dict[Token, list[Token]]()
-        for top in self.members(first):
-            if top == first or subject_of(parse, top):
-                groups[top] = []
-            groups[next(reversed(groups))].append(top)
-        last = self.members(first)[-1]
-        outer = [own for own in conditions_of(parse, first) if not first.index < own.index < last.index]
-        self.handled.update(own.index for own in outer)
-
-        def one(top: Token) -> Formula:
-            inner = [
-                [own for own in conditions_of(parse, member) if own not in outer] for member in groups[top]
-            ]
-            if sum(map(bool, inner)) > 1:
-                raise Unreadable
-            return self._conditional(
-                top,
-                [own for some in inner for own in some],
-                lambda: self._clause(groups[top], implied, gap),
-                implied,
-            )
-
-        return self._conditional(first, outer, lambda: combined(grouping(parse, list(groups)), one), implied)
+        dated = any(own.values[0].kind == DATE for own in self.quantities.values())
+        under_way = _is_past(verbs, top) or any(own.xpos == "VBG" for own in verbs)
+        return self._generic and not (dated or under_way or (placed and kind == "some"))
 
     def _conditional(
         self, top: Token, conditions: Sequence[Token], outcome: Callable[[], Formula], implied: Term | None
     ) -> Formula:
         parse, subject = self.parse, subject_of(self.parse, top)
-        self.handled.update(own.index for own in conditions)
-        self.handled.update(at for own in conditions for at in lead_of(parse, own))
+        self.handled.update(at for own in conditions for at in (own.index, *lead_of(parse, own)))
         found = outcome()
         for clause in conditions:
-            term = self.terms.get(subject.index) if subject else implied
-            condition, link = self.clauses(clause, term), connective(parse, clause)
-            self._keep_conditions(clause, condition if link in (IF, IFF) else None)
-            said = (
-                implies(found, condition)
-                if link == ONLY_IF
-                else implies(negated(condition, link == UNLESS), found)
-            )
-            found = same_as(condition, found) if link == IFF else said
-            if (
-                link == IF
-                and is_time(clause)
-                and self.preposition(clause)
-                and not self.is_denied(clause)
-                and len(self.members(clause)) == 1
-            ):
+            link = connective(parse, clause)
+            condition = self.clauses(clause, self.terms.get(subject.index) if subject else implied)
+            if link == IFF:
+                found = same_as(condition, found)
+            else:
+                found = (
+                    implies(found, condition)
+                    if link == ONLY_IF
+                    else implies(negated(condition, link == UNLESS), found)
+                )
+            if link in (IF, IFF):
+                self._keep(clause, condition)
+            is_season = is_time(clause) and self.preposition(clause) and not self.members(clause)[1:]
+            if link == IF and is_season and not self.is_denied(clause):
                 # What holds "if a place is in summer" holds "in summer".
                 self.occasion = self.opaque(self.preposition(clause), self.below(clause)).name
                 found, self.occasion, self.meaning.has_occasion = every(found, outcome()), "", True
         return found
 
-    def _keep_conditions(self, clause: Token, formula: Formula | None) -> None:
+    def _keep(self, clause: Token, condition: Formula) -> None:
         """Each clause of "if the alarm rings and the door is open" may be what a proof lacks."""
-        parse, tops = self.parse, self.members(clause)
-        parts = parts_of(formula) if isinstance(formula, And) and tops[1:] else (formula,)
-        extent = parse.extent(clause)
+        parse, tops, extent = self.parse, self.members(clause), self.parse.extent(clause)
+        parts = condition.parts if isinstance(condition, And) and tops[1:] else (condition,)
         if (
-            formula
-            and len(parts) == len(tops)
+            len(parts) == len(tops)
             and all(subject_of(parse, top) for top in tops)
             and self.antecedents.keys().isdisjoint(extent)
         ):
-            starts = [lead_of(parse, top).stop for top in tops]
             stops = [*(parse.extent(top).start for top in tops[1:]), extent.stop]
-            for part, start, stop in zip(parts, starts, stops, strict=True):
-                if part and not free_variables(part):
-                    self.meaning.conditions[part] = parse.words_of(range(start, stop)).strip(" ,")
+            for part, top, stop in zip(parts, tops, stops, strict=True):
+                if not free_variables(part):
+                    self.meaning.conditions[part] = parse.words_of(
+                        range(lead_of(parse, top).stop, stop)
+                    ).strip(" ,")
 
     def _clause(self, tops: Sequence[Token], implied: Term | None, gap: Term | None) -> Formula:
+        """One subject, and the predicates that share it."""
         parse, top = self.parse, tops[0]
-        subject = next(iter(parse.children(top, "nsubj")), None)
         beside = [
             own
-            for member in tops
-            for clause in parse.children(member, "advcl")
-            for own in self._beside(member, clause)
+            for verb in tops
+            for clause in parse.children(verb, "advcl")
+            for own in self._beside(verb, clause)
         ]
+        subject, dummy = next(iter(parse.children(top, "nsubj")), None), parse.children(top, "expl")
         if top.lemma in ("true", "case", "false") and (inner := parse.children(top, "ccomp", "csubj")):
-            self.handled.add(inner[0].index)
             denied = self.is_denied(top) != (top.lemma == "false")
             if (
-                len(tops) > 1
-                or [own for own in self.dependents(top) if not own.has("det")]
+                tops[1:]
                 or parse.children(top, "aux")
+                or any(own not in inner and not own.has("det") for own in self.dependents(top))
             ):
                 raise Unreadable
             return negated(self.clauses(inner[0]), denied)
-        if parse.children(top, "csubj") or (
-            subject is None and implied is None and not parse.children(top, "expl")
-        ):
+        if parse.children(top, "csubj") or not (subject or dummy or implied is not None):
             raise Unreadable
         if subject is None:
             return every(
-                self.predicates(
-                    tops, "it" if implied is None or parse.children(top, "expl") else implied, Mood()
-                ),
-                *beside,
+                self.predicates(tops, "it" if dummy or implied is None else implied, Mood()), *beside
             )
-        none = self.quantifier(subject) == "no" and subject.index not in self.antecedents
-        if any(own.text.lower() == "there" for own in parse.children(top, "expl")) and top.lemma in (
-            "be",
-            "exist",
-        ):
-            denied = self.is_denied(top)
-            places = self.dependents(top)
-            if (
-                len(tops) > 1
-                or any(not own.has("obl") for own in places)
-                or any(own.lemma not in ("will", "have") for own in parse.children(top, "aux"))
-            ):
-                raise Unreadable
-            found = self.quantified(
-                subject,
-                lambda term: negated(
-                    every(*(self.prepositional(self.preposition(own), own, term) for own in places)), none
-                ),
-                denied=denied,
-            )
-            return every(negated(found, denied), *beside)
+        none = quantifier_of(parse, subject) == "no" and subject.index not in self.antecedents
+        if top.lemma in ("be", "exist") and any(own.lemma == "there" for own in dummy):
+            return every(self._existence(tops, subject, none), *beside)
         if self.members(subject)[1:] and any(own.lemma in listed("reciprocal") for own in self.below(top)):
             raise Unreadable
 
@@ -295,72 +252,86 @@ class _Sentence(VerbPhrases):
 
         return every(self.quantified(subject, said, self._is_generic(top, subject)), *beside)
 
+    def _existence(self, tops: Sequence[Token], subject: Token, none: bool) -> Formula:
+        denied, places = self.is_denied(tops[0]), self.dependents(tops[0])
+        modal = any(own.lemma not in ("will", "have") for own in self.parse.children(tops[0], "aux"))
+        if tops[1:] or modal or not all(own.has("obl") for own in places):
+            raise Unreadable
+
+        def placed(term: Term) -> Formula:
+            return negated(
+                every(*(self.prepositional(self.preposition(own), own, term) for own in places)), none
+            )
+
+        return negated(self.quantified(subject, placed, denied=denied), denied)
+
     def _beside(self, top: Token, clause: Token) -> list[Formula]:
         """What "because", "although", "before" and their like add to a clause that stands without them."""
-        parse, link = self.parse, connective(self.parse, clause)
-        if link == "even if":
-            self.handled.update([clause.index, *lead_of(parse, clause)])
-        stands = (
-            subject_of(parse, clause)
-            and not self.is_denied(top)
-            and not parse.children(top, "aux")[:1]
-            * any(own.xpos == "MD" and own.lemma != "will" for own in parse.children(top, "aux"))
-        )
-        subject = subject_of(parse, top)
-        if (
-            not stands
-            or link not in ("although", "because", "when", "before", "after")
-            or not subject
-            or (link != "although" and not (is_definite(parse, subject) or pronoun_of(subject)))
+        parse, link, subject = self.parse, connective(self.parse, clause), subject_of(self.parse, top)
+        modal = any(own.xpos == "MD" and own.lemma != "will" for own in parse.children(top, "aux"))
+        particular = subject and (is_definite(parse, subject) or pronoun_of(subject))
+        stands = subject_of(parse, clause) and not (modal or self.is_denied(top))
+        if not (
+            link == "even if"
+            or (
+                stands
+                and (link == "although" or (particular and link in ("because", "when", "before", "after")))
+            )
         ):
             return []
         self.handled.update([clause.index, *lead_of(parse, clause)])
-        first, second = (self._event(own) for own in (top, clause))
-        if link in ("before", "after"):
-            order = holds(BEFORE, *((first, second) if link == "before" else (second, first)))
-            return [order] if link == "before" else [order, self.clauses(clause)]  # "left before it began"
-        return [self.clauses(clause), *([] if link == "although" else [holds(link, first, second)])]
+        if link in ("even if", "although"):
+            return [self.clauses(clause)] if link == "although" else []
+        events = self._event(top), self._event(clause)
+        if link == "before":  # "left before it began" leaves open whether it did
+            return [holds(BEFORE, *events)]
+        return [
+            holds(BEFORE, *reversed(events)) if link == "after" else holds(link, *events),
+            self.clauses(clause),
+        ]
 
     def _event(self, top: Token) -> str:
         """A constant for what a clause tells of."""
+        denial = ["not"] * self.is_denied(top)
         tokens = self.below(top, [*self.dependents(top), *self.parse.children(top, "nsubj", "case")])
-        antecedents = (self.antecedents.get(token.index) or token for token in tokens)
-        return (
-            "that "
-            + " ".join(own.lemma.lower() for own in antecedents if not own.has("det", "punct"))
-            + " not" * self.is_denied(top)
+        nouns = (self.antecedents.get(token.index) or token for token in tokens)
+        return " ".join(
+            ["that", *(own.lemma.lower() for own in nouns if not own.has("det", "punct")), *denial]
         )
 
-    def known(self, top: Token, child: Token) -> list[Formula]:
-        leads = {self.parse.words[at].lower() for at in lead_of(self.parse, child)}
-        asks = any(self.parse.tokens[at].xpos.startswith("W") for at in self.parse.extent(child)[:2])
-        is_fact = top.lemma in listed("factive") and child.has("ccomp") and leads <= {"that"} and not asks
-        return [self.clauses(child)] if is_fact and not self.is_denied(top) else []
-
-    def modifying(self, clause: Token, term: Term) -> Formula:
-        parse, extent = self.parse, self.parse.extent(clause)
-        pronoun = next(
-            (
-                own
-                for own in parse.tokens[extent.start : clause.index]
-                if own.xpos.startswith("W") or (own.lemma == "that" and own.has("nsubj", "obj", "obl"))
-            ),
-            None,
+    def _describe(self, subject: Token, conditional: bool) -> None:
+        parse, meaning, root = self.parse, self.meaning, self.parse.root
+        term, verbs, kind = (
+            self.terms.get(subject.index),
+            verb_group(parse, root),
+            quantifier_of(parse, subject),
         )
-        pronouns = [
-            own
-            for own in parse.tokens[extent.start : extent.stop]
-            if pronoun
-            and own.xpos in ("WP", "WDT")
-            and own.has("nsubj")
-            and parse.tokens[own.head] in self.members(clause)
-        ]
-        try:
-            if (clause.deprel == "acl" and (subject_of(parse, clause) or parse.children(clause, "mark"))) or (
-                pronoun and pronoun.xpos == "WRB"
-            ):
-                raise Unreadable
-            self.bound |= {own.index: term for own in (pronoun, *pronouns) if own}
-            return self.clauses(clause, term, term if not pronoun and subject_of(parse, clause) else None)
-        except Unreadable:
-            return self.opaque("", self.below(clause, parse.children(clause)), [(SUBJECT, term)])
+        if isinstance(term, str) and not conditional and not parse.children(subject, "conj"):
+            meaning.subject = term
+        if verbs and not conditional:
+            meaning.topic = subject.lemma.lower(), root.lemma.lower()
+            meaning.tense = (
+                "future" if verbs[0].lemma == "will" else "past" if _is_past(verbs, root) else "present"
+            )
+        is_general = isinstance(meaning.asserted, ForAll)
+        narrowed = kind == "any" or any(
+            self.preposition(own) != "of" for own in parse.children(subject, "acl", "nmod")
+        )
+        if any(
+            own.lemma == "unless"
+            or (own.lemma == "or" and not is_supposed(parse, own) and own.index not in self.quantities)
+            for own in parse.tokens
+        ):
+            meaning.form = "choice"
+        elif conditional or kind == "only" or (narrowed and is_general):
+            meaning.form = "rule"
+        elif root.xpos[0] == "N" and not (
+            parse.children(root, "case") or self.is_denied(root) or kind == "no"
+        ):
+            meaning.form = "kind"
+        elif is_general:
+            meaning.form = "generic"
+
+
+def _is_past(verbs: Sequence[Token], top: Token) -> bool:
+    return verbs[0].xpos == "VBD" or (verbs[0].lemma == "have" and verbs[0] != top)

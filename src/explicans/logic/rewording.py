@@ -22,7 +22,7 @@ class Rewording(NamedTuple):
 def rewordings(theory: Theory, meanings: Sequence[Meaning]) -> list[Rewording]:
     """Only between sentences, and only where each phrase has a word that the other lacks."""
     properties = properties_of(meanings)
-    words = {own: set(own.key.split()) for own in properties}
+    words = {own: set(own.key.split()[1:]) for own in properties}
     pairs = [
         (first, second)
         for first, second in combinations(properties, 2)

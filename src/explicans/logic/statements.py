@@ -119,10 +119,10 @@ def splices(meanings: Sequence[Meaning]) -> Iterator[str]:
                     yield from (with_kind(place.phrase, own.text) for own in individuals_of([first])[:1])
 
 
-def joins(meanings: Sequence[Meaning]) -> Iterator[str]:
+def joins(meanings: Sequence[Meaning], parallel: bool) -> Iterator[str]:
     """With "and", where they say different things of one subject or the same thing of different ones."""
     parses = [
         meaning.parse for meaning in meanings if meaning.parse and meaning.form not in ("rule", "choice")
     ]
     if len(parses) == len(meanings):
-        yield from joined(parses)
+        yield from joined(parses, parallel)

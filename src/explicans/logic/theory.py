@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from explicans.logic.formulas import SAME, And, Exists, Formula, atoms_of, every, holds, negated
 from explicans.logic.links import Animacy, laws_of
-from explicans.logic.meanings import Meaning
-from explicans.logic.noun_phrases import ANIMATE
+from explicans.logic.meanings import ANIMATE, Meaning
 from explicans.logic.reading import read
 from explicans.logic.solver import Solver
 from explicans.syntax.parse import Parser
@@ -83,13 +82,13 @@ class Theory:
         self.solver.add(laws_of(self._meanings, self.tools.are_animate) if meanings else [])
         return meanings
 
-    def nearest(self, claim: Meaning) -> list[Meaning]:
-        """Usable facts that share a predicate with it, then those that share one with them, and so on."""
+    def nearest(self) -> list[Meaning]:
+        """Usable facts that share a predicate with the claim, then those that share one with them, and so on."""
 
         def names(meaning: Meaning) -> set[str]:
             return {atom.name for atom in atoms_of(every(meaning.asserted, *meaning.laws))} - {ANIMATE}
 
-        reached, found, waiting = names(claim), list[Meaning](), [self.facts[at] for at in self.usable]
+        reached, found, waiting = names(self.claim), list[Meaning](), [self.facts[at] for at in self.usable]
         while near := [fact for fact in waiting if names(fact) & reached][: _NEAR - len(found)]:
             found, waiting = [*found, *near], [fact for fact in waiting if fact not in near]
             reached = reached.union(*map(names, near))

@@ -11,14 +11,15 @@ from explicans.backbones.embedder import MINILM, Embedder
 from explicans.backbones.nli import NLIClassifier
 from explicans.logic.theory import Tools
 from explicans.models.animacy import are_animate
-from explicans.models.explainer.calibration import Calibration
 from explicans.models.tagger import bundled_parser
 from explicans.reasoning.queries import ENTAILMENT
 from explicans.text.records import Pair
 
+_GENERAL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"  # as for `check` and `explain`, so it loads once
+
 
 def general_classifier(device: str) -> NLIClassifier:
-    return NLIClassifier.shared(Calibration.bundled().classifier, torch.device(device))
+    return NLIClassifier.shared(_GENERAL, torch.device(device))
 
 
 @cache

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from explicans.realize.inflection import article, plural_of, verb_form
 from explicans.syntax.anaphora import is_name
-from explicans.syntax.lexicon import listed
+from explicans.syntax.clauses import verb_group
+from explicans.syntax.coordination import conjuncts
+from explicans.syntax.lexicon import listed, table
 from explicans.syntax.parse import Parse, Token
 from explicans.text.function_words import in_full
 from explicans.text.words import join_words
@@ -21,59 +23,56 @@ class Phrase(NamedTuple):
 
 def noun_phrase(phrase: Phrase, plural: bool, bare: bool = False) -> str:
     """ "a dog that barks", or "dogs that bark". `bare` leaves the article out."""
-    parse, top = phrase.parse, phrase.top
+    parse, top, lemma = phrase.parse, phrase.top, phrase.top.lemma.lower()
     words = {token.index: word_of(token) for token in phrase.tokens}
-    counted = (
-        top.xpos in ("NNS", "NNPS") or bool(parse.children(top, "det")) or top.lemma in listed("counted")
+    of_a_kind = parse.tokens[top.head].lemma in listed("kinds") and lemma not in listed("uncounted")
+    counted = bool(
+        top.xpos.endswith("S") or parse.children(top, "det") or lemma in listed("counted") or of_a_kind
     )
-    counted = counted or (
-        parse.tokens[top.head].lemma in listed("kinds") and top.lemma not in listed("uncounted")
-    )
-    if top.lemma.endswith(("one", "body", "thing")) and top.lemma.startswith(("every", "any", "some", "no")):
-        words[top.index], counted = "thing" if top.lemma.endswith("thing") else "person", True
-        if not plural:
-            words[top.index], counted = "something" if top.lemma.endswith("thing") else "someone", False
+    if lemma in table("quantifier") and lemma.endswith(("one", "body", "thing")):
+        forms = ("something", "things") if lemma.endswith("thing") else ("someone", "people")
+        words[top.index], counted = forms[plural], plural
     elif counted:
-        words[top.index] = (
-            "person" if top.lemma == "people" else top.lemma if top.xpos.endswith("S") else words[top.index]
+        singular = (
+            "person" if lemma == "people" else top.lemma if top.xpos.endswith("S") else words[top.index]
         )
-    if counted and plural:
-        words[top.index] = "people" if words[top.index] == "person" else plural_of(words[top.index])
-    for clause in parse.children(top, "acl:relcl"):
-        if any(own.xpos in ("WP", "WDT") for own in parse.children(clause, "nsubj")):
-            for verb in (
-                own
-                for first in (clause, *parse.children(clause, "conj"))
-                for own in (first, *parse.children(first, "aux", "cop"))
-            ):
-                if verb.index in words and verb.is_finite:
-                    words[verb.index] = agreeing(verb, plural and counted)
+        words[top.index] = (
+            singular if not plural else "people" if singular == "person" else plural_of(singular)
+        )
+    for relative in parse.children(top, "acl:relcl"):
+        if any(own.xpos in ("WP", "WDT") for own in parse.children(relative, "nsubj")):
+            verbs = (
+                verb
+                for own in conjuncts(parse, relative)
+                for verb in verb_group(parse, own)
+                if verb.is_finite
+            )
+            words |= {verb.index: agreeing(verb, plural and counted) for verb in verbs if verb.index in words}
     text = join_words(list(words.values()))
     return f"{article(text)} {text}" if counted and not (plural or bare) else text
 
 
 def clause(subject: str, plural: bool, phrase: Phrase, denied: bool = False) -> str:
     top, denial = phrase.top, ["not"] * denied
-    own = [
-        token
-        for token in phrase.tokens
-        if (token.has("aux", "cop") and token.head <= top.index) or token == top
-    ]
-    verb = next((token for token in own if token.is_finite), None)
     be = "am" if subject == "I" else verb_form("be", "VBP" if plural else "VBZ")
     if phrase.is_noun:
-        return f"{subject} {' '.join([be, *denial])} {noun_phrase(phrase, plural)}"
-    words = [word_of(token) for token in phrase.tokens if token != verb]
+        return " ".join([subject, be, *denial, noun_phrase(phrase, plural)])
+    verbs = [own for own in phrase.tokens if own == top or (own.has("aux", "cop") and own.head <= top.index)]
+    # What stood before its subject, as "in winter" may, goes last.
+    start = min((own.index for own in phrase.parse.children(top, "nsubj")), default=0)
+    tokens = sorted(phrase.tokens, key=lambda token: token.index < start)
+    verb = next((own for own in verbs if own.is_finite), None)
+    words = [
+        word_of(token) for token in tokens if token != verb and (token.xpos != "," or token.index > start)
+    ]
     if verb is None and top.xpos != "VBG":
         return join_words([subject, be, *denial, *words])
     tag = "VBD" if verb and verb.xpos == "VBD" else "VBP" if plural else "VBZ"
-    if (verb and verb != top and verb.lemma != "do") or (top.lemma == "be" and verb):
+    if verb and (verb.lemma == "be" or (verb != top and verb.lemma != "do")):
         first = be if verb.lemma == "be" and tag != "VBD" else agreeing(verb, plural)
         return join_words([subject, *(["cannot"] if denied and first == "can" else [first, *denial]), *words])
     form = top.lemma if denied else verb_form(top.lemma, tag, plural)
-    words = [
-        form if token == top else word_of(token) for token in phrase.tokens if token != verb or token == top
-    ]
+    words = [form if token == top else word_of(token) for token in tokens if token != verb or token == top]
     return join_words([subject, *([verb_form("do", tag), "not"] if denied else []), *words])
 
 

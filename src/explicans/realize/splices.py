@@ -39,7 +39,12 @@ def with_kind(place: Phrase, kind: Phrase | str) -> str:
     leads = [own for own in parse.children(top, "det") if isinstance(kind, str) or own.lemma in ("a", "an")]
     gone = {token.index for token in (*place.tokens, *leads)}
     plural, is_subject = top.xpos.endswith("S"), top.has("nsubj")
-    if isinstance(kind, str) and plural and is_subject:
+    cut_short = any(
+        own.index not in gone and own.lemma == "of"
+        for child in parse.children(top, "nmod")
+        for own in parse.children(child)
+    )
+    if cut_short or (isinstance(kind, str) and plural and is_subject):
         return ""
     words = kind if isinstance(kind, str) else noun_phrase(kind, plural, bare=not leads and not is_subject)
     return _text(
@@ -65,8 +70,11 @@ def chained(first: Parse, second: Parse) -> Iterator[str]:
         yield f"{_text([word_of(first.tokens[at]) for at in condition])}, then {_text(outcome)}"
 
 
-def joined(parses: Sequence[Parse]) -> Iterator[str]:
-    """With one subject and several predicates, or several subjects and one predicate."""
+def joined(parses: Sequence[Parse], parallel: bool) -> Iterator[str]:
+    """With one subject and several predicates, or several subjects and one predicate.
+
+    With `parallel`, only if they have the same verb, and predicates of the same class.
+    """
     subjects, rests, verbs = list[list[str]](), list[list[str]](), list[Token]()
     for parse in parses:
         subject, verb = subject_of(parse, parse.root), finite_verb(parse, parse.root)
@@ -77,7 +85,8 @@ def joined(parses: Sequence[Parse]) -> Iterator[str]:
     first, verb = parses[0], verbs[0]
     one_verb = all((own.lemma, own.deprel) == (verb.lemma, verb.deprel) for own in verbs)
     one_verb = one_verb and all(rest[0] == own.text for rest, own in zip(rests, verbs, strict=True))
-    if all(own == subjects[0] for own in subjects):
+    one_verb = one_verb and len({parse.root.xpos[0] for parse in parses}) == 1
+    if all(own == subjects[0] for own in subjects) and (one_verb or not parallel):
         # The verb is said once, unless a denial would then reach over the "and".
         if one_verb and not any({"not", "n't", "no"} & set(rest) for rest in rests):
             yield _text([*subjects[0], verb.text, *_listed([rest[1:] for rest in rests])])

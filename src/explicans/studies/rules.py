@@ -94,7 +94,7 @@ def _gap(prover: Prover, problem: Problem, proof: Proof, seed: int) -> tuple[boo
     rest = [fact for fact in facts if fact != removed]
     if (without := deduced(problem.hypothesis, rest)).found:
         return None
-    named = [one.text for one in needs(without.theory, without.theory.claim)]
+    named = [one.text for one in needs(without.theory)]
     restores = (
         bool(named)
         and proves([*rest, *named], problem.hypothesis)

@@ -68,7 +68,7 @@ def _likeliest(
     barred = found.get(own_subject.index, own_subject) if own_subject and "sel" not in pronoun.text else None
 
     def is_person(noun: Token) -> bool:
-        return noun.lemma in table("pronoun") or noun.lemma in listed("people", "anyone")
+        return noun.lemma in table("pronoun") or noun.lemma in (*listed("people", "anyone"), "one")
 
     def fits(noun: Token) -> bool:
         plural = noun.xpos.endswith("S") or bool(parse.children(noun, "conj"))

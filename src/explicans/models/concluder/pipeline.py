@@ -17,7 +17,7 @@ from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.models.logic_tools import logic_tools
 from explicans.models.model import Pipeline
 from explicans.reasoning.conclude.parts import trace
-from explicans.reasoning.conclude.soundness import Verified, ruling, sound_conclusion
+from explicans.reasoning.conclude.soundness import Sound, Verified, conjunction, ruling, sound_conclusion
 from explicans.text.conclusions import INFORMAL, Chain, Conclusion, as_steps
 from explicans.text.errors import warn
 from explicans.text.language import warn_if_unreadable
@@ -64,16 +64,17 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
 
         self.method.check([plain(step) for step in steps])
         self.tools.parse([text for step in steps for text in step.premises])
-        sound = [self._sound(step) if self.recipe.writer else None for step in steps]
+        sound = [
+            _selected(sound_conclusion(step.premises, self.tools)) if self.recipe.writer else None
+            for step in steps
+        ]
         rest = [step for step, own in zip(steps, sound, strict=True) if not own]
-        chosen = iter(choose(rest, self.drafts(rest, fixed), others, self.verify))
-        return [own or next(chosen) for own in sound]
-
-    def _sound(self, step: Step) -> Selection | None:
-        found = sound_conclusion(step.premises, self.tools)
-        return found and Selection(
-            Draft(plain_sentence(found.text)), 1.0, "", rule=found.rule, unused=found.unused
-        )
+        chosen = choose(rest, self.drafts(rest, fixed), others, self.verify)
+        for at, (step, own) in enumerate(zip(rest, chosen, strict=True)):
+            if own.reason and self.recipe.writer:
+                chosen[at] = _selected(conjunction(step.premises, self.tools)) or own
+        drafted = iter(chosen)
+        return [own or next(drafted) for own in sound]
 
     def conclusions(self, steps: Sequence[Step], verdicts: Sequence[Selection]) -> list[Conclusion]:
         """With their parts' premises numbered as they were given."""
@@ -149,6 +150,12 @@ def with_bare_name(step: Step, draft: Draft) -> Draft:
     named = re.search(rf"^{name.capitalize()} is an? ", given, re.MULTILINE)
     common = re.search(rf"\b(?:an?|the) {name}\b", given, re.IGNORECASE)
     return draft._replace(text=draft.text[found.start(1) :]) if named and not common else draft
+
+
+def _selected(found: Sound | None) -> Selection | None:
+    return found and Selection(
+        Draft(plain_sentence(found.text)), 1.0, "", rule=found.rule, unused=found.unused
+    )
 
 
 def _resting_on(below: Mapping[str, Conclusion], conclusion: Conclusion) -> Conclusion:

@@ -33,12 +33,17 @@ class Verified(NamedTuple):
 
 
 def sound_conclusion(premises: Sequence[str], tools: Tools) -> Sound | None:
-    """One that takes as many of the premises as any does, and at least two. To join them is the last resort."""
+    """One that takes as many of the premises as any does, and at least two."""
     theory = Theory.of(premises, None, tools)
-    if found := _inference(theory) or _join(theory):
+    if found := _inference(theory) or _join(theory, parallel=True):
         return found
     laws = [own.law for own in rewordings(theory, theory.facts)]
     return _inference(theory.with_laws(laws)) if laws else None
+
+
+def conjunction(premises: Sequence[str], tools: Tools) -> Sound | None:
+    """Of any two things that are said of one subject. It is sound, but says little."""
+    return _join(Theory.of(premises, None, tools), parallel=False)
 
 
 def ruling(premises: Sequence[str], conclusion: str, tools: Tools) -> Ruling:
@@ -50,21 +55,18 @@ def ruling(premises: Sequence[str], conclusion: str, tools: Tools) -> Ruling:
         used = [stated(theory, at) for at in settled.leaves]
         rule = rule_of(theory, used, Statement(conclusion, claim.asserted, claim.form))
         return Ruling(rule, unused=_others(theory, settled.leaves))
-    if unmet := [own.text for own in unmet_conditions(theory, claim)]:
+    if unmet := [own.text for own in unmet_conditions(theory)]:
         # A premise may meet a condition in other words, or common knowledge may.
         beliefs = tools.entails([(" ".join(f"{own.rstrip('.')}." for own in premises), own) for own in unmet])
         if min(beliefs) < 0.5:
             return Ruling(fault=f"no premise meets the condition {unmet[beliefs.index(min(beliefs))]!r}")
-    for at in range(len(premises)):
-        others = [claim.formula, *theory.formulas[:at], *theory.formulas[at + 1 :]]
-        core = theory.support(theory.facts[at].asserted, others, every(*theory.facts[at].presupposed)) or []
-        if (
-            core[:1] == [0]
-            and core[1:]
-            and any(theory.facts[own - (own <= at)].form == "rule" for own in core[1:])
-        ):
+    for at, fact in enumerate(theory.facts):
+        others = [own for own in range(len(premises)) if own != at]
+        given = [claim.formula, *(theory.formulas[own] for own in others)]
+        core = theory.support(fact.asserted, given, every(*fact.presupposed)) or []
+        if 0 in core and any(theory.facts[others[own - 1]].form in ("rule", "choice") for own in core[1:]):
             return Ruling(
-                fault=f"it runs a rule backwards: premise {at + 1} is necessary for it, but not enough"
+                fault=f"it runs a rule backwards: premise {at + 1} is needed for it, but not enough"
             )
     return Ruling()
 
@@ -83,22 +85,14 @@ def _conflict(theory: Theory) -> str:
 def _inference(theory: Theory) -> Sound | None:
     subjects = dict.fromkeys([*subjects_of(theory.facts), *individuals_of(theory.facts)])
     properties = sorted(properties_of(theory.facts), key=lambda own: -len(own.phrase.tokens))
-    paired = [
-        subject.being(own, denied) for denied in (False, True) for subject in subjects for own in properties
-    ]
-    best = _best(theory, paired)
-    if best and not best.unused:
-        return best
-    spliced = _best(theory, _read(theory, splices(theory.facts)))
-    return min(filter(None, (best, spliced)), key=lambda own: len(own.unused), default=None)
+    signs = (False, True) if any(fact.denies for fact in theory.facts) else (False,)
+    paired = [subject.being(own, denied) for denied in signs for subject in subjects for own in properties]
+    return _best(theory, [*paired, *_read(theory, splices(theory.facts))])
 
 
-def _join(theory: Theory) -> Sound | None:
-    for size in range(len(theory.facts), 1, -1):
-        texts = (text for some in combinations(theory.facts, size) for text in joins(some))
-        if found := _best(theory, _read(theory, texts)):
-            return found
-    return None
+def _join(theory: Theory, parallel: bool) -> Sound | None:
+    groups = (some for size in range(len(theory.facts), 1, -1) for some in combinations(theory.facts, size))
+    return _best(theory, _read(theory, (text for some in groups for text in joins(some, parallel))))
 
 
 def _read(theory: Theory, texts: Iterable[str]) -> list[Statement]:
@@ -106,18 +100,22 @@ def _read(theory: Theory, texts: Iterable[str]) -> list[Statement]:
 
 
 def _best(theory: Theory, candidates: Sequence[Statement]) -> Sound | None:
-    """The first of those that need the most premises."""
-    given, best = [theory.formulas[at] for at in theory.usable], None
-    for statement in candidates:
-        leaves = [
-            theory.usable[at] for at in theory.support(statement.formula, given, theory.presupposed) or ()
-        ]
-        if len(leaves) > 1 and (not best or len(_others(theory, leaves)) < len(best.unused)):
-            rule = rule_of(theory, [stated(theory, at) for at in leaves], statement)
-            best = Sound(statement.text, rule, _others(theory, leaves))
-            if not best.unused:
-                break
-    return best
+    """Of those that need the most premises, the first; or a later one that says all that and more."""
+    given, granted = [theory.formulas[at] for at in theory.usable], theory.presupposed
+    cores = {own: theory.support(own.formula, given, granted) or [] for own in candidates}
+    most = max(map(len, cores.values()), default=0)
+    if most < 2:
+        return None
+    best, *others = (own for own, core in cores.items() if len(core) == most)
+    for other in others:
+        if theory.support(best.formula, [other.formula], granted) and not theory.support(
+            other.formula, [best.formula], granted
+        ):
+            best = other
+    leaves = [theory.usable[at] for at in cores[best]]
+    return Sound(
+        best.text, rule_of(theory, [stated(theory, at) for at in leaves], best), _others(theory, leaves)
+    )
 
 
 def _others(theory: Theory, leaves: Sequence[int]) -> tuple[int, ...]:

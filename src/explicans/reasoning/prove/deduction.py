@@ -55,7 +55,7 @@ class Deduction:
     def reworded_proof(self) -> Proof | None:
         """With phrases that mean the same taken as one."""
         theory, claim = self.theory, self.theory.claim
-        found = rewordings(theory, [claim, *theory.nearest(claim)])
+        found = rewordings(theory, [claim, *theory.nearest()])
         given = [*(theory.formulas[at] for at in theory.usable), *(own.law for own in found)]
         for goal in (claim.asserted, negated(claim.asserted)) if found else ():
             core = theory.support(goal, given, every(*claim.presupposed)) or []
@@ -86,7 +86,7 @@ class Deduction:
             if fault:
                 steps = (*below, replace(last, confidence=0.0, fault=fault))
                 proof = replace(proof, label=UNKNOWN, confidence=0.0, steps=steps)
-        return replace(proof, needs=tuple(own.text for own in needs(self.theory, self.theory.claim)))
+        return replace(proof, needs=tuple(own.text for own in needs(self.theory)))
 
     def _written(self, settled: Settled, reworded: tuple[tuple[str, str], ...]) -> Proof:
         theory, claim, hypothesis = self.theory, self.theory.claim, self.problem.hypothesis
