@@ -94,7 +94,6 @@ def test_conclude_answers_as_in_python_and_loads_no_model_twice(client, python):
     found = client.ask("/api/conclude", premises=PREMISES, fixed=fixed)
     assert found == as_json(python.tracer.derive(PREMISES, fixed)[0])
     tracer = client.models.concluder("tracer")
-    assert unwrap(tracer).explainer is client.models.explainer
     assert unwrap(tracer).method.vae is unwrap(client.models.vae)
 
 

@@ -373,7 +373,7 @@ def test_a_file_fills_its_field_and_a_long_one_stays_out_of_the_address(page, ne
 
     visit(page, "check", {})
     upload("notes.docx", "x")
-    expect(page.locator("#case .fault")).to_contain_text("notes.docx: .docx files are not read")
+    expect(page.locator("#case .fault")).to_contain_text("notes.docx is damaged or is not a Word document")
     upload("notes.md", "The **dog** runs outside. " + "The sun melts ice. " * 250)
     expect(page.get_by_label("Source", exact=True)).to_have_value(re.compile("^The dog runs outside"))
     expect(page.locator("#case .fault")).to_have_count(0)

@@ -111,6 +111,6 @@ def test_semantic_carries_an_analogy_and_puts_a_synonym_nearer_than_a_swap():
     ]
     assert mean(found) >= 0.75
     given, alike, swapped = vae.encode(
-        ["a dog chases a cat", "a puppy chases a kitten", "a cat chases a dog"]
+        ["a doctor helps a child", "a physician helps a child", "a child helps a doctor"]
     )
     assert sum((given - alike) ** 2) < sum((given - swapped) ** 2)

@@ -90,7 +90,7 @@ def test_text_with_no_word_is_refused_for_every_model(text):
         lambda: as_sentences([text.split()]),
         lambda: as_steps(["ice floats", text]),
     ):
-        with pytest.raises(InputError, match="is empty" if text == "\u200b" else "has no words"):
+        with pytest.raises(InputError, match="has no words"):
             check()
 
 

@@ -128,7 +128,7 @@ class Descriptions(Context, ABC):
         if not (
             parse.children(noun, "det", "nmod:poss")
             or noun.xpos.endswith("S")
-            or only_leads(parse.tokens[noun.head])
+            or (noun.has("nmod") and only_leads(parse.tokens[noun.head]))
         ):
             self.meaning.bare.add(" ".join(words))
         return found

@@ -26,7 +26,17 @@ from explicans.syntax.coordination import grouping
 from explicans.syntax.lexicon import listed
 from explicans.syntax.nouns import is_time, quantifier_of
 from explicans.syntax.parse import Parse, Token
-from explicans.syntax.scope import IF, IFF, ONLY_IF, UNLESS, conditions_of, connective, is_supposed, lead_of
+from explicans.syntax.scope import (
+    IF,
+    IFF,
+    ONLY_IF,
+    UNLESS,
+    conditions_of,
+    connective,
+    is_supposed,
+    lead_of,
+    purpose_of,
+)
 
 _YOU = 9_999  # the variable for the "you" of a rule
 _MOST_CONJUNCTS = 24  # each multiplies the formula's size by those of the other lists
@@ -61,7 +71,9 @@ class _Sentence(VerbPhrases):
             or sum(own.has("conj") for own in parse.tokens) > _MOST_CONJUNCTS
         ):
             raise Unreadable
-        conditional = any(conditions_of(parse, top) for top in self.members(parse.root))
+        conditional = any(
+            conditions_of(parse, top) or purpose_of(parse, top) for top in self.members(parse.root)
+        )
         if conditional and any(pronoun_of(token) == "you" for token in parse.tokens):
             self.you = _YOU
         found = self._under(self._wide(subject, conditional))

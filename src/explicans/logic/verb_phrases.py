@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 
 from explicans.logic.context import Unreadable, combined
-from explicans.logic.formulas import OBJECT, SUBJECT, Formula, Term, negated, substituted
+from explicans.logic.formulas import (
+    OBJECT,
+    SUBJECT,
+    Formula,
+    Term,
+    either,
+    every,
+    implies,
+    negated,
+    substituted,
+)
 from explicans.logic.verbs import Mood, Verbs, measure
 from explicans.syntax.anaphora import is_name, pronoun_of
 from explicans.syntax.clauses import subject_of
@@ -11,6 +21,7 @@ from explicans.syntax.coordination import grouping, link_before, opener
 from explicans.syntax.lexicon import table
 from explicans.syntax.nouns import quantifier_of
 from explicans.syntax.parse import Token
+from explicans.syntax.scope import purpose_of
 
 _OWN = 1_000  # added to a predicate's index, for a variable that no phrase uses
 
@@ -80,7 +91,39 @@ class VerbPhrases(Verbs):
             )
         if is_plain and (case or modal or top.xpos[0] not in "NP"):  # a noun phrase remembers itself
             self.remember(found, x, top, sorted({*mood.auxiliaries, *tokens}, key=lambda token: token.index))
-        return negated(found, modal == "might not")
+        necessary = [] if denied else self._necessity(top, x, mood)
+        return every(negated(found, modal == "might not"), *necessary)
+
+    def _necessity(self, top: Token, x: int, mood: Mood) -> list[Formula]:
+        """Who does or can do what follows "to" has met the need: "must be 18 to vote", "needs a key to enter"."""
+        purpose = purpose_of(self.parse, top)
+        if (
+            purpose is None
+            or purpose.index in self.handled
+            or (top.lemma == "need") == (mood.modal == "must")
+        ):
+            return []
+        self.handled.add(purpose.index)
+        try:
+            dependents = self.dependents(top)
+            if top.lemma != "need":
+                met = self._simple(
+                    top,
+                    x,
+                    dependents,
+                    Mood(tuple(own for own in mood.auxiliaries if own.xpos != "MD")),
+                    self.preposition(top),
+                )
+            elif [own.deprel for own in dependents] == ["obj"]:
+                met = self.prepositional("with", dependents[0], x)
+            else:
+                return []
+            goals = (self.predicates(self.members(purpose), x, Mood(modal=modal)) for modal in ("", "can"))
+            return [implies(either(*goals), met)]
+        except Unreadable:
+            return []
+        finally:
+            self.handled.discard(purpose.index)
 
     def _simple(self, top: Token, x: int, dependents: Sequence[Token], mood: Mood, case: str) -> Formula:
         if top.index in self.quantities:

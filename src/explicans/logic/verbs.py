@@ -115,7 +115,9 @@ class Verbs(NounPhrases):
             words = [BEFORE, *(word for word in words if word not in ("early", "late", *listed("happening")))]
         else:
             words = [MORE, *words]
-        name, generic = " ".join([*words, mood.modal]).strip(), not quantifier_of(parse, other)
+        # "Are larger than cats" is about all cats, unless cats are its subject too.
+        own_kind = other.lemma in (own.lemma for own in parse.children(top, "nsubj"))
+        name, generic = " ".join([*words, mood.modal]).strip(), not (quantifier_of(parse, other) or own_kind)
         order = self.quantified(
             other, lambda y: holds(name, y, x) if turned else holds(name, x, y), generic, mood.denied
         )

@@ -30,7 +30,8 @@ def is_definite(parse: Parse, noun: Token) -> bool:
         own for own in parse.children(noun, "det", "nmod:poss") if own.index < noun.index
     ]  # not "Plan A"
     if not leads:
-        if not noun.index and noun.has("nsubj") and parse.tokens[noun.head].lemma in listed("kinds"):
+        head = parse.tokens[noun.head]
+        if not noun.index and head.lemma in listed("kinds") and parse.children(head, "nmod"):
             return False  # the capital of "Granite is a kind of rock" makes no name
         one_of_a_kind = noun.has("nsubj") and noun.lemma in listed("unique")
         return (

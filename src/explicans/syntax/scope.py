@@ -52,6 +52,18 @@ def conditions_of(parse: Parse, top: Token) -> list[Token]:
     return own + [clause for inner in parse.children(top, "xcomp") for clause in conditions_of(parse, inner)]
 
 
+def purpose_of(parse: Parse, top: Token) -> Token | None:
+    """What a "must" or a "need" is for, as in "needs a key to enter". The parse may hang it from the object."""
+    obliged = top.lemma == "need" or any(own.lemma == "must" for own in parse.children(top, "aux"))
+    later = [
+        *parse.children(top, "advcl"),
+        *(own for noun in (top, *parse.children(top, "obj")) for own in parse.children(noun, "acl")),
+    ]
+    later += parse.children(top, "xcomp") if parse.children(top, "obj") or top.xpos[0] != "V" else []
+    infinitives = (own for own in later if "TO" in (mark.xpos for mark in parse.children(own, "mark")))
+    return next((own for own in infinitives if obliged and not subject_of(parse, own)), None)
+
+
 def ancestry(parse: Parse, token: Token) -> Iterator[Token]:
     """From the word up to the root."""
     yield token

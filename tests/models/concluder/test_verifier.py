@@ -9,7 +9,6 @@ from explicans import Concluder, ExplicansWarning, InputError
 from explicans.backbones.nli import NLIClassifier
 from explicans.corpora.written_steps import written_steps
 from explicans.models import unwrap
-from explicans.models.concluder.alternatives import alternatives, universal
 from explicans.models.concluder.network import Draft
 from explicans.models.concluder.pipeline import with_bare_name
 from explicans.models.concluder.selection import choose
@@ -101,22 +100,6 @@ def test_a_name_takes_no_article(first, expected):
 def test_a_denial_brings_up_the_sides_of_an_alternative(premise, expected):
     assert alternatives([premise, "that is not so"]) == expected
     assert alternatives([premise, "that is so"]) == []
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("A barn owl doesn't have teeth.", "no barn owl has teeth"),
-        ("wrens do not chew", "no wrens chew"),
-        ("an egret is not a mammal", "no egret is a mammal"),
-        ("some wrens do not chew", ""),
-        ("the wren does not chew", ""),
-        ("rex does not chew", ""),
-    ],
-)
-def test_after_a_universal_denial_one_about_a_kind_is_also_read_as_universal(text, expected):
-    assert universal(["No birds have teeth."], text) == expected
-    assert universal(["Some birds have no teeth."], text) == ""
 
 
 def test_it_learns_and_leaves_the_shared_classifier_alone(toy_verifier, tiny_deberta):

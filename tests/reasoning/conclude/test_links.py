@@ -2,8 +2,6 @@ from math import log
 
 import pytest
 
-from explicans.models.tagger import bundled_parser
-from explicans.reasoning.conclude.fallacies import fallacy
 from explicans.reasoning.conclude.links import (
     MARKS,
     MEASURES,
@@ -14,7 +12,7 @@ from explicans.reasoning.conclude.links import (
     terms,
     words_of,
 )
-from explicans.reasoning.conclude.rejection import doubt, flaw, merges, unlinked
+from explicans.reasoning.conclude.rejection import doubt, flaw, merges
 
 HERON = ["A heron is a kind of bird.", "Birds have hollow bones."]
 RULE = ["if it rains, it gets wet", "it rains"]
@@ -74,62 +72,8 @@ def test_flaws(premises, draft, reason):
 
 
 def test_a_doubt_names_what_is_plainly_amiss():
-    assert unlinked(APART) == "no shared word links premise 2 to premise 1"
     assert doubt(HERON, "a heron has sharp teeth") == "no premise speaks of 'sharp', 'teeth'"
     assert doubt(HERON, "a bone has herons").startswith("the verifier refused")
-
-
-PERMIT = "A permit is issued if the form is signed, stamped and paid for."
-OPENS = "When the light is green and the road is clear, the gate opens."
-MELTS = "Wax melts if it is hot."
-
-
-@pytest.mark.parametrize(
-    ("premises", "text", "expected"),
-    [
-        ([OPENS, "The light is green."], "the gate opens", "the road is clear"),
-        ([PERMIT, "The form is signed.", "The form is paid for."], "a permit is issued", "stamped"),
-        (["Guests who have a key and paid a fee may swim.", "Al has a key."], "al may swim", "paid a fee"),
-        ([OPENS, "The light is green.", "The road is clear."], "the gate opens", ""),
-        ([OPENS, "The light is green.", "There is no traffic."], "the gate opens", ""),  # in other words
-        ([OPENS, "The light is green."], "the gate opens when the road is clear", ""),
-        ([OPENS.replace("and", "or"), "The light is green."], "the gate opens", ""),
-        (["Erosion is when wind and water move soil.", "Wind moves soil."], "wind causes erosion", ""),
-        ([MELTS, "The tray holds wax.", "The wax is hot."], "the wax melts", ""),
-        ([MELTS, "The candle is made of wax."], "the candle melts", "it is hot"),
-        ([MELTS, "The candle is made of wax."], "the candle can melt", ""),
-    ],
-)
-def test_a_skipped_condition_is_named(premises, text, expected):
-    assert fallacy(premises, text, bundled_parser("cpu")) == (
-        expected and f"no premise meets the condition {expected!r}"
-    )
-
-
-@pytest.mark.parametrize(
-    ("rule", "fact", "text", "expected"),
-    [
-        ("The oven heats only if it is shut.", "The oven is shut.", "the oven heats", "it is shut"),
-        ("Only members may vote.", "Al is a member.", "al may vote", "members"),
-        ("Only citizens vote.", "Al is a citizen.", "al votes", "citizens"),
-        (
-            "The drum does not spin unless the lid is shut.",
-            "The lid is shut.",
-            "the drum spins",
-            "the lid is shut",
-        ),
-        ("A guest must show a pass to enter.", "The guest shows a pass.", "the guest enters", "show a pass"),
-        ("A permit is required to fish.", "Al has a permit.", "al can fish", "a permit"),
-        ("Seeds need water to sprout.", "The seeds have water.", "the seeds sprout", "water"),
-        ("The oven heats only if the door is shut.", "The oven heats.", "the door is shut", ""),
-        ("Only members may vote.", "Al is not a member.", "al may not vote", ""),
-        ("Seeds need water to sprout.", "Rain is water.", "rain helps seeds sprout", ""),
-        ("Seeds need water to sprout.", "A pip is a seed.", "a pip needs water to sprout", ""),
-    ],
-)
-def test_what_is_necessary_is_not_taken_for_enough(rule, fact, text, expected):
-    reason = f"a premise makes {expected!r} necessary, and none makes it enough"
-    assert fallacy([rule, fact], text, bundled_parser("cpu")) == (expected and reason)
 
 
 @pytest.mark.parametrize(
@@ -156,26 +100,7 @@ def test_a_merger_keeps_every_word_and_joins_them():
 
 
 def test_a_latin_plural_links():
-    assert not unlinked(["No fungi swim.", "A morel is a fungus."])
-
-
-@pytest.mark.parametrize(
-    ("premises", "text", "misused"),
-    [
-        (["Only tenants may park here.", "Ola is a tenant."], "Ola may not park here.", True),
-        (["Only tenants may park here.", "Ola is not a tenant."], "Ola may not park here.", False),
-        (["Only guests do not pay.", "Ola is a guest."], "Ola may not have to pay.", False),
-        (
-            ["A merlot is a kind of red wine.", "Not every red wine ages well."],
-            "A merlot doesn't age well.",
-            True,
-        ),
-        (["Not all boats have sails.", "Punts are boats."], "Not all punts have sails.", True),
-        (["Not all boats have sails.", "Boats are vehicles."], "Not all vehicles have sails.", False),
-    ],
-)
-def test_only_and_not_all_deny_nothing_of_a_member(premises, text, misused):
-    assert ("rules nothing out" in fallacy(premises, text, bundled_parser("cpu"))) == misused
+    assert not stray(["No fungi swim.", "A morel is a fungus."])
 
 
 def test_words_are_one_term_by_their_stem_and_not_by_their_first_letters():

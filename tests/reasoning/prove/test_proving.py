@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from explicans.corpora.entailmentbank import parse_proof
+from explicans.reasoning.conclude.soundness import Ruling, Verified
 from explicans.reasoning.prove.coverage import Coverage
 from explicans.reasoning.prove.proving import TRIES, Reasoner, prove
 from explicans.reasoning.prove.retrieval import CANDIDATES, FactIndex
@@ -42,7 +43,8 @@ def write(steps):
 
 
 def verify(steps):
-    return [0.9 if syllogism(step.premises) == syllogism([step.conclusion]) else 0.1 for step in steps]
+    right = (syllogism(step.premises) == syllogism([step.conclusion]) for step in steps)
+    return [Verified(0.9 if own else 0.1, Ruling()) for own in right]
 
 
 def proof(hypothesis, facts, chances=None, write=write, verify=verify, use_all=False):
@@ -53,9 +55,9 @@ def proof(hypothesis, facts, chances=None, write=write, verify=verify, use_all=F
     return prove([Problem(hypothesis, facts)], [search], Reasoner(write, verify))[0]
 
 
-def test_a_chain_is_proved_step_by_step():
+def test_a_chain_is_verified_step_by_step():
     found = proof("tom is an animal", ("rex is a dog", *CHAIN), [0.1, 0.9, 0.9, 0.9])
-    assert (found.proved, found.confidence, found.missing, len(found.steps)) == (True, 0.9, (), 2)
+    assert (found.label, found.confidence, found.missing, len(found.steps)) == ("likely", 0.9, (), 2)
     assert [step.premises for step in parse_proof(found.notation)] == [step.sources for step in found.steps]
     assert {name for step in found.steps for name in step.sources} == {"sent2", "sent3", "sent4", "int1"}
     assert found.steps[0].text in found.steps[1].premises
@@ -63,25 +65,25 @@ def test_a_chain_is_proved_step_by_step():
 
 def test_covering_every_word_is_no_proof():
     found = proof("an animal is a tom", CHAIN)
-    assert (found.proved, found.confidence, found.missing) == (False, 0.1, ())
-    assert verdict(found) == "not proved: the step to the hypothesis is not verified"
+    assert (found.label, found.confidence, found.missing) == ("unknown", 0.1, ())
+    assert verdict(found) == "unknown: the step to the hypothesis is not verified"
 
 
 def test_verified_steps_are_no_proof_while_a_word_is_missing():
     found = proof("tom is a striped animal", CHAIN)
     assert [step.confidence for step in found.steps] == [0.9, 0.9]
-    assert (found.proved, found.confidence, found.missing) == (False, 0.0, ("striped",))
+    assert (found.label, found.confidence, found.missing) == ("unknown", 0.0, ("striped",))
 
 
 def test_other_leaves_are_tried_when_the_likeliest_fail():
     found = proof("tom is an animal", (*CHAIN, "a dog is a mammal"), [0.9, 0.3, 0.9, 0.1])
-    assert found.proved
+    assert found.label == "likely"
     assert "sent4" not in found.notation
 
 
 def test_leaves_that_lead_nowhere_are_pared_away():
     found = proof("tom is an animal", (*CHAIN, "a mammal is a pet", "a pet is a friend"), [0.99] * 5)
-    assert (found.proved, {"sent4", "sent5"} & set(found.notation.split())) == (True, set())
+    assert (found.label, {"sent4", "sent5"} & set(found.notation.split())) == ("likely", set())
 
 
 def test_a_badly_written_step_gives_way_to_one_step_unless_all_must_be_arranged():
@@ -89,7 +91,7 @@ def test_a_badly_written_step_gives_way_to_one_step_unless_all_must_be_arranged(
         return ["rex is a fish"] * len(steps)
 
     found = proof("tom is an animal", CHAIN, write=garbled)
-    assert (found.proved, len(found.steps), len(found.steps[0].sources)) == (True, 1, 3)
+    assert (found.label, len(found.steps), len(found.steps[0].sources)) == ("likely", 1, 3)
     assert verdict(proof("tom is an animal", CHAIN, write=garbled, use_all=True)).endswith(
         "int1 is not verified"
     )
@@ -104,10 +106,10 @@ def test_the_budget_bounds_the_trees_that_are_verified():
 
     def refuse(steps):
         asked.extend(step.conclusion for step in steps)
-        return [0.0] * len(steps)
+        return [Verified(0.0, Ruling())] * len(steps)
 
     facts = tuple(f"{who} is a {what}" for who in ("tom", "rex", "sam") for what in ("cat", "dog", "pet"))
-    assert not proof("tom is a rex", facts, [0.5] * 9, verify=refuse).proved
+    assert proof("tom is a rex", facts, [0.5] * 9, verify=refuse).label == "unknown"
     assert asked.count("tom is a rex") == TRIES
 
 

@@ -1,16 +1,19 @@
 """What the solver says of one step: a conclusion that is sound, or why a draft is not."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 from explicans.logic.abduction import unmet_conditions
 from explicans.logic.derivation import rule_of, stated
-from explicans.logic.formulas import every
+from explicans.logic.formulas import SAME, atoms_of, every
+from explicans.logic.meanings import ANIMATE, Meaning
 from explicans.logic.rewording import rewordings
 from explicans.logic.statements import Statement, individuals_of, joins, properties_of, splices, subjects_of
 from explicans.logic.theory import Theory, Tools
 from explicans.text.conclusions import INFORMAL
+from explicans.text.words import as_sentence
 
 
 class Sound(NamedTuple):
@@ -57,18 +60,35 @@ def ruling(premises: Sequence[str], conclusion: str, tools: Tools) -> Ruling:
         return Ruling(rule, unused=_others(theory, settled.leaves))
     if unmet := [own.text for own in unmet_conditions(theory)]:
         # A premise may meet a condition in other words, or common knowledge may.
-        beliefs = tools.entails([(" ".join(f"{own.rstrip('.')}." for own in premises), own) for own in unmet])
-        if min(beliefs) < 0.5:
-            return Ruling(fault=f"no premise meets the condition {unmet[beliefs.index(min(beliefs))]!r}")
+        given = " ".join(
+            as_sentence(fact.text) for fact in theory.facts if fact.form not in ("rule", "choice")
+        )
+        beliefs = tools.entails([(given, as_sentence(own)) for own in unmet]) if given else [0.0]
+        weakest = unmet[beliefs.index(min(beliefs))]
+        return Ruling(fault=f"no premise meets the condition {weakest!r}" if min(beliefs) < 0.5 else "")
+    return Ruling(fault=_backwards(theory) or _left_open(theory))
+
+
+def _backwards(theory: Theory) -> str:
+    """The conclusion and a rule give a premise, as "it rains" gives "the road is wet"."""
     for at, fact in enumerate(theory.facts):
-        others = [own for own in range(len(premises)) if own != at]
-        given = [claim.formula, *(theory.formulas[own] for own in others)]
+        others = [own for own in range(len(theory.facts)) if own != at]
+        given = [theory.claim.formula, *(theory.formulas[own] for own in others)]
         core = theory.support(fact.asserted, given, every(*fact.presupposed)) or []
         if 0 in core and any(theory.facts[others[own - 1]].form in ("rule", "choice") for own in core[1:]):
-            return Ruling(
-                fault=f"it runs a rule backwards: premise {at + 1} is needed for it, but not enough"
-            )
-    return Ruling()
+            return f"it runs a rule backwards: premise {at + 1} is needed for it, but is not enough"
+    return ""
+
+
+def _left_open(theory: Theory) -> str:
+    """As "not all" and "only" do of any one thing. With every predicate shared, nothing unstated is at work."""
+    counts = Counter(name for own in (*theory.facts, theory.claim) for name in _predicates(own))
+    denies = theory.claim.denies and any(fact.denies for fact in theory.facts)
+    return "the premises leave it open" if denies and min(counts.values(), default=0) > 1 else ""
+
+
+def _predicates(meaning: Meaning) -> set[str]:
+    return {atom.name for atom in atoms_of(meaning.asserted)} - {ANIMATE, SAME}
 
 
 def _conflict(theory: Theory) -> str:
