@@ -1,4 +1,4 @@
-"""What a task 2 proof costs, in checked explanations, and its peak memory.
+"""What a task 2 proof and a solver's proof cost, in checked explanations, and their peak memory.
 
     python benchmarks/prove.py ENTAILMENTBANK_FOLDER ESNLI_FILE [--rows N]
 
@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 from explicans import Explainer, Prover
 from explicans.corpora.entailmentbank import read_trees, task_file
+from explicans.corpora.facts import read_labelled_problems
 from explicans.corpora.pairs import read_labelled
 
 
@@ -25,15 +26,20 @@ def cost(kind: str, path: Path, rows: int) -> tuple[float, float]:
     if kind == "proof":
         items = [(tree.hypothesis, list(tree.leaves.values())) for tree in read_trees(path)]
         run = Prover.load(device="cpu").prove
+    elif kind == "solver's proof":
+        run = Prover.load(device="cpu").prove
+        items = [problem for problem, label in read_labelled_problems(path, None) if label != "unknown"]
     else:
         items, run = read_labelled([path], for_scoring=True).pairs, Explainer.load(device="cpu").explain
     first, *rest = Random(0).sample(items, rows + 1)
     run([first])
-    start = time.process_time()
+    seconds = []
     for item in rest:
-        run([item])
+        start, (found,) = time.process_time(), run([item])
+        if kind != "solver's proof" or found.label in ("proved", "disproved"):
+            seconds.append(time.process_time() - start)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return (time.process_time() - start) / rows, peak
+    return sum(seconds) / len(seconds), peak
 
 
 if __name__ == "__main__":
@@ -43,9 +49,11 @@ if __name__ == "__main__":
     parser.add_argument("--rows", type=int, default=20)
     options = parser.parse_args()
     files = {"proof": task_file(options.trees, 2, "dev"), "checked explanation": options.pairs}
+    files["solver's proof"] = Path(__file__).parent / "data" / "rules_dev.jsonl"
     with TemporaryDirectory() as cache, ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         os.environ["EXPLICANS_CACHE"] = cache
         costs = {kind: pool.submit(cost, kind, path, options.rows).result() for kind, path in files.items()}
     for kind, (seconds, peak) in costs.items():
         print(f"a {kind:20}{seconds:6.2f} core-seconds {peak:6.0f} MB")
-    print(f"a proof costs {costs['proof'][0] / costs['checked explanation'][0]:.1f} checked explanations")
+    for kind in ("proof", "solver's proof"):
+        print(f"a {kind} costs {costs[kind][0] / costs['checked explanation'][0]:.2f} checked explanations")

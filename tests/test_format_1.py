@@ -52,8 +52,11 @@ def coded(folder):
 
 
 def concluded(folder):
-    (found,) = Concluder.load(folder, device="cpu").derive([STEP])
-    return [found.text, [[part.text, part.role, part.premise] for part in found.parts]]
+    """The network's own draft, which the solver might otherwise stand in for."""
+    concluder = Concluder.load(folder, device="cpu")
+    (draft,) = unwrap(concluder).drafts([Step(tuple(STEP))], {})
+    parts = concluder.derive([STEP])[0].parts if concluder.shows_parts else ()
+    return [draft.text, [[part.text, part.role, part.premise] for part in parts]]
 
 
 def grounded(folder):

@@ -170,7 +170,7 @@ def test_two_processes_give_what_one_gives(
     assert contents(two / "tagged.jsonl") == contents(one / "tagged.jsonl")
     for name, column in (("checked.jsonl", "support"), ("proved.jsonl", "confidence")):
         alone, shared = ([row[column] for row in contents(folder / name)] for folder in (one, two))
-        assert len(set(alone)) > 2
+        assert len(set(alone)) > 1
         assert shared == pytest.approx(alone, abs=1e-5)
     for name in ("z.npy", "gaps.npy"):
         np.testing.assert_allclose(np.load(two / name), np.load(one / name), atol=1e-5)

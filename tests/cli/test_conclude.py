@@ -13,7 +13,7 @@ from explicans.studies import conclusions
 from explicans.studies.conclusions import within_one_premise
 
 CAT = ["a cat is a kind of animal", "the animal sings outside"]
-VERDICT = ["follows", "confidence", "reason", "unsure"]
+VERDICT = ["follows", "confidence", "reason", "unsure", "rule", "unused"]
 TREE = {
     "id": "t1",
     "context": f"sent1: {CAT[0]} sent2: {CAT[1]} sent3: the sun melts ice",
@@ -34,7 +34,7 @@ def rows(outcome):
 
 def test_one_step_shows_its_check_and_its_parts(conclude):
     lines = conclude(*CAT).stdout.splitlines()
-    assert lines[0] == "conclusion  a cat sings outside" and lines[1].startswith("confidence  ")
+    assert lines[0] == "conclusion  a cat sings outside" and lines[1] == "rule        abstraction"
     assert lines[2].endswith("premise 1") and lines[-1].endswith("premise 2")
     (row,) = rows(conclude(*CAT, "--set", "v=runs", "--json"))
     assert list(row) == ["premise_1", "premise_2", "conclusion", "parts", *VERDICT]
@@ -42,7 +42,9 @@ def test_one_step_shows_its_check_and_its_parts(conclude):
 
 
 def verifying(monkeypatch, chance):
+    """With the solver silent, but for premises that contradict one another."""
     monkeypatch.setattr(VerifierPipeline, "probabilities", lambda _, steps: list(map(chance, steps)))
+    monkeypatch.setattr("explicans.logic.theory.Theory.support", lambda *_, **__: None)
 
 
 def test_it_says_that_nothing_follows_or_that_it_cannot_tell_and_why(conclude, monkeypatch):
@@ -51,7 +53,7 @@ def test_it_says_that_nothing_follows_or_that_it_cannot_tell_and_why(conclude, m
     assert (
         first.startswith("cannot tell: the verifier refused") and second == "best draft  a cat sings outside"
     )
-    assert "nothing follows: no shared word links premise 2" in conclude(CAT[0], "the sun melts ice").stdout
+    assert "nothing follows: premises 1 and 2 contradict" in conclude("ice melts", "ice does not melt").stdout
     (row,) = rows(conclude(*CAT, "--json"))
     assert (row["conclusion"], row["follows"], row["confidence"]) == ("a cat sings outside", False, 0.2)
 
@@ -173,7 +175,7 @@ def test_the_checks_are_tried_on_premises_of_different_steps(cli, toy_concluder,
     found = rows(cli("evaluate", toy_concluder("latent"), "--data", path, "--json"))
     scores = {row["name"]: row["value"] for row in found}
     assert scores["unrelated_entailed"] == 1
-    assert scores["refused"] == scores["unrelated_nothing_follows"] == scores["fallacies_refused"] == 1
+    assert scores["refused"] == scores["unrelated_refused"] == scores["fallacies_refused"] == 1
     assert scores["nothing_follows"] == 0
     assert scores["valid_forms_accepted"] == scores["valid_forms_concluded"] == 0
     assert "sharing_a_word_nothing_follows" not in scores

@@ -6,6 +6,7 @@ from explicans import Prover
 from explicans.logic.abduction import needs
 from explicans.logic.theory import Theory
 from explicans.models import unwrap
+from explicans.models.tagger import bundled_parser
 from explicans.reasoning.conclude.parts import trace
 from explicans.reasoning.conclude.soundness import ruling, sound_conclusion
 from explicans.text.proofs import proof_row, remarks, row_proof
@@ -137,8 +138,8 @@ def test_a_misused_rule_is_named(tools, premises, conclusion, fault):
     assert fault in found and bool(found) == bool(fault)
 
 
-def test_parts_are_traced_to_their_premises(tools):
-    drawn, *premises = tools.parse(
+def test_parts_are_traced_to_their_premises():
+    drawn, *premises = bundled_parser("cpu", roles=True)(
         ["a heron has hollow bones", "A heron is a bird.", "Birds have hollow bones."]
     )
     found = [(part.text, part.role, part.premise) for part in trace(drawn, premises)]

@@ -93,7 +93,7 @@ def read_problems(
     return converted(read_table(path, [_HYPOTHESIS, _FACTS], encoding=encoding, keep_going=True), problem)
 
 
-def read_labelled(path: Path, encoding: str | None) -> list[tuple[Problem, str]]:
+def read_labelled_problems(path: Path, encoding: str | None) -> list[tuple[Problem, str]]:
     """Nothing, unless the table has the columns facts and label."""
     found = []
     for cells, problem in read_problems(path, True, encoding=encoding):

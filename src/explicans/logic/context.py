@@ -1,4 +1,4 @@
-"""One sentence while it is being read: its tree as the logic sees it, and what its phrases stand for so far."""
+"""A sentence that is being read: its tree as the logic sees it, and what its phrases stand for."""
 
 from collections.abc import Callable, Iterable, Sequence
 

@@ -83,7 +83,7 @@ class Theory:
         return meanings
 
     def nearest(self) -> list[Meaning]:
-        """Usable facts that share a predicate with the claim, then those that share one with them, and so on."""
+        """Usable facts, by how many shared predicates it takes to reach them from the claim."""
 
         def names(meaning: Meaning) -> set[str]:
             return {atom.name for atom in atoms_of(every(meaning.asserted, *meaning.laws))} - {ANIMATE}
@@ -119,7 +119,7 @@ class Theory:
 
 
 def _of_one_time(facts: Sequence[Meaning], claim: Meaning) -> list[int]:
-    """ "Ann was a nurse" says nothing of whether she is one. The claim's tense counts, or else the present."""
+    """ "Ann was a nurse" says nothing of whether she is one. The claim's tense counts, or the present."""
     tenses = {meaning.topic: "present" for meaning in facts if meaning.tense == "present"}
     tenses |= {claim.topic: claim.tense}
     return [

@@ -95,7 +95,7 @@ class VerbPhrases(Verbs):
         return every(negated(found, modal == "might not"), *necessary)
 
     def _necessity(self, top: Token, x: int, mood: Mood) -> list[Formula]:
-        """Who does or can do what follows "to" has met the need: "must be 18 to vote", "needs a key to enter"."""
+        """Who does or can do what follows "to" has met the need, as in "must be 18 to vote"."""
         purpose = purpose_of(self.parse, top)
         if (
             purpose is None

@@ -33,7 +33,7 @@ class Mood(NamedTuple):
 
 @dataclass
 class _Verb:
-    """An atom in the making. What cannot be left out of it goes into `notes` or `fixed`, and so into its name."""
+    """An atom in the making. What cannot be left out goes into its name, by `notes` or `fixed`."""
 
     top: Token
     x: int

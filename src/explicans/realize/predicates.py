@@ -77,7 +77,17 @@ def clause(subject: str, plural: bool, phrase: Phrase, denied: bool = False) -> 
 
 
 def word_of(token: Token) -> str:
-    return token.text if token.index or is_name(token) or token.text == "I" else token.text.lower()
+    """As it reads inside a sentence. A bare singular noun that opens one may be a name."""
+    may_be_name = (
+        token.xpos == "NN"
+        and token.has("nsubj")
+        and token.lemma.lower() not in (*listed("uncounted"), *table("quantifier"))
+    )
+    return (
+        token.text
+        if token.index or is_name(token) or may_be_name or token.text == "I"
+        else token.text.lower()
+    )
 
 
 def agreeing(verb: Token, plural: bool) -> str:

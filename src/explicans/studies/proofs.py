@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from explicans.corpora.entailmentbank import Tree, read_trees
-from explicans.corpora.facts import corpus_beside, read_labelled, tree_files
+from explicans.corpora.facts import corpus_beside, read_labelled_problems, tree_files
 from explicans.corpora.steps import holds_trees
 from explicans.metrics.score import Score
 from explicans.metrics.trees import Structure, tree_scores
@@ -29,7 +29,7 @@ _COVERAGE = "word coverage alone"
 def evaluate_prover(prover: Prover, settings: Settings) -> Evaluation:
     """Task 1 arranges a tree's own leaves, task 2 finds them among distractors, and task 3 in the corpus."""
     tables = [path for path in settings.data if path.is_file() and not holds_trees(path, settings.encoding)]
-    if labelled := [one for path in tables for one in read_labelled(path, settings.encoding)]:
+    if labelled := [one for path in tables for one in read_labelled_problems(path, settings.encoding)]:
         return evaluate_on_rules(prover, labelled, settings)
     read = [
         tree for file in settings.files(tree_files) for tree in read_trees(file, encoding=settings.encoding)

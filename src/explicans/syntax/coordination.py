@@ -1,4 +1,4 @@
-"""What "and", "or" and "nor" join. The tree gives the conjuncts, and the words between them their grouping."""
+"""What "and", "or" and "nor" join. The tree gives the conjuncts, and the links their grouping."""
 
 from collections.abc import Sequence
 from itertools import pairwise

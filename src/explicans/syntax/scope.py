@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from explicans.syntax.clauses import finite_verb, subject_of
-from explicans.syntax.coordination import conjuncts
+from explicans.syntax.coordination import conjuncts, link_before
 from explicans.syntax.lexicon import listed, table
 from explicans.syntax.parse import ROOT, Parse, Token
 
@@ -53,7 +53,7 @@ def conditions_of(parse: Parse, top: Token) -> list[Token]:
 
 
 def purpose_of(parse: Parse, top: Token) -> Token | None:
-    """What a "must" or a "need" is for, as in "needs a key to enter". The parse may hang it from the object."""
+    """What a "must" or a "need" is for, as in "needs a key to enter", wherever the parse hangs it."""
     obliged = top.lemma == "need" or any(own.lemma == "must" for own in parse.children(top, "aux"))
     later = [
         *parse.children(top, "advcl"),
@@ -85,9 +85,18 @@ def scopes(parse: Parse) -> list[Scope]:
 
 
 def own_extent(parse: Parse, top: Token) -> range:
-    """A clause, without those that are joined on after it."""
-    later = [parse.extent(own).start for own in parse.children(top, "conj") if subject_of(parse, own)]
-    return range(parse.extent(top).start, min([*later, parse.extent(top).stop]))
+    """A clause, without what is joined on after it: another clause, or a predicate after "but"."""
+    extent = parse.extent(top)
+    later = [own for own in parse.tokens[top.index + 1 : extent.stop] if own.has("conj")]
+
+    def stands_apart(own: Token) -> bool:
+        set_off = "," in parse.words[parse.extent(own).start - 1 :][:2]
+        is_clause = bool(subject_of(parse, own)) and (set_off or own.head == top.index)
+        return is_clause or (link_before(parse, own) == "but" and own.is_finite)
+
+    return range(
+        extent.start, min([extent.stop, *(parse.extent(own).start for own in filter(stands_apart, later))])
+    )
 
 
 def _scopes(parse: Parse, top: Token) -> Iterator[Scope]:

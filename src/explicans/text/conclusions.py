@@ -36,8 +36,8 @@ class Conclusion:
     """`text` is the best draft, even where it does not follow. `reason` then says why it does not.
 
     It is `unsure` where only the draft is at fault, so that some other conclusion may still follow.
-    `rule` names the step if the solver has shown it, and `confidence` is then 1; otherwise they are "informal"
-    and the step verifier's probability. `unused` has the indices of premises that were not needed.
+    `rule` names the step if the solver has shown it, and `confidence` is then 1; otherwise they are
+    "informal" and the step verifier's probability. `unused` has the indices of premises that were not needed.
     """
 
     premises: tuple[str, ...]

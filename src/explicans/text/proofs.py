@@ -32,11 +32,12 @@ class Inference:
 
 @dataclass(frozen=True)
 class Proof:
-    """A verdict with its tree. Each step comes after those that it uses; the last is the hypothesis or its denial.
+    """A verdict with its tree. Each step comes after those that it uses.
 
-    `label` is "proved" or "disproved" by the solver, "likely" by the verifier alone, or "unknown". For the last
-    two the tree is the best that was found, `missing` has the hypothesis's words that none of its facts covers,
-    and `needs` has statements that together would complete a proof. `confidence` is that of the weakest step.
+    `label` is "proved" or "disproved" by the solver, "likely" by the verifier alone, or "unknown". For the
+    last two the tree is the best that was found, `missing` has the hypothesis's words that none of its facts
+    covers, and `needs` has statements that together would complete a proof. `confidence` is that of the
+    weakest step.
     """
 
     hypothesis: str

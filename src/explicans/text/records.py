@@ -56,7 +56,8 @@ class Explanation:
     """`text` makes the case for `label`. `probabilities` is the model's belief, whatever was asked for.
 
     `basis` says where `text` is from: "logic", the pair's structure; "generated", a draft that passed;
-    "grounds", which states them plainly; "unchecked"; or "none", a draft for a label that no true case can be made for.
+    "grounds", which states them plainly; "unchecked"; or "none", a draft for a label that no true case
+    can be made for.
     """
 
     label: str

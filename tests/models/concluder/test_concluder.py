@@ -152,7 +152,8 @@ def test_parts_name_their_premise_in_the_order_given(load):
         assert (premises[sources["bird"]], premises[sources["swims"]]) == tuple(BIRD)
         roles = unwrap(load("latent")).method.vae.tagger.tag(BIRD[0])[0].roles
         assert conclusion.parts[0].source_role == roles[1]
-    assert load("text").derive(BIRD)[0].parts == ()
+    (written,) = load("text").derive(BIRD)
+    assert " ".join(part.text for part in written.parts) == written.text
     assert [load(name).shows_parts for name in RECIPES] == [False, True, False]
 
 

@@ -16,13 +16,12 @@ from explicans.models.concluder.verifier.examples import _written
 from explicans.models.concluder.verifier.model import Verifier, shared_verifier
 from explicans.models.concluder.verifier.network import Batch, VerifierNetwork
 from explicans.models.model import DataOptions
-from explicans.models.tagger import bundled_parser
 from explicans.models.train import load_recipe, train
 from explicans.nn.tokens import pad
+from explicans.reasoning.conclude.soundness import Ruling, Verified
 from explicans.text.records import Step
 from explicans.training.weights import own_state, restore
 
-PARSER = bundled_parser("cpu")
 CAT = ("a cat is a kind of animal", "the animal sings outside")
 HOLDS, COPIES = Step(CAT, "a cat sings outside"), Step(CAT, CAT[1])
 CPU = torch.device("cpu")
@@ -35,14 +34,14 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
 
     def verify(steps):
         verified.extend(one.conclusion for one in steps)
-        return [chances[one.conclusion] for one in steps]
+        return [Verified(chances[one.conclusion], Ruling()) for one in steps]
 
     def others(steps):
         asked.append(len(steps))
         return offered
 
     drafts = [Draft("fine"), Draft("weak"), Draft(CAT[0]), Draft("cut", finished=False)]
-    found = choose([Step(CAT)] * 4, drafts, others, verify, PARSER)
+    found = choose([Step(CAT)] * 4, drafts, others, verify)
     assert asked == [3] and "best" not in verified
     assert [(one.draft.text, one.confidence, one.reason) for one in found] == [
         ("fine", 0.68, ""),
@@ -64,18 +63,20 @@ def test_a_refused_draft_gives_way_to_the_likeliest_that_convinces():
     ],
 )
 def test_an_unlikely_draft_needs_a_surer_verifier_and_starts_no_search(draft, chance, reason):
-    (found,) = choose([Step(CAT)], [draft], lambda _: pytest.fail("it searched"), lambda _: [chance], PARSER)
+    (found,) = choose(
+        [Step(CAT)], [draft], lambda _: pytest.fail("it searched"), lambda _: [Verified(chance, Ruling())]
+    )
     assert reason in found.reason and bool(found.reason) == bool(reason) and found.confidence == chance
     assert found.unsure == (reason in ("too doubtful", "only lists"))
 
 
-def test_premises_that_no_word_links_are_not_called_barren_if_their_draft_is_verified():
-    step, draft = Step(("the pond froze", "ice floats")), Draft("ice floats on the pond")
-    found = choose(
-        [step] * 2, [draft] * 2, lambda _: pytest.fail("it searched"), lambda _: [0.9, 0.2], PARSER
-    )
-    assert [(one.reason[:14], one.unsure) for one in found] == [
-        ("no shared word", own) for own in (True, False)
+def test_the_solver_s_word_on_a_draft_stands():
+    rulings = [Verified(0.0, Ruling(fault="it runs a rule backwards")), Verified(1.0, Ruling("abstraction"))]
+    drafts = [Draft("a cat sings", nats=9.0)] * 2
+    found = choose([Step(CAT)] * 2, drafts, lambda steps: [[]] * len(steps), lambda _: rulings)
+    assert [(one.reason, one.unsure, one.rule) for one in found] == [
+        ("it runs a rule backwards", False, "informal"),
+        ("", False, "abstraction"),
     ]
 
 
@@ -86,20 +87,6 @@ def test_premises_that_no_word_links_are_not_called_barren_if_their_draft_is_ver
 def test_a_name_takes_no_article(first, expected):
     step = Step((first, "A cat purrs a lot."))
     assert with_bare_name(step, Draft("a ginger purrs a lot")).text == expected
-
-
-@pytest.mark.parametrize(
-    ("premise", "expected"),
-    [
-        ("it is either in the shed or in the hall", ["it is in the shed", "it is in the hall"]),
-        ("it is tin or zinc", ["it is tin", "it is zinc"]),
-        ("we walk, unless it hails", ["we walk"]),
-        ("unless it hails, we walk", ["we walk"]),
-    ],
-)
-def test_a_denial_brings_up_the_sides_of_an_alternative(premise, expected):
-    assert alternatives([premise, "that is not so"]) == expected
-    assert alternatives([premise, "that is so"]) == []
 
 
 def test_it_learns_and_leaves_the_shared_classifier_alone(toy_verifier, tiny_deberta):
@@ -209,7 +196,7 @@ def test_the_bundled_concluder_says_when_nothing_follows(bundled):
     steps = [["An adder is a kind of snake.", "No snakes have eyelids."], ["Tea is hot.", "Owls hunt mice."]]
     drawn, refused = bundled.derive(steps)
     assert drawn.follows and not drawn.reason and {"no", "not"} & set(drawn.text.split())
-    assert not refused.follows and refused.reason == "no shared word links premise 2 to premise 1"
+    assert not refused.follows and refused.reason == "the premises seem to allow no inference"
     assert bundled.conclude(steps) == [drawn.text, refused.text]
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from explicans import InputError, Prover
 from explicans.models import unwrap
+from explicans.reasoning.conclude.soundness import Ruling, Verified
 from explicans.studies.evaluate import evaluate
 from explicans.studies.evaluation import Settings
 from explicans.text.proofs import proof_row
@@ -100,7 +101,7 @@ def test_a_picture_keeps_markup_as_text(prove, tmp_path):
 
 def test_a_failure_on_the_built_in_facts_points_to_more(prove):
     outcome = prove("a quokka is a kind of marsupial")
-    assert outcome.stdout.startswith("not proved: no fact in the best tree covers 'quokka'")
+    assert outcome.stdout.startswith("unknown: ")
     assert "explicans data get entailmentbank" in outcome.stderr
 
 
@@ -108,10 +109,10 @@ def test_a_proof_from_the_built_in_facts_says_so(prove):
     assert "built-in, model-written" in prove("crabs live along rocky shores").stderr
 
 
-def test_a_skipped_condition_is_named_in_the_tree(prove, tmp_path):
+def test_a_skipped_condition_is_named(prove, tmp_path):
     (tmp_path / "facts.txt").write_text("A tap runs if it is open and connected.\nThe tap is open.")
     outcome = prove("The tap runs.", "--facts", tmp_path / "facts.txt", "--use-all")
-    assert "(0%: no premise meets the condition 'connected')" in outcome.stdout
+    assert outcome.stdout.startswith("unknown: it would follow if the tap is connected")
 
 
 @pytest.mark.parametrize(
@@ -140,7 +141,9 @@ def test_a_trained_prover_beats_the_controls(toy_prover, toy_trees):
 def test_verdicts_are_scored_beside_word_coverage(prover, toy_trees, monkeypatch):
     """A verifier that passes anything leaves only coverage to refuse a proof."""
     monkeypatch.setattr(unwrap(prover), "_write", lambda steps: ["it is"] * len(steps))
-    monkeypatch.setattr(unwrap(unwrap(prover).concluder), "verify", lambda steps: [1.0] * len(steps))
+    monkeypatch.setattr(
+        unwrap(unwrap(prover).concluder), "verify", lambda steps: [Verified(1.0, Ruling())] * len(steps)
+    )
     scores = evaluate(prover, Settings([toy_trees / "task2_test.jsonl"], rows=2, checked_rows=2)).scores
     found = {
         name: (scores[name].value, scores[name].control) for name in ("proved", "proved_without_key_leaf")
@@ -154,3 +157,17 @@ def test_a_long_fact_is_refused_at_once_under_its_own_files_name(prove, tmp_path
     outcome = prove("-i", tmp_path / "asked.csv", "--facts", tmp_path / "facts.txt")
     assert outcome.stderr.startswith(f"error: facts.txt: fact {len(FACTS) + 1}, 'Ice is cold")
     assert "the limit is 256" in outcome.stderr and not outcome.stdout
+
+
+def test_labelled_problems_are_scored_beside_the_classifier(prover, tmp_path):
+    owls = ["No owls swim.", "", "Hoot is an owl.", "Every owl has wings."]
+    rows = [
+        {"facts": owls, "hypothesis": "Hoot has wings.", "label": "proved"},
+        {"facts": owls, "hypothesis": "Hoot swims.", "label": "Disproved"},
+        {"facts": owls, "hypothesis": "Hoot has wings.", "label": "unknown"},
+    ]
+    (tmp_path / "rules.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    scores = evaluate(prover, Settings([tmp_path / "rules.jsonl"])).scores
+    found = {name: scores[name].value for name in ("accuracy", "decided", "right_when_decided")}
+    assert found == pytest.approx({"accuracy": 2 / 3, "decided": 1, "right_when_decided": 2 / 3})
+    assert scores["accuracy"].control is not None and scores["needs_restore_the_proof"].value == 1

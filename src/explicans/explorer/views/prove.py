@@ -57,7 +57,7 @@ def _problem(asked: Prove, models: ServedModels) -> Problem:
 
 
 def tree_of(proof: Proof) -> dict[str, Any]:
-    """Each statement with the `premises` that it rests on. A step is "sound", "verified", "weak" or "failed"."""
+    """Each statement with its `premises`. A step is "sound", "verified", "weak" or "failed"."""
     above: list[dict[str, Any]] = []
     for name, text, step, lasts in outline(proof.steps):
         node: dict[str, Any] = {"name": name, "text": text, "premises": []}

@@ -10,12 +10,13 @@ from explicans.models.concluder.mlp import MLPMethod
 from explicans.models.concluder.network import Draft, Fixed, Method
 from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.recipe import ConcluderRecipe
-from explicans.models.concluder.selection import Selection, choose
+from explicans.models.concluder.selection import Selection, choose, flaw_of
 from explicans.models.concluder.text_method import TextMethod
 from explicans.models.concluder.verifier.model import shared_verifier
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.models.logic_tools import logic_tools
 from explicans.models.model import Pipeline
+from explicans.models.tagger import bundled_parser
 from explicans.reasoning.conclude.parts import trace
 from explicans.reasoning.conclude.soundness import Sound, Verified, conjunction, ruling, sound_conclusion
 from explicans.text.conclusions import INFORMAL, Chain, Conclusion, as_steps
@@ -62,33 +63,40 @@ class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
             found = zip(some, self.method.other_drafts(list(map(canonical, some))), strict=True)
             return [[with_bare_name(step, draft) for draft in own] for step, own in found]
 
-        self.method.check([plain(step) for step in steps])
+        drafts = self.drafts(steps, fixed)
+        if not self.recipe.writer:
+            return choose(steps, drafts, others, self.verify)
         self.tools.parse([text for step in steps for text in step.premises])
         sound = [
-            _selected(sound_conclusion(step.premises, self.tools)) if self.recipe.writer else None
-            for step in steps
+            _selected(sound_conclusion(step.premises, self.tools, "" if flaw_of(step, draft) else draft.text))
+            for step, draft in zip(steps, drafts, strict=True)
         ]
-        rest = [step for step, own in zip(steps, sound, strict=True) if not own]
-        chosen = choose(rest, self.drafts(rest, fixed), others, self.verify)
-        for at, (step, own) in enumerate(zip(rest, chosen, strict=True)):
-            if own.reason and self.recipe.writer:
-                chosen[at] = _selected(conjunction(step.premises, self.tools)) or own
-        drafted = iter(chosen)
-        return [own or next(drafted) for own in sound]
+        rest = [at for at, own in enumerate(sound) if not own]
+        chosen = iter(choose([steps[at] for at in rest], [drafts[at] for at in rest], others, self.verify))
+        found = (own or next(chosen) for own in sound)
+        return [
+            (_selected(conjunction(step.premises, self.tools)) if own.reason else None) or own
+            for step, own in zip(steps, found, strict=True)
+        ]
 
     def conclusions(self, steps: Sequence[Step], verdicts: Sequence[Selection]) -> list[Conclusion]:
         """With their parts' premises numbered as they were given."""
-        found = []
-        self.tools.parse([own.draft.text for own in verdicts if has_words(own.draft.text)])
+        pairs = zip(steps, verdicts, strict=True)
+        untraced = [
+            (own.draft.text, *step.premises)
+            for step, own in pairs
+            if not own.draft.parts and has_words(own.draft.text)
+        ]
+        texts = list(dict.fromkeys(text for own in untraced for text in own))
+        parses, found = dict(zip(texts, bundled_parser(str(self.device), roles=True)(texts), strict=True)), []
         for step, (draft, confidence, reason, unsure, rule, unused) in zip(steps, verdicts, strict=True):
             order = sorted(range(len(step.premises)), key=lambda at: plain_sentence(step.premises[at]))
             parts = tuple(
                 own if own.premise is None else replace(own, premise=order[own.premise])
                 for own in draft.parts
             )
-            if not parts and has_words(draft.text):
-                drawn, *premises = self.tools.parse([draft.text, *step.premises])
-                parts = trace(drawn, premises)
+            if not parts and draft.text in parses:
+                parts = trace(parses[draft.text], [parses[text] for text in step.premises])
             verdict = Conclusion(step.premises, draft.text, parts, follows=not reason, confidence=confidence)
             found.append(replace(verdict, reason=reason, unsure=unsure, rule=rule, unused=unused))
         return found

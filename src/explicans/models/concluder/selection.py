@@ -40,7 +40,9 @@ def choose(
     wrong = [row for row, verdict in enumerate(verdicts) if _worth_a_search(steps[row], verdict)]
     offered = others([steps[row] for row in wrong]) if wrong else []
     waiting = {
-        row: iter([draft for draft in own if draft.text != drafts[row].text and not _flaw(steps[row], draft)])
+        row: iter(
+            [draft for draft in own if draft.text != drafts[row].text and not flaw_of(steps[row], draft)]
+        )
         for row, own in zip(wrong, offered, strict=True)
     }
     # One draft a step at a time, since verifying costs more than writing.
@@ -56,14 +58,14 @@ def choose(
 def _worth_a_search(step: Step, verdict: Selection) -> bool:
     """Not for a draft that is only doubtful or idle: one that then passed would mostly do so by chance."""
     hopeless = verdict.draft.silence > _SILENT
-    return not hopeless and (verdict.confidence <= FOLLOWS or bool(_flaw(step, verdict.draft)))
+    return not hopeless and (verdict.confidence <= FOLLOWS or bool(flaw_of(step, verdict.draft)))
 
 
 def _judged(steps: Sequence[Step], drafts: Sequence[Draft], verify: Verify) -> list[Selection]:
     drafted = [replace(step, conclusion=draft.text) for step, draft in zip(steps, drafts, strict=True)]
     verdicts = []
     for step, draft, (chance, (rule, fault, unused)) in zip(drafted, drafts, verify(drafted), strict=True):
-        reason = fault or _flaw(step, draft)
+        reason = fault or flaw_of(step, draft)
         if not reason and rule != INFORMAL and len(step.premises) - len(unused) > 1:
             verdicts.append(Selection(draft, 1.0, "", rule=rule, unused=unused))
             continue
@@ -77,7 +79,7 @@ def _judged(steps: Sequence[Step], drafts: Sequence[Draft], verify: Verify) -> l
     return verdicts
 
 
-def _flaw(step: Step, draft: Draft) -> str:
+def flaw_of(step: Step, draft: Draft) -> str:
     return flaw(step.premises, draft.text) if draft.finished else "the draft was cut off before it ended"
 
 

@@ -65,11 +65,14 @@ def parsed(
     return list(map(with_roles, trees, tagger.tag([tree.words for tree in trees]))) if roles else trees
 
 
-@cache
-def bundled_parser(device: str) -> Parser:
+def bundled_parser(device: str, roles: bool = False) -> Parser:
     """What every rule of grammar reads. It loads on its first use, and is then shared."""
-    load = cache(lambda: unwrap(RoleTagger.load(device=device)))
-    return lambda sentences: load().parse(sentences) if sentences else []
+    return lambda sentences: _bundled(device).parse(sentences, roles) if sentences else []
+
+
+@cache
+def _bundled(device: str) -> TaggerPipeline:
+    return unwrap(RoleTagger.load(device=device))
 
 
 def _as_given(parse: Parse, text: Visible) -> Parse:

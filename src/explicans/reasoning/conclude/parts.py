@@ -11,7 +11,7 @@ _Source = tuple[int | None, str | None]
 
 
 def trace(conclusion: Parse, premises: Sequence[Parse]) -> tuple[Part, ...]:
-    """A word goes to the role of a premise that shares the most with its own; a small word goes with the next."""
+    """A word goes to the premise's role that shares most with its own, and a small word with the next."""
     parts = []
     for role, run in groupby(conclusion.tokens, lambda token: token.role):
         tokens = list(run)

@@ -35,13 +35,16 @@ class Verified(NamedTuple):
     ruling: Ruling
 
 
-def sound_conclusion(premises: Sequence[str], tools: Tools) -> Sound | None:
-    """One that takes as many of the premises as any does, and at least two."""
+def sound_conclusion(premises: Sequence[str], tools: Tools, draft: str = "") -> Sound | None:
+    """One that takes as many of the premises as any does, and at least two.
+
+    A generator's `draft` is the first choice if it is such a one, since it is better at number and articles.
+    """
     theory = Theory.of(premises, None, tools)
-    if found := _inference(theory) or _join(theory, parallel=True):
+    if found := _inference(theory, draft) or _join(theory, parallel=True):
         return found
     laws = [own.law for own in rewordings(theory, theory.facts)]
-    return _inference(theory.with_laws(laws)) if laws else None
+    return _inference(theory.with_laws(laws), draft) if laws else None
 
 
 def conjunction(premises: Sequence[str], tools: Tools) -> Sound | None:
@@ -81,7 +84,7 @@ def _backwards(theory: Theory) -> str:
 
 
 def _left_open(theory: Theory) -> str:
-    """As "not all" and "only" do of any one thing. With every predicate shared, nothing unstated is at work."""
+    """As "not all" does of any one thing. With every predicate shared, nothing unstated is at work."""
     counts = Counter(name for own in (*theory.facts, theory.claim) for name in _predicates(own))
     denies = theory.claim.denies and any(fact.denies for fact in theory.facts)
     return "the premises leave it open" if denies and min(counts.values(), default=0) > 1 else ""
@@ -102,12 +105,16 @@ def _conflict(theory: Theory) -> str:
     )
 
 
-def _inference(theory: Theory) -> Sound | None:
+def _inference(theory: Theory, draft: str) -> Sound | None:
     subjects = dict.fromkeys([*subjects_of(theory.facts), *individuals_of(theory.facts)])
     properties = sorted(properties_of(theory.facts), key=lambda own: -len(own.phrase.tokens))
     signs = (False, True) if any(fact.denies for fact in theory.facts) else (False,)
     paired = [subject.being(own, denied) for denied in signs for subject in subjects for own in properties]
-    return _best(theory, [*paired, *_read(theory, splices(theory.facts))])
+    found = _best(theory, [*paired, *_read(theory, splices(theory.facts))])
+    drafted = _best(theory, _read(theory, [draft]))
+    if not drafted or (found and (drafted.rule == "conjunction" or len(found.unused) < len(drafted.unused))):
+        return found
+    return drafted
 
 
 def _join(theory: Theory, parallel: bool) -> Sound | None:

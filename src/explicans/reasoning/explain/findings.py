@@ -8,6 +8,7 @@ from explicans.syntax.phrases import lemmas
 from explicans.text.records import Ground, Pair, Passage, passage
 from explicans.text.sentences import split_sentences
 
+MOSTLY = 0.75  # of the hypothesis's words must be the premise's, or its new words are the likelier reason
 _RELATIONS = {"entailment": "follows", "neutral": "unsupported", "contradiction": "clashes"}
 
 
@@ -46,13 +47,12 @@ class Parsed(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """With no `text`, it gives only the label. One that is not `binding` counts where the classifier agrees."""
+    """With no `text`, it gives only the label."""
 
     label: str
     text: str = ""
     given: Passage | None = None
     claimed: Passage | None = None
-    binding: bool = False
 
     def ground(self, pair: Pair) -> Ground:
         claimed = self.claimed or passage(pair.hypothesis, 0, len(pair.hypothesis))

@@ -5,10 +5,12 @@ from explicans.logic.formulas import negated
 from explicans.logic.statements import Statement
 from explicans.logic.theory import Theory, Tools
 from explicans.realize.splices import clauses_of
+from explicans.reasoning.explain.comparisons import by_amounts, by_orders
 from explicans.reasoning.explain.findings import Finding, Parsed, quoted
+from explicans.reasoning.explain.quantifiers import by_quantifiers
+from explicans.reasoning.explain.roles import by_roles
 from explicans.reasoning.explain.scoping import by_scope
 from explicans.reasoning.explain.stereotypes import by_stereotype
-from explicans.reasoning.explain.structure import by_amounts, by_orders, by_quantifiers, by_roles
 from explicans.reasoning.queries import Querying
 from explicans.text.records import passage
 
@@ -19,12 +21,12 @@ _STEPS = {
     "abstraction": "What is said in {general} carries over, because {particular}",
     "elimination": "Given {general}, the fact {particular} leaves only one possibility",
     "chain": "{all} form a chain",
-    "conjunction": "{all} each give a part",
+    "conjunction": "{all} each give a part of it",
 }
 
 
 def finding(case: Parsed | None, label: str, tools: Tools) -> Querying[Finding | None]:
-    """`label` is the classifier's. A finding has another only if it is binding."""
+    """`label` is the classifier's, which a finding with another label overrules."""
     if case is None:
         return None
     settled = _by_solver(case, label, tools)
@@ -40,7 +42,7 @@ def finding(case: Parsed | None, label: str, tools: Tools) -> Querying[Finding |
 
 
 def _by_solver(case: Parsed, label: str, tools: Tools) -> Finding | None:
-    """A caption's "a man plays" is about one man, so a generic reading only explains a label, and never sets it."""
+    """A caption's "a man plays" is about one man, so a generic reading may explain a label but not set it."""
     facts = [text for sentence in case.given for text in clauses_of(sentence.parse)]
     if case.covers(case.pair.premise) < _SHARED or len(facts) > _MOST_CLAUSES:
         return None
@@ -50,7 +52,7 @@ def _by_solver(case: Parsed, label: str, tools: Tools) -> Finding | None:
         shown = settled and ("entailment" if settled.holds else "contradiction")
         if settled and shown and (shown == label or not generic):
             if not settled.leaves[1:]:
-                return Finding(shown, binding=True)
+                return Finding(shown)
             used, claim = [stated(theory, at) for at in settled.leaves], theory.claim
             rule = rule_of(
                 theory, used, Statement(claim.text, negated(claim.asserted, not settled.holds), claim.form)
@@ -66,5 +68,5 @@ def _by_solver(case: Parsed, label: str, tools: Tools) -> Finding | None:
                 "so the hypothesis follows" if settled.holds else "so the opposite of the hypothesis follows"
             )
             premise = passage(case.pair.premise, case.given[0].whole.start, case.given[-1].whole.end)
-            return Finding(shown, f"{step}, {outcome}.", premise, case.claim.whole, binding=True)
+            return Finding(shown, f"{step}, {outcome}.", premise, case.claim.whole)
     return None

@@ -1,6 +1,6 @@
 """Reasons from scope: what stands under a condition, a report, a hedge or a plan is not asserted."""
 
-from explicans.reasoning.explain.findings import Finding, Parsed, Sentence, quoted
+from explicans.reasoning.explain.findings import MOSTLY, Finding, Parsed, Sentence, quoted
 from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL, Querying
 from explicans.syntax.clauses import subject_of
 from explicans.syntax.phrases import lemmas
@@ -21,7 +21,6 @@ from explicans.text.function_words import DENIALS, MODALS
 from explicans.text.words import as_sentence, join_words
 
 _ABOUT_IT = 0.5  # of the hypothesis's words must be in a clause, for that to be what it speaks of
-_SAME = 0.7
 _ENDINGS = {
     "entailment": ", as the hypothesis says.",
     "contradiction": ", and the hypothesis goes against that.",
@@ -71,7 +70,11 @@ def by_scope(case: Parsed, label: str) -> Querying[Finding | None]:
         own_extent(sentence.parse, scope.top if scope.kind != "condition" else sentence.parse.root)
     )
     premise = case.pair.premise
-    rest = f"{premise[: whole.start]} {premise[whole.end :]}".strip(" ,.;").removeprefix("and ")
+    rest = (
+        f"{premise[: whole.start]} {premise[whole.end :]}".strip(" ,.;")
+        .removeprefix("and ")
+        .removeprefix("but ")
+    )
     if lemmas(rest) or (rest and label != "neutral"):
         if scope.kind in ("condition", "outcome"):
             return (yield from _with_rule(case, sentence, scope, rest, label))
@@ -87,10 +90,10 @@ def by_scope(case: Parsed, label: str) -> Querying[Finding | None]:
     )
     states_it = lemmas(predicate.text) <= lemmas(_words(sentence, scope))
     # "May be alive" still excludes "is dead", so a contradiction stands unless the words are the same.
-    same = case.covers(whole.text) > _SAME and not DENIALS & lemmas(f"{whole.text} {claim.text}")
+    same = case.covers(whole.text) >= MOSTLY and not DENIALS & lemmas(f"{whole.text} {claim.text}")
     if not states_it or (label == "contradiction" and not (same and scope.top.lemma != "unlikely")):
         return None
-    return Finding("neutral", _unasserted(sentence, scope), word, claimed, binding=True)
+    return Finding("neutral", _unasserted(sentence, scope), word, claimed)
 
 
 def _words(sentence: Sentence, scope: Scope) -> str:
@@ -117,7 +120,7 @@ def _unasserted(sentence: Sentence, scope: Scope) -> str:
 def _with_rule(
     case: Parsed, sentence: Sentence, scope: Scope, rest: str, label: str
 ) -> Querying[Finding | None]:
-    """The premise says more than its rule. The classifier matches the words, and the connective gives the step."""
+    """The premise says more than its rule. The classifier matches words; the connective gives the step."""
     parse, claimed = sentence.parse, case.claim.whole
     clause = scope.top if scope.kind == "condition" else conditions_of(parse, scope.top)[0]
     link, lead, extent = connective(parse, clause), lead_of(parse, clause), own_extent(parse, clause)
@@ -150,13 +153,17 @@ def _with_rule(
                 shown = "entailment" if (belief.argmax() == ENTAILMENT) == follows else "contradiction"
                 drawn = f"{quoted(sides[other])} is {'true' if follows else 'false'}"
                 text = f"Since {quoted(rest)}, the rule with {rule} means that {drawn}"
-                return Finding(shown, text + _ENDINGS[shown], condition, claimed, binding=True)
-    backwards = truths != [None, None] and not any(truths[side] is truth for side, truth in _STEPS[link])
+                return Finding(shown, text + _ENDINGS[shown], condition, claimed)
+    # The classifier finds contradictions too freely to overrule a label by one, unless a word denies.
+    known = [
+        side for side, truth in enumerate(truths) if truth or (truth is False and DENIALS & lemmas(rest))
+    ]
+    backwards = bool(known) and not any(truths[side] is truth for side, truth in _STEPS[link])
     if label == "neutral" or backwards:
-        text = f"{quoted(rest)} does not meet the condition {rule}, so the rule settles nothing."
+        text = f"The premise has the condition {rule}, and {quoted(rest)} does not settle the matter."
         if backwards:
-            text = f"With {rule} the rule runs one way only, so {quoted(rest)} settles nothing about its other half."
-        return Finding("neutral", text, sentence.passage(lead), claimed, binding=True)
+            text = f"A rule with {rule} runs one way only, so {quoted(rest)} does not settle it."
+        return Finding("neutral", text, sentence.passage(lead), claimed)
     if scope.kind == "outcome" and link == IF:
         return Finding(
             label, f"The rule with {rule} applies, since {quoted(rest)}{_ENDINGS[label]}", condition, claimed
@@ -175,5 +182,6 @@ def _asserted(sentence: Sentence, scope: Scope, label: str, case: Parsed) -> Fin
     elif subject and subject.index in scope.under:
         text = f"{quoted(f'{word.text} to')} means that it was done"
     else:
-        text = f"{quoted(word)} presents {quoted(sentence.passage(scope.under).text.removeprefix('that '))} as a fact"
+        content = sentence.passage(scope.under).text.removeprefix("that ")
+        text = f"{quoted(word)} presents {quoted(content)} as a fact"
     return Finding(label, text + _ENDINGS[label], word, case.claim.whole)

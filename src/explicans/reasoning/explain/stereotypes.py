@@ -5,24 +5,18 @@ from collections.abc import Sequence
 from explicans.reasoning.explain.findings import Finding, Parsed, Sentence, quoted
 from explicans.reasoning.queries import NEUTRAL, Querying
 from explicans.syntax.lexicon import listed, table
+from explicans.syntax.nouns import noun_lemma
 from explicans.syntax.parse import Token
 from explicans.syntax.phrases import lemmas
 from explicans.syntax.scope import ancestry
+from explicans.text.function_words import word_set
 from explicans.text.records import Ground
 
-_ROOTS = (
-    "bear",
-    "raise",
-    "grow",
-    "emigrate",
-    "immigrate",
-    "come",
-    "hail",
-)  # before the place of one's origin
+_ROOTS = word_set("bear raise grow emigrate immigrate come hail")  # before the place of one's origin
 
 
 def by_stereotype(case: Parsed, label: str) -> Querying[Finding | None]:
-    """It binds if, without those words, the premise would leave the hypothesis open."""
+    """It sets the label if, without those words, the premise would leave the hypothesis open."""
     known = lemmas(case.pair.premise)
     new = [
         own
@@ -52,8 +46,9 @@ def by_stereotype(case: Parsed, label: str) -> Querying[Finding | None]:
     if not telling:
         return None
     words = case.claim.passage(range(claimed[0].index, claimed[0].index + 1))
-    text = f"A person's {' or '.join(telling)} cannot tell us their {kind}, and nothing else in the premise settles {quoted(words)}."
-    return Finding("neutral", text, None, words, binding=True)
+    text = f"A person's {' or '.join(telling)} cannot tell us their {kind}, "
+    text += f"and nothing else in the premise settles {quoted(words)}."
+    return Finding("neutral", text, None, words)
 
 
 def is_stereotype(ground: Ground) -> bool:
@@ -68,13 +63,7 @@ def is_stereotype(ground: Ground) -> bool:
 
 
 def _word(token: Token) -> str:
-    return (
-        token.lemma.lower().removesuffix("s")
-        if token.xpos == "NNPS"
-        else token.lemma.lower()
-        if token.xpos[0] == "N"
-        else token.text.lower()
-    )
+    return noun_lemma(token) if token.xpos[0] == "N" else token.text.lower()
 
 
 def _is_person(token: Token) -> bool:

@@ -1,4 +1,4 @@
-"""Where the solver finds no proof: each step of a tree is written and verified, and a tree that fails gives way to the next."""
+"""Where the solver finds no proof: each step of a tree is written and verified."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice

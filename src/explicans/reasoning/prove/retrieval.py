@@ -38,7 +38,7 @@ class FactIndex:
     def linked(self, hypothesis: str, count: int) -> list[int]:
         """The facts that its rarest words lead to, then those that theirs lead to, and so on.
 
-        A word costs as many as the facts that have it, so a long chain of rare words comes before a common one.
+        A word costs the number of facts that have it, so a long chain of rare words beats a common one.
         """
         if len(self.places) <= count:
             return list(self.places.values())
