@@ -3,6 +3,9 @@
 python benchmarks/reasons.py labels FILE...
 python benchmarks/reasons.py speed FILE
 python benchmarks/reasons.py sheet FILE SEED ROWS SHEET.jsonl KEY.jsonl
+python benchmarks/reasons.py every FILE SHEET.jsonl
+
+A reason passes if it is true and says why. One that only restates the pair fails.
 """
 
 import sys
@@ -92,5 +95,19 @@ def sheet(explainer: Explainer, path: str, seed: str, rows: str, to: str, key: s
     )
 
 
+def every(explainer: Explainer, path: str, to: str) -> None:
+    """A sheet of every pair's checked label and reason, right or wrong."""
+    pairs = shuffled(path)
+    found = list(zip(pairs, explainer.explain(pairs), strict=True))
+    print(f"{sum(pair.label == one.label for pair, one in found)} of {len(pairs)} labels are right")
+    texts = ({"premise": pair.premise, "hypothesis": pair.hypothesis} for pair in pairs)
+    write_table(
+        Path(to),
+        (own | {"label": one.label, "reason": one.text} for own, (_, one) in zip(texts, found, strict=True)),
+    )
+
+
 if __name__ == "__main__":
-    {"labels": labels, "speed": speed, "sheet": sheet}[sys.argv[1]](Explainer.load(), *sys.argv[2:])
+    {"labels": labels, "speed": speed, "sheet": sheet, "every": every}[sys.argv[1]](
+        Explainer.load(), *sys.argv[2:]
+    )

@@ -1,5 +1,7 @@
 """English in, a verdict out, with the real parser. Each construction comes with a near miss."""
 
+# ruff: noqa: E501
+
 import pytest
 
 CASES = """
@@ -63,6 +65,14 @@ CASES = """
 ? Everyone who is tall can reach the shelf. | The tower is tall. > The tower can reach the shelf.
 + Ann is a nurse. | She owns a boat. > Ann owns a boat.
 ? The otter is clever if it is young. | The otter is young. | The heron is young. > The heron is clever.
+? Members get a discount. | Kim was a member. > Kim gets a discount.
+? Directors sign contracts. | Bob reports to Ann. | She is a director. > Bob signs contracts.
+? Staff can enter, but only with a badge. | Sam is staff. > Sam can enter.
+? Applicants with a score above 3 and two references are eligible. | Lena is an applicant. | Lena has a score of 4. > Lena is eligible.
+? Employees get a bonus. | Interns are excluded. | Priya is an employee. > Priya gets a bonus.
++ Employees get a bonus. | Interns are excluded. | Priya is an employee. | Priya is not an intern. > Priya gets a bonus.
+? Hydrogen and oxygen form water. > Hydrogen forms water.
+? Dogs are widespread. | Rex is a dog. > Rex is widespread.
 ? Ann is tall. | Ann is not tall. > The moon is square.
 """
 

@@ -29,7 +29,7 @@ DEFAULT_CORPUS = "science-facts"
 
 _HYPOTHESIS = Column("hypothesis")
 _FACT = Column("fact", ("facts",))
-_TITLE = re.compile(r"(?:\w+ )?(?:facts|premises|rules|given):", re.IGNORECASE)
+_TITLE = re.compile(r"(?:\w+ ){0,3}(?:facts|premises|rules|given|policy|terms|regulations):", re.IGNORECASE)
 _FACTS = Column("facts", ("fact",), required=False, fallback="context")
 
 

@@ -11,6 +11,7 @@ from explicans.realize.predicates import clause
 from explicans.syntax.phrases import lemmas
 
 _SUBJECTS, _KINDS, _PROPERTIES = 6, 16, 48  # that are tried, at most
+_BELIEVED = 0.9
 
 
 class _Completion(NamedTuple):
@@ -39,10 +40,12 @@ def needs(theory: Theory) -> list[Statement]:
     best = min(_conditions(theory), key=lambda own: own.rank, default=None)
     properties, links = _nearest(theory), list[tuple[_Completion, Property, Property]]()
     # Failing a condition, what is missing may be the last rule, whose outcome only the claim has.
+    stated = {formula for fact in theory.facts for formula in fact.properties}
     ends = [
         own
         for own in properties
-        if (own.is_kind and own.is_required) or (not best and own.formula in theory.claim.properties)
+        if (own.is_kind and own.is_required)
+        or (not best and own.formula in theory.claim.properties and own.formula not in stated)
     ]
     for kind in [own for own in properties if own.is_kind][:_KINDS]:
         for end in (own for own in ends if _adds_to(kind_of(kind), own)):
@@ -54,7 +57,7 @@ def needs(theory: Theory) -> list[Statement]:
         for _, kind, end in links
     ]
     beliefs = theory.tools.entails(asked) if best else [1.0] * len(links)
-    found = next((own[0] for own, belief in zip(links, beliefs, strict=True) if belief > 0.5), best)
+    found = next((own[0] for own, belief in zip(links, beliefs, strict=True) if belief > _BELIEVED), best)
     return list(found.statements) if found else []
 
 
@@ -76,7 +79,7 @@ def _conditions(theory: Theory) -> Iterator[_Completion]:
             asked = own.is_required and (fact.form in ("rule", "choice") or _is_named(subject, claim))
             found.append(_completion(theory, [subject.being(own)], asked))
             if is_denial or fact.form == "choice" or (fact.form == "rule" and fact.denies):
-                found.append(_completion(theory, [subject.being(own, denied=True)], False))
+                found.append(_completion(theory, [subject.being(own, denied=True)], fact.form == "choice"))
         for fact in facts if not any(found) else ():
             together = [
                 subject.being(own)

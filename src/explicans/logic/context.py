@@ -24,6 +24,7 @@ from explicans.syntax.parse import Parse, Token
 from explicans.syntax.scope import ancestry, is_supposed
 
 _STRUCTURAL = ("punct", "cc", "conj", "mark", "aux", "cop", "nsubj", "expl", "case")
+_DENIALS = ("not", "n't", "n\u2019t", "never", "no longer")
 _LINKING = ("be", "do", "will", "who", "that", "which")
 
 
@@ -68,7 +69,7 @@ class Context:
         verbs = (top, *self.parse.children(top, "aux", "cop"))
         adverbs = (own for verb in verbs for own in self.parse.children(verb, "advmod"))
         denials = {
-            own.index for own in adverbs if own.lemma.lower() in ("not", "never")
+            own.index for own in adverbs if self.parse.words_of(self.parse.extent(own)).lower() in _DENIALS
         } - self.quantities.keys()
         self.handled |= denials
         return len(denials) % 2 == 1
@@ -104,6 +105,8 @@ class Context:
 
     def amount(self, top: Token, dependents: Iterable[Token] | None = None) -> Amount:
         quantity, words = self.quantities[top.index], list[str]()
+        if dependents is None and self.members(top)[1:]:
+            raise Unreadable
         for token in (*self.parse.children(top, "case"), *self.below(top, dependents)):
             # Of its own words only a width counts: length, height and age need none.
             inside = self.quantities.get(token.index) == quantity

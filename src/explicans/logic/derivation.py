@@ -79,7 +79,11 @@ def rule_of(theory: Theory, premises: Sequence[Statement], conclusion: Statement
     ]
     if all(restated):
         return "conjunction"
-    denies = any(own.is_denial for own in premises if own.form == "fact")
+    denies = any(
+        own.is_denial
+        for own in premises
+        if own.form in ("fact", "generic") and (own.form == "fact" or "rule" in forms)
+    )
     if ("choice" in forms and (denies or len(general) > 2)) or (general and denies and conclusion.is_denial):
         return "elimination"
     ordered = all(any(is_transitive(atom.name) for atom in atoms_of(own.formula)) for own in premises)

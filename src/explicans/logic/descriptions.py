@@ -51,6 +51,8 @@ class Descriptions(Context, ABC):
                 continue
             if child.index in self.quantities and not child.has("nummod"):
                 parts.append(Atom(MEASURE, ((SUBJECT, x),), amounts=(self.amount(child),)))
+                if not leads and self.preposition(child) != "of":
+                    self.remember(parts[-1], x, child, self.below(child, self.parse.children(child)))
             elif child.has("nummod") or (leads and child.has("amod", "compound")):
                 before.append(child)
             elif child.has("nmod", "obl"):

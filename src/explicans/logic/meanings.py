@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from explicans.logic.formulas import TRUE, Formula, every
 from explicans.realize.predicates import Phrase
+from explicans.syntax.lexicon import listed, table
 from explicans.syntax.parse import Parse
 from explicans.text.function_words import DENIALS
 
@@ -51,6 +52,7 @@ class Meaning:
     subject: Formula | str | None = None  # a constant, or the kind that the sentence is about
     topic: tuple[str, str] | None = None  # the subject's and the predicate's lemma, if it has no condition
     tense: str = "present"
+    is_state: bool = False  # and no event, so that in the past tense it may be over
     form: str = "fact"  # or "kind" ("a trout is a fish"), "generic" ("fish swim"), "rule" or "choice"
     has_occasion: bool = False  # its condition is a time, as in "if it is in summer"
 
@@ -58,6 +60,28 @@ class Meaning:
     def denies(self) -> bool:
         words = {token.lemma.lower() for token in self.parse.tokens} if self.parse else set()
         return not words.isdisjoint({*DENIALS, "only", "unless", "except", "neither", "without"})
+
+    @property
+    def excepts(self) -> bool:
+        """It takes something back from the rule before it, as "interns are excluded" does."""
+        lemmas = {token.lemma.lower() for token in self.parse.tokens} if self.parse else set()
+        return not lemmas.isdisjoint(listed("excepting")) or {"not", "apply", "to"} <= lemmas
+
+    @property
+    def antecedent(self) -> str | None:
+        """What a pronoun in the next sentence stands for: its subject, if nothing else could be meant."""
+        if not isinstance(self.subject, str) or self.subject not in self.individuals:
+            return self.subject if isinstance(self.subject, str) else None
+        is_named = not self.individuals[self.subject].noun
+        rivals = [own for key, own in self.individuals.items() if key != self.subject]
+        return (
+            None
+            if any(
+                not (is_named and own.noun) or own.noun in listed("people") or own.noun in table("pronoun")
+                for own in rivals
+            )
+            else self.subject
+        )
 
     @property
     def formula(self) -> Formula:

@@ -9,6 +9,7 @@ from explicans.logic.formulas import (
     ForAll,
     Formula,
     Term,
+    atoms_of,
     every,
     free_variables,
     holds,
@@ -23,8 +24,8 @@ from explicans.quantities.values import DATE
 from explicans.syntax.anaphora import is_definite, pronoun_of
 from explicans.syntax.clauses import subject_of, verb_group
 from explicans.syntax.coordination import grouping
-from explicans.syntax.lexicon import listed
-from explicans.syntax.nouns import is_time, quantifier_of
+from explicans.syntax.lexicon import dictionary, listed, table
+from explicans.syntax.nouns import is_time, noun_lemma, quantifier_of
 from explicans.syntax.parse import Parse, Token
 from explicans.syntax.scope import (
     IF,
@@ -37,8 +38,22 @@ from explicans.syntax.scope import (
     lead_of,
     purpose_of,
 )
+from explicans.text.function_words import word_set
 
 _YOU = 9_999  # the variable for the "you" of a rule
+# Words that a formula stands for without naming them.
+_ABSORBED = (
+    "anyone",
+    "dimensions",
+    "happening",
+    "idle",
+    "kinds",
+    "leading",
+    "measuring",
+    "placed",
+    "placeholders",
+)
+_FORMAL = word_set("aged case early earlier exist false fewer late later less more same true")
 _MOST_CONJUNCTS = 24  # each multiplies the formula's size by those of the other lists
 
 
@@ -61,6 +76,7 @@ class _Sentence(VerbPhrases):
     def __init__(self, parse: Parse, previous: str | None, generic: bool) -> None:
         super().__init__(parse, previous)
         self._generic = generic
+        self.conceded: set[int] = set()  # the words after "even if", which change nothing
 
     def read(self) -> Meaning:
         parse, meaning = self.parse, self.meaning
@@ -84,6 +100,8 @@ class _Sentence(VerbPhrases):
         if free_variables(meaning.formula) or any(
             own.lemma in ("if", "unless") and own.index not in read for own in parse.tokens
         ):
+            raise Unreadable
+        if self._has_lost_words():
             raise Unreadable
         self._describe(subject, conditional)
         return meaning
@@ -139,6 +157,29 @@ class _Sentence(VerbPhrases):
         asks = any(self.parse.tokens[at].xpos.startswith("W") for at in self.parse.extent(child)[:2])
         is_fact = top.lemma in listed("factive") and child.has("ccomp") and leads <= {"that"} and not asks
         return [self.clauses(child)] if is_fact and not self.is_denied(top) else []
+
+    def _has_lost_words(self) -> bool:
+        """A parse that went wrong can leave a word where no rule looks, and with it a condition."""
+        kept = set[str]()
+        for atom in atoms_of(self.meaning.formula):
+            texts = (
+                atom.name,
+                *atom.marks,
+                *(own.role for own in atom.amounts),
+                *(str(term) for _, term in atom.roles),
+            )
+            kept.update(word for text in texts for word in text.split())
+        kept |= {*listed(*_ABSORBED), *table("modality"), *table("quantifier"), *_FORMAL}
+        spoken_for = {*self.quantities, *self.antecedents, *self.conceded}
+        for token in (
+            own for own in self.parse.tokens if own.xpos[0] in "NVJC" and own.index not in spoken_for
+        ):
+            word = token.text.lower().removeprefix("non-")
+            forms = {word, token.lemma.lower(), noun_lemma(token), *dictionary(word).get("VERB", ())}
+            idle = self.parse.words_of(self.parse.extent(token)).lower().replace(" ", "_") in listed("idle")
+            if not (forms & kept or idle or token.has("cc", "aux", "cop", "mark", "case", "fixed")):
+                return True
+        return False
 
     def _wide(self, subject: Token, conditional: bool) -> list[Token]:
         """The phrases that must be quantified before all else, since words outside them depend on them."""
@@ -256,13 +297,30 @@ class _Sentence(VerbPhrases):
         none = quantifier_of(parse, subject) == "no" and subject.index not in self.antecedents
         if top.lemma in ("be", "exist") and any(own.lemma == "there" for own in dummy):
             return every(self._existence(tops, subject, none), *beside)
-        if self.members(subject)[1:] and any(own.lemma in listed("reciprocal") for own in self.below(top)):
+        if self.members(subject)[1:] and any(
+            own.lemma in listed("reciprocal", "joint") for own in self.below(top)
+        ):
+            raise Unreadable
+        generic = self._is_generic(top, subject)
+        of_a_kind = generic and any({own.lemma, own.text} & listed("of_kinds") for own in tops)
+        # In "can enter, but only with a badge", the first half is not asserted by itself.
+        if (of_a_kind and not is_definite(parse, subject)) or any(
+            self._is_restriction(own) for own in tops[1:]
+        ):
             raise Unreadable
 
         def said(term: Term) -> Formula:
             return negated(self.predicates(tops, term, Mood(denied=none, gap=gap)), none)
 
-        return every(self.quantified(subject, said, self._is_generic(top, subject)), *beside)
+        return every(self.quantified(subject, said, generic), *beside)
+
+    def _is_restriction(self, conjunct: Token) -> bool:
+        words = [
+            self.parse.words[at].lower() for at in self.parse.extent(conjunct) if self.parse.words[at] != ","
+        ]
+        return words[0] == "but" and (
+            words[1] == "only" or (words[1] == "not" and bool(self.preposition(conjunct)))
+        )
 
     def _existence(self, tops: Sequence[Token], subject: Token, none: bool) -> Formula:
         denied, places = self.is_denied(tops[0]), self.dependents(tops[0])
@@ -293,6 +351,7 @@ class _Sentence(VerbPhrases):
             return []
         self.handled.update([clause.index, *lead_of(parse, clause)])
         if link in ("even if", "although"):
+            self.conceded.update(parse.extent(clause) if link == "even if" else ())
             return [self.clauses(clause)] if link == "although" else []
         events = self._event(top), self._event(clause)
         if link == "before":  # "left before it began" leaves open whether it did
@@ -321,6 +380,7 @@ class _Sentence(VerbPhrases):
         if isinstance(term, str) and not conditional and not parse.children(subject, "conj"):
             meaning.subject = term
         if verbs and not conditional:
+            meaning.is_state = root.xpos[0] != "V" or root.lemma in ("have", "own")
             meaning.topic = subject.lemma.lower(), root.lemma.lower()
             meaning.tense = (
                 "future" if verbs[0].lemma == "will" else "past" if _is_past(verbs, root) else "present"

@@ -68,7 +68,8 @@ def properties_of(meanings: Sequence[Meaning]) -> list[Property]:
 
 
 def individuals_of(meanings: Sequence[Meaning]) -> list[Subject]:
-    found = {key: own for meaning in reversed(meanings) for key, own in meaning.individuals.items()}
+    mentions = (pair for meaning in meanings for pair in meaning.individuals.items())
+    found = dict(sorted(mentions, key=lambda pair: len(pair[1].text)))  # the fullest, with its article
     keys = dict.fromkeys(key for meaning in meanings for key in (meaning.subject, *meaning.individuals))
     return [
         Subject(found[key].text, found[key].is_plural, key)

@@ -2,16 +2,31 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explicans.logic.formulas import SAME, And, Exists, Formula, atoms_of, every, holds, negated
+from explicans.logic.formulas import (
+    SAME,
+    TRUE,
+    And,
+    Exists,
+    ForAll,
+    Formula,
+    atoms_of,
+    either,
+    every,
+    holds,
+    negated,
+    substituted,
+)
 from explicans.logic.links import Animacy, laws_of
-from explicans.logic.meanings import ANIMATE, Meaning
+from explicans.logic.meanings import ANIMATE, HOLE, Meaning
 from explicans.logic.reading import read
 from explicans.logic.solver import Solver
+from explicans.syntax.lexicon import listed
 from explicans.syntax.parse import Parser
 
 _NEAR = 24  # facts that are searched for what is missing, or reworded
@@ -68,8 +83,10 @@ class Theory:
         """`follows` says of each fact whether it came straight after the one before; by default all do."""
         parses, meanings = tools.parse([*facts, *filter(None, [claim])]), list[Meaning]()
         for at, parse in enumerate(parses[: len(facts)]):
-            subject = meanings[-1].subject if at and (not follows or follows[at]) else None
-            meanings.append(read(parse, subject if isinstance(subject, str) else None, generic))
+            follows_on = at > 0 and (not follows or follows[at])
+            meanings.append(read(parse, meanings[-1].antecedent if follows_on else None, generic))
+            if follows_on and meanings[-1].excepts and meanings[-2].form != "fact":
+                meanings[-2] = _with_exception(meanings[-2], meanings[-1])
         return Theory(meanings, read(parses[-1], None, generic) if claim else Meaning(""), tools)
 
     def with_laws(self, laws: Sequence[Formula]) -> "Theory":
@@ -122,11 +139,33 @@ def _of_one_time(facts: Sequence[Meaning], claim: Meaning) -> list[int]:
     """ "Ann was a nurse" says nothing of whether she is one. The claim's tense counts, or the present."""
     tenses = {meaning.topic: "present" for meaning in facts if meaning.tense == "present"}
     tenses |= {claim.topic: claim.tense}
-    return [
-        at
-        for at, fact in enumerate(facts)
-        if not fact.topic or tenses.get(fact.topic, fact.tense) == fact.tense
+
+    def counts(fact: Meaning) -> bool:
+        is_over = fact.is_state and fact.tense == "past" and claim.tense != "past" and bool(claim.parse)
+        return not fact.topic or (tenses.get(fact.topic, fact.tense) == fact.tense and not is_over)
+
+    return [at for at, fact in enumerate(facts) if counts(fact)]
+
+
+def _with_exception(rule: Meaning, exception: Meaning) -> Meaning:
+    """It holds only of what is not excepted; and of nothing, if that cannot be told."""
+    kinds = [
+        own
+        for own in exception.properties.values()
+        if own.is_kind and own.phrase.top.lemma not in listed("excepting")
     ]
+    names = [key for key, own in exception.individuals.items() if not own.noun]
+    if not isinstance(rule.asserted, ForAll) or not (kinds or names):
+        return replace(rule, asserted=TRUE)
+    x = rule.asserted.variable
+    excepted = [
+        *(substituted(own.formula, HOLE, x) for own in kinds),
+        *(holds(SAME, x, name) for name in names),
+    ]
+    properties = rule.properties | {own.formula: own for own in kinds}
+    return replace(
+        rule, asserted=ForAll(x, either(*excepted, rule.asserted.part)), properties=properties, form="choice"
+    )
 
 
 def _witnessed(facts: Sequence[Meaning], claim: Meaning) -> list[Formula]:

@@ -65,6 +65,8 @@ def clause(subject: str, plural: bool, phrase: Phrase, denied: bool = False) -> 
     words = [
         word_of(token) for token in tokens if token != verb and (token.xpos != "," or token.index > start)
     ]
+    if words[:1] == ["with"] and not denied:
+        return join_words([subject, "have" if plural else "has", *words[1:]])
     if verb is None and top.xpos != "VBG":
         return join_words([subject, be, *denial, *words])
     tag = "VBD" if verb and verb.xpos == "VBD" else "VBP" if plural else "VBZ"

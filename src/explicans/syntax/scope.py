@@ -10,6 +10,7 @@ from explicans.syntax.parse import ROOT, Parse, Token
 
 IF, UNLESS, ONLY_IF, IFF = "if", "unless", "only if", "if and only if"
 CONDITIONS = (IF, UNLESS, ONLY_IF, IFF)
+_PHRASES = {"according to": "report", "subject to": "hedge", "pending": "hedge", "in the event of": "hedge"}
 
 
 class Scope(NamedTuple):
@@ -40,6 +41,13 @@ def connective(parse: Parse, clause: Token) -> str:
     """How a clause bears on the one above it: as one of CONDITIONS, or by its first word."""
     lead = " ".join(parse.words[at].lower() for at in lead_of(parse, clause)).removesuffix(" that")
     link = table("connective").get(lead.replace(" ", "_"), lead)
+    first = parse.tokens[parse.extent(clause).start]
+    if (
+        first.has("aux", "cop")
+        and first.text.lower() in ("should", "had", "were")
+        and subject_of(parse, clause)
+    ):
+        return IF  # "should it rain"
     if link == "when":  # of the past it tells what happened, and otherwise what always does
         verb = finite_verb(parse, clause)
         return link if verb and verb.xpos == "VBD" else IF
@@ -102,17 +110,21 @@ def own_extent(parse: Parse, top: Token) -> range:
 def _scopes(parse: Parse, top: Token) -> Iterator[Scope]:
     whole, subject, word = own_extent(parse, top), subject_of(parse, top), range(top.index, top.index + 1)
     for clause in conditions_of(parse, top):
-        yield Scope("outcome", lead_of(parse, clause), whole, top)
-        yield Scope("condition", lead_of(parse, clause), own_extent(parse, clause), clause)
+        lead = lead_of(parse, clause) or parse.extent(clause)[:1]
+        yield Scope("outcome", lead, whole, top)
+        yield Scope("condition", lead, own_extent(parse, clause), clause)
     for child in parse.children(top):
         said = parse.words_of(parse.extent(child)).lower()
         if child.has("advcl") and connective(parse, child) == "even if":
             yield Scope("fact", lead_of(parse, child), whole, top)
         elif child.has("aux", "advmod") and (kind := table("scope").get(child.text.lower())):
             yield Scope(kind, range(child.index, child.index + 1), whole, top)
-        elif said.startswith("according to"):
-            yield Scope("report", parse.extent(child), whole, top)
+        elif said.startswith(tuple(_PHRASES)):
+            kind = next(kind for words, kind in _PHRASES.items() if said.startswith(words))
+            yield Scope(kind, parse.extent(child), whole, top)
     kind = "fact" if top.lemma in listed("factive") else table("scope").get(top.lemma)
+    if top.text == "going" and any(own.xpos == "VBD" for own in parse.children(top, "aux")):
+        kind = "plan"
     denied = any(own.lemma in ("not", "never") for own in parse.children(top, "advmod"))
     for inner in parse.children(top, "ccomp", "xcomp")[:1]:
         leads = {own.lemma for own in parse.children(inner, "mark")}

@@ -7,6 +7,10 @@ from explicans.reasoning.explain.stereotypes import is_stereotype
 from explicans.text.records import Ground, passage
 
 CASES = [
+    ("According to the tenant, the roof leaks.", "The roof leaks.", "neutral", "only reports it"),
+    ("Should the boiler fail, we will replace it.", "We will replace the boiler.", "neutral", "condition"),
+    ("No intern has a company car.", "No intern has a car.", "neutral", '"company"'),
+    ("Ann married Bob.", "Bob married Ann.", "entailment", "both ways"),
     ("The talks will resume if the shelling stops.", "The talks will resume.", "neutral", '"if"'),
     ("If the dam breaks, the town will flood.", "The dam breaks.", "neutral", "only supposes"),
     ("The minister claimed that the bridge is safe.", "The bridge is safe.", "neutral", '"claimed"'),

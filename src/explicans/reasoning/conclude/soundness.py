@@ -15,6 +15,8 @@ from explicans.logic.theory import Theory, Tools
 from explicans.text.conclusions import INFORMAL
 from explicans.text.words import as_sentence
 
+_MET = 0.9  # how surely an NLI model must find a condition met in other words
+
 
 class Sound(NamedTuple):
     text: str
@@ -68,7 +70,7 @@ def ruling(premises: Sequence[str], conclusion: str, tools: Tools) -> Ruling:
         )
         beliefs = tools.entails([(given, as_sentence(own)) for own in unmet]) if given else [0.0]
         weakest = unmet[beliefs.index(min(beliefs))]
-        return Ruling(fault=f"no premise meets the condition {weakest!r}" if min(beliefs) < 0.5 else "")
+        return Ruling(fault=f"no premise meets the condition {weakest!r}" if min(beliefs) < _MET else "")
     return Ruling(fault=_backwards(theory) or _left_open(theory))
 
 

@@ -12,6 +12,8 @@ from explicans.reasoning.explain.roles import by_roles
 from explicans.reasoning.explain.scoping import by_scope
 from explicans.reasoning.explain.stereotypes import by_stereotype
 from explicans.reasoning.queries import Querying
+from explicans.syntax.phrases import new_words
+from explicans.syntax.scope import scopes
 from explicans.text.records import passage
 
 _SHARED = 0.6  # of the hypothesis's words; with fewer in the premise, the solver could settle nothing
@@ -69,4 +71,24 @@ def _by_solver(case: Parsed, label: str, tools: Tools) -> Finding | None:
             )
             premise = passage(case.pair.premise, case.given[0].whole.start, case.given[-1].whole.end)
             return Finding(shown, f"{step}, {outcome}.", premise, case.claim.whole)
+        is_plain = len(facts) == 1 and not scopes(case.given[0].parse)
+        if not settled and is_plain and label == "entailment" and (wider := _widened(case, theory)):
+            return wider
+    return None
+
+
+def _widened(case: Parsed, theory: Theory) -> Finding | None:
+    """After "no" or "all", to leave a word out is to claim more: "no intern has a (company) car"."""
+    (fact,), claim = theory.facts, theory.claim
+    left_out = [
+        case.pair.premise[own.start : own.end]
+        for own in new_words(case.pair.premise, case.pair.hypothesis)[0]
+    ]
+    if (
+        left_out
+        and case.covers(case.pair.premise) == 1
+        and theory.support(fact.asserted, [claim.formula], theory.presupposed)
+    ):
+        text = f"{quoted(' '.join(left_out))} limits the premise; without it the hypothesis claims more."
+        return Finding("neutral", text, None, case.claim.whole)
     return None

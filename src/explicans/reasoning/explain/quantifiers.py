@@ -72,6 +72,12 @@ def _by_subjects(case: Parsed, sentence: Sentence, label: str) -> Finding | None
     ):
         text = f"The hypothesis turns it round: what is true of {quoted(given)} may be true of others too."
         return Finding("neutral", text, given, claimed)
+    if (
+        kinds == ("only", "all")
+        and own - {"only"} == others - {"every"}
+        and parse.root.lemma == claim.root.lemma
+    ):
+        return Finding("neutral", _REASONS["neutral"]["only"][0].format(given=quoted(given)), given, claimed)
     template, wanted = _REASONS[label].get(kinds[0], ("", ()))
     # The hypothesis must say the same thing, of more or fewer of the same ones, or of one of another name.
     related = bool((own & others) - set(table("quantifier")))

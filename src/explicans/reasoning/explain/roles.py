@@ -6,6 +6,8 @@ from itertools import combinations
 from explicans.reasoning.explain.findings import MOSTLY, Finding, Parsed, Sentence, quoted
 from explicans.syntax.lexicon import listed
 from explicans.syntax.parse import Token
+from explicans.syntax.phrases import lemmas
+from explicans.text.function_words import DENIALS
 from explicans.text.records import Passage
 
 _DOER, _OBJECT = "doer", "object"
@@ -53,6 +55,13 @@ def by_roles(case: Parsed, label: str) -> Finding | None:
                 and given.covers(b, claimed, a)
                 and not given.covers(a, claimed, a)
             ):
+                if (
+                    given.verb.lemma in listed("reciprocal")
+                    and case.covers(case.pair.premise) == 1
+                    and not DENIALS & lemmas(case.pair.hypothesis + " " + case.pair.premise)
+                ):
+                    text = f"The roles are swapped, but {quoted(given.verb.text)} goes both ways."
+                    return Finding("entailment", text, given.sentence.whole, case.claim.whole)
                 if given.verb.lemma in listed("reciprocal") or (b == "with" and label == "entailment"):
                     return None
                 first, second, place = (

@@ -64,8 +64,11 @@ def by_scope(case: Parsed, label: str) -> Querying[Finding | None]:
     word, claimed = sentence.passage(scope.deciding), case.claim.whole
     if scope.kind in ("fact", "failure") or guarded:
         return None if guarded and "outcome" not in own else _asserted(sentence, scope, label, case)
-    if claim.root.lemma == scope.top.lemma and scope.kind in ("report", "plan"):
-        return None  # it is about the saying or the planning
+    if scope.top.index in scope.deciding:
+        # It may be about the saying or the planning, or the premise may go on: "planned to go, and did".
+        goes_on = any(own.lemma == "do" for own in sentence.parse.children(scope.top, "conj"))
+        if claim.root.lemma == scope.top.lemma or (goes_on and label != "neutral"):
+            return None
     whole = sentence.passage(
         own_extent(sentence.parse, scope.top if scope.kind != "condition" else sentence.parse.root)
     )

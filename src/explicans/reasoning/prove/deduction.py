@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from explicans.logic.abduction import needs
 from explicans.logic.derivation import derive, stated
-from explicans.logic.formulas import every, negated
+from explicans.logic.formulas import TRUE, every, negated
 from explicans.logic.rewording import rewordings
 from explicans.logic.statements import Statement
 from explicans.logic.theory import Settled, Theory, Tools
@@ -77,11 +77,22 @@ class Deduction:
         ]
         proof = replace(informal, conflicts=self.conflicts, exhausted=self.theory.solver.ran_out)
         if proof.label == LIKELY:
-            clashing = any(set(own) & set(leaves) for own in self.conflicts)
-            fault = (
-                "it rests on a fact that others contradict"
-                if clashing
-                else ruling(leaves, last.text, self.theory.tools).fault
+            theory = self.theory
+            usable = {theory.facts[at].text for at in theory.usable}
+            # The leaves alone might hide an exception, a conflict or a later state of affairs.
+            unsafe = [
+                own.text
+                for own in theory.facts
+                if own.text in leaves and (own.text not in usable or own.asserted == TRUE)
+            ]
+            later = [
+                own.text for before, own in pairwise(theory.facts) if own.excepts and before.text in leaves
+            ]
+            fault = f"{unsafe[0]!r} is contradicted, or of another time" if unsafe else ""
+            fault = fault or (
+                f"{later[0]!r} may make an exception"
+                if later
+                else ruling(leaves, last.text, theory.tools).fault
             )
             if fault:
                 steps = (*below, replace(last, confidence=0.0, fault=fault))
