@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from explicans.logic.formulas import every
+from explicans.logic.formulas import atoms_of, every
+from explicans.logic.links import is_transitive
 from explicans.logic.meanings import Meaning, Property
 from explicans.logic.statements import Statement, Subject, individuals_of, kind_of, properties_of, subjects_of
 from explicans.logic.theory import Theory
@@ -38,32 +39,37 @@ def unmet_conditions(theory: Theory) -> list[Statement]:
 def needs(theory: Theory) -> list[Statement]:
     """An unmet condition; or a link between two kinds, where that reaches further back and is believable."""
     best = min(_conditions(theory), key=lambda own: own.rank, default=None)
-    properties, links = _nearest(theory), list[tuple[_Completion, Property, Property]]()
-    # Failing a condition, what is missing may be the last rule, whose outcome only the claim has.
-    stated = {formula for fact in theory.facts for formula in fact.properties}
+    properties = _nearest(theory)
+    links = _links(theory, [own for own in properties if own.is_kind and own.is_required])
+    links = [own for own in links if not best or own[0].facts > best.facts][:_SUBJECTS]
+    beliefs = theory.tools.entails([(f"{given}.", f"{claimed}.") for _, given, claimed in links])
+    found = next((own[0] for own, belief in zip(links, beliefs, strict=True) if belief > _BELIEVED), best)
+    # Failing those, what is missing may be the last rule, whose outcome no fact speaks of.
+    stated = {word for fact in theory.facts for word in lemmas(fact.text)}
     ends = [
         own
-        for own in properties
-        if (own.is_kind and own.is_required)
-        or (not best and own.formula in theory.claim.properties and own.formula not in stated)
+        for own in theory.claim.properties.values()
+        if not own.is_required and not lemmas(own.phrase.top.text) & stated
     ]
-    for kind in [own for own in properties if own.is_kind][:_KINDS]:
-        for end in (own for own in ends if _adds_to(kind_of(kind), own)):
-            link = _completion(theory, [kind_of(kind).being(end)], end.is_required)
-            links += [(link, kind, end)] if link and (not best or link.facts > best.facts) else []
-    links = sorted(links, key=lambda own: own[0].rank)[:_SUBJECTS]
-    asked = [
-        (f"{clause('This', False, kind.phrase)}.", f"{clause('This', False, end.phrase)}.")
-        for _, kind, end in links
-    ]
-    beliefs = theory.tools.entails(asked) if best else [1.0] * len(links)
-    found = next((own[0] for own, belief in zip(links, beliefs, strict=True) if belief > _BELIEVED), best)
+    last = [] if found else [own[0] for own in _links(theory, ends[::-1])]
+    # Of the kinds that would serve, the narrowest claims least.
+    found = found or max(last, key=lambda own: (own.facts, len(own.statements[0].text)), default=None)
     return list(found.statements) if found else []
+
+
+def _links(theory: Theory, ends: Sequence[Property]) -> list[tuple[_Completion, str, str]]:
+    """Statements that all of some kind have one of those properties, each with its two sides in words."""
+    found = []
+    for kind in [own for own in _nearest(theory) if own.is_kind][:_KINDS]:
+        for end in (own for own in ends if _adds_to(kind_of(kind), own)):
+            if link := _completion(theory, [kind_of(kind).being(end)], end.is_required):
+                found.append((link, clause("This", False, kind.phrase), clause("This", False, end.phrase)))
+    return sorted(found, key=lambda own: own[0].rank)
 
 
 def _conditions(theory: Theory) -> Iterator[_Completion]:
     claim, facts = theory.claim, theory.nearest()
-    source = {own.formula: fact for fact in reversed(facts) for own in fact.properties.values()}
+    source = {own.formula: fact for fact in (claim, *reversed(facts)) for own in fact.properties.values()}
     source |= {own.formula: fact for fact in facts for own in fact.properties.values() if own.is_required}
     properties = [own for own in _nearest(theory) if own.formula in source]
     subjects = [
@@ -76,10 +82,22 @@ def _conditions(theory: Theory) -> Iterator[_Completion]:
         found = []
         for own in (own for own in properties if _adds_to(subject, own)):
             fact = source[own.formula]
-            asked = own.is_required and (fact.form in ("rule", "choice") or _is_named(subject, claim))
-            found.append(_completion(theory, [subject.being(own)], asked))
+            asked = (
+                own.is_required
+                and fact is not claim
+                and (fact.form in ("rule", "choice") or _is_named(subject, claim))
+            )
+            is_order = any(is_transitive(atom.name) for atom in atoms_of(own.formula))
+            if own.is_required or is_denial or is_order or fact.form in ("rule", "choice"):
+                found.append(_completion(theory, [subject.being(own)], asked))
             if is_denial or fact.form == "choice" or (fact.form == "rule" and fact.denies):
-                found.append(_completion(theory, [subject.being(own, denied=True)], fact.form == "choice"))
+                found.append(
+                    _completion(
+                        theory,
+                        [subject.being(own, denied=True)],
+                        fact.form == "choice" or (asked and fact.denies),
+                    )
+                )
         for fact in facts if not any(found) else ():
             together = [
                 subject.being(own)
@@ -99,7 +117,7 @@ def _is_named(subject: Subject, claim: Meaning) -> bool:
 
 def _adds_to(subject: Subject, own: Property) -> bool:
     """Nobody needs to be told that a red car is a car."""
-    return not lemmas(own.key) <= lemmas(subject.text)
+    return not lemmas(own.key) <= lemmas(subject.text) and own.key != "a someone"
 
 
 def _nearest(theory: Theory) -> list[Property]:

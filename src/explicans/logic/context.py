@@ -17,7 +17,7 @@ from explicans.logic.meanings import HOLE, Individual, Meaning, Property
 from explicans.quantities import find_quantities
 from explicans.quantities.values import Quantity
 from explicans.realize.predicates import Phrase
-from explicans.syntax.anaphora import antecedents, is_dummy, pronoun_of
+from explicans.syntax.anaphora import antecedents, is_definite, is_dummy, pronoun_of
 from explicans.syntax.coordination import Group, Grouping, conjuncts
 from explicans.syntax.lexicon import listed
 from explicans.syntax.parse import Parse, Token
@@ -146,8 +146,9 @@ class Context:
         key = self.opaque("", [own for own in tokens if own.lemma not in _LINKING]).name if not bound else ""
         if key and free_variables(formula) == {x}:
             lead = "a" if is_kind else "to" if top.xpos[0] == "V" and top.xpos != "VBN" else "is"
+            subjects = (own for own in ancestry(self.parse, top) if own.has("nsubj"))
             required = is_supposed(self.parse, top) or any(
-                own.has("nsubj") for own in ancestry(self.parse, top)
+                not is_definite(self.parse, own) for own in subjects
             )
             said, phrase = substituted(formula, x, HOLE), Phrase(self.parse, top, tuple(tokens), is_kind)
             self.meaning.properties.setdefault(said, Property(f"{lead} {key}", said, phrase, required))

@@ -379,7 +379,10 @@ class _Sentence(VerbPhrases):
         )
         if isinstance(term, str) and not conditional and not parse.children(subject, "conj"):
             meaning.subject = term
-        if verbs and not conditional:
+        is_modal = bool(verbs) and verbs[0].xpos == "MD" and verbs[0].lemma != "will"
+        if is_modal and any(own.lemma == "have" for own in verbs[1:-1]):
+            meaning.tense = "past"  # "should have gone"
+        elif verbs and not conditional and not is_modal:
             meaning.is_state = root.xpos[0] != "V" or root.lemma in ("have", "own")
             meaning.topic = subject.lemma.lower(), root.lemma.lower()
             meaning.tense = (

@@ -81,7 +81,10 @@ def individuals_of(meanings: Sequence[Meaning]) -> list[Subject]:
 def kind_of(own: Property, some: bool = False) -> Subject:
     """In the number that its sentence gives it."""
     plural = some or (own.phrase.top.xpos.endswith("S") and own.phrase.top.has("nsubj"))
-    return Subject("some " * some + noun_phrase(own.phrase, plural), plural, own.formula, some)
+    text = noun_phrase(own.phrase, plural)
+    if not some and text.startswith(("someone", "something")):
+        text = text.replace("some", "any", 1)
+    return Subject("some " * some + text, plural, own.formula, some)
 
 
 def subjects_of(meanings: Sequence[Meaning]) -> list[Subject]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from explicans.logic.abduction import unmet_conditions
 from explicans.logic.derivation import rule_of, stated
 from explicans.logic.formulas import SAME, atoms_of, every
-from explicans.logic.meanings import ANIMATE, Meaning
+from explicans.logic.meanings import ANIMATE, BEFORE, MORE, Meaning
 from explicans.logic.rewording import rewordings
 from explicans.logic.statements import Statement, individuals_of, joins, properties_of, splices, subjects_of
 from explicans.logic.theory import Theory, Tools
@@ -86,10 +86,30 @@ def _backwards(theory: Theory) -> str:
 
 
 def _left_open(theory: Theory) -> str:
-    """As "not all" does of any one thing. With every predicate shared, nothing unstated is at work."""
-    counts = Counter(name for own in (*theory.facts, theory.claim) for name in _predicates(own))
-    denies = theory.claim.denies and any(fact.denies for fact in theory.facts)
-    return "the premises leave it open" if denies and min(counts.values(), default=0) > 1 else ""
+    """Where the conclusion has only the premises' predicates, and their logic is what the step turns on."""
+    claim, facts = theory.claim, theory.facts
+    claimed, counts = (
+        _predicates(claim),
+        Counter(name for own in (*facts, claim) for name in _predicates(own)),
+    )
+    if not claimed or any(counts[name] == 1 for name in claimed):
+        return ""
+    denies = claim.denies and any(fact.denies for fact in facts) and min(counts.values()) > 1
+    asked = {
+        formula
+        for fact in facts
+        if fact.form == "rule"
+        for formula, own in fact.properties.items()
+        if own.is_required
+    }
+    said = {formula for formula, own in claim.properties.items() if not own.is_required}
+    is_condition = bool(said) and said <= asked
+    is_order = any(name.partition(" ")[0] in (MORE, BEFORE) for name in claimed)
+    is_undecided = any(
+        _predicates(fact) & claimed and (fact.form == "choice" or fact.text.lower().startswith("some "))
+        for fact in facts
+    )
+    return "the premises leave it open" if denies or is_condition or is_order or is_undecided else ""
 
 
 def _predicates(meaning: Meaning) -> set[str]:

@@ -63,7 +63,9 @@ class Deduction:
                 linked = theory.with_laws([own.law for own in used])
                 if linked.conflicts == theory.conflicts and (settled := linked.settle()):
                     self.theory = linked
-                    return self._written(settled, tuple(own.wordings for own in used))
+                    return self._written(
+                        settled, tuple(own.wordings for own in used if len(set(own.wordings)) > 1)
+                    )
         return None
 
     def finished(self, informal: Proof) -> Proof:
