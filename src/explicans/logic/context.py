@@ -76,6 +76,8 @@ class Context:
 
     def members(self, first: Token) -> list[Token]:
         """Its conjuncts. "18 or over" is one."""
+        if conjuncts(self.parse, first)[0] != first:
+            raise Unreadable  # a sound tree hangs each conjunct from an earlier one
         inside = {at for at, own in self.quantities.items() if own == self.quantities.get(at - 1)}
         return [own for own in conjuncts(self.parse, first) if own == first or own.index not in inside]
 

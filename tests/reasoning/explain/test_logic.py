@@ -7,6 +7,13 @@ from explicans.reasoning.explain.stereotypes import is_stereotype
 from explicans.text.records import Ground, passage
 
 CASES = [
+    ("The firm has never sold tea.", "The firm has sold tea.", "contradiction", '"never sold"'),
+    (
+        "The mill, which closed in 1990, may reopen.",
+        "The mill closed in 1990.",
+        "entailment",
+        'outside "may"',
+    ),
     ("According to the tenant, the roof leaks.", "The roof leaks.", "neutral", "only reports it"),
     ("Should the boiler fail, we will replace it.", "We will replace the boiler.", "neutral", "condition"),
     ("No intern has a company car.", "No intern has a car.", "neutral", '"company"'),
@@ -56,7 +63,6 @@ def test_the_reason_names_what_decides(explainer, premise, hypothesis, label, wo
 @pytest.mark.parametrize(
     ("premise", "hypothesis", "label"),
     [
-        ("The mill, which closed in 1990, may reopen.", "The mill closed in 1990.", "entailment"),
         ("The minister claimed that the bridge is safe.", "The minister made a claim.", "entailment"),
         ("Two Asian men are squatting.", "Two Italian girls are squatting.", "contradiction"),
         ("A man plays a guitar.", "A tall man plays a guitar.", "neutral"),

@@ -49,8 +49,36 @@ def by_amounts(case: Parsed, label: str) -> Finding | None:
     return None
 
 
+def by_threshold(case: Parsed, label: str) -> Finding | None:
+    """The premise has a rule with a bound, and then an amount to hold against it."""
+    premise, amounts = case.pair.premise, find_quantities(case.pair.premise)
+    in_parts = case.given[1:] or clauses_of(case.given[0].parse)[1:]
+    if (
+        len(amounts) != 2
+        or label == "neutral"
+        or not in_parts
+        or not readings(*amounts)
+        or find_quantities(case.pair.hypothesis)
+    ):
+        return None
+    bound, amount = sorted(amounts, key=lambda own: own.values[0].form != "bound")
+    relation = judge(bound, amount)
+    if bound.values[0].form != "bound" or amount.values[0].form == "bound" or relation is Relation.OPEN:
+        return None
+    first, second = passage(premise, amount.start, amount.end), passage(premise, bound.start, bound.end)
+    text = f"{quoted(first)} is {'' if relation is Relation.HOLDS else 'not '}{quoted(second)}, so the rule "
+    text += "gives the hypothesis." if label == "entailment" else "tells against the hypothesis."
+    return Finding(label, text, first, case.claim.whole)
+
+
 def by_orders(case: Parsed, label: str) -> Finding | None:
     given, claimed = [own for sentence in case.given for own in _orders(sentence)], list(_orders(case.claim))
+    extremes = (
+        own for own in case.claim.parse.tokens if own.xpos in ("JJS", "RBS") and given[1:] and not claimed
+    )
+    claimed += [
+        _Order(case.claim.passage(range(own.index, own.index + 1)), own.text, set()) for own in extremes
+    ]
     if not given or len(claimed) != 1:
         return None
     first, order = given[0], claimed[0]

@@ -5,7 +5,8 @@ from explicans.logic.formulas import negated
 from explicans.logic.statements import Statement
 from explicans.logic.theory import Theory, Tools
 from explicans.realize.splices import clauses_of
-from explicans.reasoning.explain.comparisons import by_amounts, by_orders
+from explicans.reasoning.explain.comparisons import by_amounts, by_orders, by_threshold
+from explicans.reasoning.explain.denials import by_denial
 from explicans.reasoning.explain.findings import Finding, Parsed, quoted
 from explicans.reasoning.explain.quantifiers import by_quantifiers
 from explicans.reasoning.explain.roles import by_roles
@@ -35,11 +36,14 @@ def finding(case: Parsed | None, label: str, tools: Tools) -> Querying[Finding |
     if settled and settled.text:
         return settled
     label = settled.label if settled else label
+    if limited := by_threshold(case, label):
+        return limited
     found = (
         (yield from by_scope(case, label)) or by_roles(case, label) or (yield from by_stereotype(case, label))
     )
     if not found or (settled and found.label != label):
         found = by_amounts(case, label) or by_quantifiers(case, label) or by_orders(case, label)
+        found = found or by_denial(case, label)
     return found if found and (not settled or found.label == label) else settled
 
 

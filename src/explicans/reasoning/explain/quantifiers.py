@@ -82,7 +82,7 @@ def _by_subjects(case: Parsed, sentence: Sentence, label: str) -> Finding | None
     # The hypothesis must say the same thing, of more or fewer of the same ones, or of one of another name.
     related = bool((own & others) - set(table("quantifier")))
     recounted = kinds[1] not in ("", "the", kinds[0])
-    same_thing = parse.root.lemma == claim.root.lemma or (related and recounted)
+    same_thing = parse.root.lemma == claim.root.lemma or (related and recounted) or kinds[0] == "only"
     if (
         template
         and same_thing

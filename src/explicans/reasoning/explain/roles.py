@@ -74,14 +74,25 @@ def by_roles(case: Parsed, label: str) -> Finding | None:
                 )
                 text += f"as {place}, and the hypothesis has {quoted(second)}."
                 return Finding("neutral" if label == "entailment" else label, text, first, second)
-        kept = _DOER in shared and _OBJECT in claimed.arguments and given.covers(_DOER, claimed, _DOER)
+        kept = _DOER in shared and len(claimed.arguments) > 1 and given.covers(_DOER, claimed, _DOER)
         if (
             kept
             and label == "entailment"
             and given.is_passive != claimed.is_passive
             and case.covers(given.sentence.parse.text) >= MOSTLY
         ):
-            doer, patient = quoted(claimed.phrase(_DOER)), quoted(claimed.phrase(_OBJECT))
+            doer, patient = (
+                quoted(claimed.phrase(_DOER)),
+                quoted(
+                    claimed.phrase(
+                        next(
+                            role
+                            for role in (_OBJECT, *claimed.arguments)
+                            if role in claimed.arguments and role != _DOER
+                        )
+                    )
+                ),
+            )
             text = f"One is active and the other passive, but in both {doer} acts and {patient} is acted on."
             return Finding(label, text, given.sentence.whole, case.claim.whole)
     return None

@@ -1,5 +1,8 @@
 """Reasons from scope: what stands under a condition, a report, a hedge or a plan is not asserted."""
 
+from collections.abc import Sequence
+
+from explicans.realize.splices import clauses_of
 from explicans.reasoning.explain.findings import MOSTLY, Finding, Parsed, Sentence, quoted
 from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL, Querying
 from explicans.syntax.clauses import subject_of
@@ -18,6 +21,7 @@ from explicans.syntax.scope import (
     scopes,
 )
 from explicans.text.function_words import DENIALS, MODALS
+from explicans.text.records import Passage
 from explicans.text.words import as_sentence, join_words
 
 _ABOUT_IT = 0.5  # of the hypothesis's words must be in a clause, for that to be what it speaks of
@@ -25,6 +29,7 @@ _ENDINGS = {
     "entailment": ", as the hypothesis says.",
     "contradiction": ", and the hypothesis goes against that.",
 }
+_KINDS = {"report": "something said or believed", "hedge": "a possibility", "plan": "a plan or a hope"}
 _CONDITION, _OUTCOME = 0, 1
 # By connective: what the truth of one side shows of the other.
 _STEPS = {
@@ -55,15 +60,21 @@ def by_scope(case: Parsed, label: str) -> Querying[Finding | None]:
         if "?" not in sentence.parse.words
         for scope in scopes(sentence.parse)
     ]
+    # With more to the premise than its rule, the hypothesis may be about the two together.
+    least = _ABOUT_IT / 2 if case.given[1:] or clauses_of(case.given[0].parse)[1:] else _ABOUT_IT
     about = [
-        (sentence, scope) for sentence, scope in found if case.covers(_words(sentence, scope)) >= _ABOUT_IT
+        pair
+        for pair in found
+        if case.covers(_words(*pair)) >= (least if pair[1].kind == "outcome" else _ABOUT_IT)
     ]
     if not about:
-        return None
+        return _outside(case, found, label)
     sentence, scope = max(about, key=lambda pair: case.covers(_words(*pair)))
     word, claimed = sentence.passage(scope.deciding), case.claim.whole
-    if scope.kind in ("fact", "failure") or guarded:
+    if scope.kind in ("fact", "failure"):
         return None if guarded and "outcome" not in own else _asserted(sentence, scope, label, case)
+    if guarded:
+        return _alike(case, word, scope) if label == "entailment" else None
     if scope.top.index in scope.deciding:
         # It may be about the saying or the planning, or the premise may go on: "planned to go, and did".
         goes_on = any(own.lemma == "do" for own in sentence.parse.children(scope.top, "conj"))
@@ -83,9 +94,11 @@ def by_scope(case: Parsed, label: str) -> Querying[Finding | None]:
             return (yield from _with_rule(case, sentence, scope, rest, label))
         (belief,) = yield [(rest, case.pair.hypothesis)]
         if max(belief[ENTAILMENT], belief[CONTRADICTION]) > 0.5 or (
-            label != "neutral" and case.covers(rest) > 0
+            label != "neutral" and (case.covers(rest) > 0 or scope.kind == "plan")
         ):
-            return None
+            text = f"{quoted(word)} alone would leave it open, but the premise adds {quoted(rest)}, which "
+            text += "makes it so." if label == "entailment" else "rules it out."
+            return None if label == "neutral" else Finding(label, text, word, claimed)
     predicate = (
         next(iter(claim.children(claim.root, "xcomp")), claim.root)
         if claim.root.lemma == "go"
@@ -97,6 +110,29 @@ def by_scope(case: Parsed, label: str) -> Querying[Finding | None]:
     if not states_it or (label == "contradiction" and not (same and scope.top.lemma != "unlikely")):
         return None
     return Finding("neutral", _unasserted(sentence, scope), word, claimed)
+
+
+def _outside(case: Parsed, found: Sequence[tuple[Sentence, Scope]], label: str) -> Finding | None:
+    """A clause that is only said of a noun is asserted, whatever hangs over the main verb."""
+    for sentence, scope in found if label != "neutral" else ():
+        for aside in sentence.parse.tokens if scope.kind in ("report", "hedge", "plan") else ():
+            words, word = sentence.phrase(aside), quoted(sentence.passage(scope.deciding))
+            if (
+                aside.deprel == "acl:relcl"
+                and case.covers(f"{sentence.parse.words[aside.head]} {words.text}") >= _ABOUT_IT
+            ):
+                text = f"{quoted(words)} stands outside {word}, so it is a fact"
+                return Finding(label, text + _ENDINGS[label], words, case.claim.whole)
+    return None
+
+
+def _alike(case: Parsed, word: Passage, scope: Scope) -> Finding | None:
+    """Both texts hold back in the same way."""
+    own = next((own for own in scopes(case.claim.parse) if own.kind == scope.kind), None)
+    if not own or scope.kind not in _KINDS or (other := case.claim.passage(own.deciding)).text == word.text:
+        return None
+    text = f"{quoted(word)} and {quoted(other)} both give it only as {_KINDS[scope.kind]}"
+    return Finding("entailment", f"{text}, so the hypothesis claims no more.", word, other)
 
 
 def _words(sentence: Sentence, scope: Scope) -> str:

@@ -82,7 +82,7 @@ def _describes_someone(sentence: Sentence, word: Token) -> bool:
     parse = sentence.parse
     if word.has("amod", "compound"):
         head = parse.tokens[word.head]
-        return _is_person(head) or _word(head) in table("standing")
+        return (_is_person(head) and head.xpos != "NNP") or _word(head) in table("standing")
     subjects = [own for top in ancestry(parse, word) for own in parse.children(top, "nsubj")]
     return (word.xpos[0] == "N" and word.has("nsubj")) or (
         bool(subjects)

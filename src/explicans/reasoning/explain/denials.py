@@ -1,0 +1,34 @@
+"""The reason for a contradiction in which one text denies what the other asserts."""
+
+from collections.abc import Iterator
+
+from explicans.reasoning.explain.findings import Finding, Parsed, Sentence, quoted
+from explicans.syntax.phrases import lemmas
+from explicans.text.function_words import DENIALS
+from explicans.text.records import Passage
+
+
+def by_denial(case: Parsed, label: str) -> Finding | None:
+    given, claimed = (
+        [own for sentence in case.given for own in _denials(sentence)],
+        list(_denials(case.claim)),
+    )
+    if label != "contradiction" or bool(given) == bool(claimed):
+        return None
+    for words, denied in given or claimed:
+        if denied and denied <= lemmas(case.pair.hypothesis if given else case.pair.premise):
+            denier, other = ("premise", "hypothesis") if given else ("hypothesis", "premise")
+            text = f"With {quoted(words)}, the {denier} denies the very thing that the {other} asserts."
+            return Finding(
+                label, text, words if given else case.given[0].whole, case.claim.whole if given else words
+            )
+    return None
+
+
+def _denials(sentence: Sentence) -> Iterator[tuple[Passage, set[str]]]:
+    """From each denial to the word that it denies, with that word's lemma."""
+    for token in sentence.parse.tokens:
+        is_denial = token.lemma.lower() in DENIALS or token.lemma == "without"
+        if is_denial and token.has("advmod", "det", "case", "mark") and token.index < token.head:
+            start = token.index - (token.text.lower() == "n't")
+            yield sentence.passage(range(start, token.head + 1)), lemmas(sentence.parse.words[token.head])
