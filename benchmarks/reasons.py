@@ -1,6 +1,7 @@
 """Checked explanations: their labels on whole files, their cost, and a blind sheet for rating their reasons.
 
 python benchmarks/reasons.py labels FILE...
+python benchmarks/reasons.py logic FILE ROWS
 python benchmarks/reasons.py speed FILE
 python benchmarks/reasons.py sheet FILE SEED ROWS SHEET.jsonl KEY.jsonl
 python benchmarks/reasons.py every FILE SHEET.jsonl
@@ -47,6 +48,15 @@ def labels(explainer: Explainer, *paths: str) -> None:
                     f"{score.value:.4f} [{low:.4f}, {high:.4f}] n={score.n}",
                     flush=True,
                 )
+
+
+def logic(explainer: Explainer, path: str, rows: str) -> None:
+    """What the logic does to the classifiers' accuracy, on a seeded sample."""
+    pairs, checking = shuffled(path)[: int(rows)], checking_of(explainer)
+    before = checking.classified(pairs, 0)
+    after, _ = checking.with_logic(pairs, before, 0)
+    for name, beliefs in (("the classifiers", before), ("with the logic", after)):
+        print(name, f"{label_scores(beliefs, pairs, Settings([]))['label_accuracy'].value:.4f}")
 
 
 def speed(explainer: Explainer, path: str) -> None:
@@ -108,6 +118,6 @@ def every(explainer: Explainer, path: str, to: str) -> None:
 
 
 if __name__ == "__main__":
-    {"labels": labels, "speed": speed, "sheet": sheet, "every": every}[sys.argv[1]](
+    {"labels": labels, "logic": logic, "speed": speed, "sheet": sheet, "every": every}[sys.argv[1]](
         Explainer.load(), *sys.argv[2:]
     )

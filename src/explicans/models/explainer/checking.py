@@ -54,14 +54,15 @@ class Checking:
         return Grounder.load(device=str(self.own.device))
 
     def probabilities(self, pairs: Sequence[Pair], seed: int) -> Probabilities:
-        return self._with_logic(pairs, seed)[0]
+        return self.with_logic(pairs, self.classified(pairs, seed), seed)[0]
 
-    def _with_logic(self, pairs: Sequence[Pair], seed: int) -> tuple[Probabilities, list[Finding | None]]:
+    def with_logic(
+        self, pairs: Sequence[Pair], beliefs: Probabilities, seed: int
+    ) -> tuple[Probabilities, list[Finding | None]]:
         """Where the logic sets another label than the classifiers do, the two trade probabilities."""
-        beliefs = self._classified(list(map(_collapsed, pairs)), seed)
         if not self.calibration:
             return beliefs, [None] * len(pairs)
-        tools, labels = logic_tools(str(self.own.device)), beliefs.argmax(1)
+        tools, labels, beliefs = logic_tools(str(self.own.device)), beliefs.argmax(1), beliefs.copy()
         cases = zip(parsed(pairs, tools.parse), labels, strict=True)
         with warnings.catch_warnings(action="ignore", category=UnreadableWarning):  # it has been given
             found = answer(
@@ -77,9 +78,9 @@ class Checking:
             Pair(as_sentence(given), as_sentence(claimed), place="a phrase") for given, claimed in questions
         ]
         classifier = None if self.calibration else self.own.network.classifier
-        return classifier.probabilities(asked) if classifier else self._classified(asked, seed)
+        return classifier.probabilities(asked) if classifier else self.classified(asked, seed)
 
-    def _classified(self, pairs: Sequence[Pair], seed: int) -> Probabilities:
+    def classified(self, pairs: Sequence[Pair], seed: int) -> Probabilities:
         small = self.own.network.classifier
         if not (self.calibration and self.general and small):
             return self.own.probabilities(pairs, seed)
@@ -97,7 +98,7 @@ class Checking:
         """`n` explanations of each pair. Offsets are into the texts as they are `given`."""
         self.own.check_takes([label])
         pairs = list(map(_collapsed, given))
-        beliefs, findings = self._with_logic(given, seed)
+        beliefs, findings = self.with_logic(given, self.classified(pairs, seed), seed)
         results = [_unexplained(row, label) for row in beliefs]
         found: list[list[Explanation]] = [[] for _ in pairs]
         for row, own in enumerate(findings):
