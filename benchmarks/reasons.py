@@ -31,12 +31,12 @@ def shuffled(path: str, seed: int = 1) -> list[Pair]:
 
 
 def labels(explainer: Explainer, *paths: str) -> None:
-    """What `evaluate` gives, without writing an explanation for every row."""
+    """The classifiers' own, before the logic."""
     pipeline = unwrap(explainer)
     for path, pairs in zip(paths, map(shuffled, paths), strict=True):
         small, checked = (
             pipeline.network.classifier.probabilities(pairs),
-            checking_of(explainer).probabilities(pairs, 0),
+            checking_of(explainer).classified(pairs, 0),
         )
         for system, beliefs in (("small classifier", small), ("checked", checked)):
             for name, score in label_scores(beliefs, pairs, Settings([])).items():

@@ -301,7 +301,9 @@ def test_a_fact_is_struck_out_and_put_back(page):
     expect(page.locator("#proof h2")).to_have_text("Proved")
     page.get_by_role("button", name="Strike out: A beagle is").click()
     expect(page.locator("#proof h2")).to_have_text("Unknown")
-    expect(page.locator("#proof .summary")).to_contain_text("It would be proved if a beagle is a kind of dog.")
+    expect(page.locator("#proof .summary")).to_contain_text(
+        "It would be proved if a beagle is a kind of dog."
+    )
     expect(page.get_by_role("button", name="Put back: A beagle is")).to_be_focused()
     expect(page.locator(".node.failed").first).to_be_visible()
     expect(page.locator(".node", has_text="Dogs need walks")).to_contain_text("fact 4")

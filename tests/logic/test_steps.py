@@ -60,6 +60,7 @@ def test_a_chain_of_ten_steps_is_found_among_many_facts(prover):
         return "z" + "".join("bcdfgklmnp"[int(digit)] + "o" for digit in str(number))
 
     facts = [f"Every {word(at)} is a {word(at + 1)}." for at in range(3000) if at % 20 != 19]
+    facts += [f"A {word(at)} has a {word(3000 + at * 7 % 3000)}." for at in range(3000)]
     (proof,) = prover.prove([(f"Rex is a {word(1010)}.", [*facts, f"Rex is a {word(1000)}."])])
     assert (proof.label, len(proof.steps)) == ("proved", 10)
 

@@ -6,6 +6,7 @@ from heapq import heappop, heappush
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 
 from explicans.reasoning.prove.pool import Embed, Floats
 from explicans.reasoning.prove.terms import bare, keys
@@ -36,7 +37,7 @@ class FactIndex:
         return [int(place) for place in order[~np.isin(order, list(barred))][:count]]
 
     def linked(self, hypothesis: str, count: int) -> list[int]:
-        """The facts that its rarest words lead to, then those that theirs lead to, and so on.
+        """The facts on the ways between its words; then those that its words lead to, and so on.
 
         A word costs the number of facts that have it, so a long chain of rare words beats a common one.
         """
@@ -44,6 +45,7 @@ class FactIndex:
             return list(self.places.values())
         columns, _, table = self._terms
         sizes, found = np.diff(table.indptr), dict.fromkeys(self.overlapping(hypothesis, count // 8))
+        found |= dict.fromkeys(self._between(hypothesis, count // 2))
         waiting, seen = list[tuple[int, int]](), set[str]()
 
         def reach(text: str, cost: int) -> None:
@@ -86,6 +88,27 @@ class FactIndex:
         for turn in range(CANDIDATES - _DIRECT):
             take(leads[turn % len(leads)], 1)
         return [int(self._distinct[row]) for row in found]
+
+    def _between(self, hypothesis: str, count: int) -> list[int]:
+        """The facts on the shortest ways between the two of its words that lie farthest apart."""
+        columns, _, table = self._terms
+        words = [columns[key] for key in keys(hypothesis) if key in columns]
+        if len(words) < 2:
+            return []
+        distances = dijkstra(self._graph, directed=False, indices=words)
+        apart = np.nan_to_num(distances[:, words], posinf=-1)
+        ends = list(np.unravel_index(apart.argmax(), apart.shape))
+        detours = distances[ends, table.shape[0] :].sum(0)
+        rows = np.argsort(detours, kind="stable")[:count]
+        return [int(place) for place in self._distinct[rows[np.isfinite(detours[rows])]]]
+
+    @cached_property
+    def _graph(self) -> csr_array:
+        """Over the keys and then the facts. The way through a common word is long."""
+        table = self._terms[2].tocoo()
+        lengths, size = np.log1p(np.bincount(table.row))[table.row], sum(table.shape)
+        ends = table.row.astype(np.int32), (table.col + table.shape[0]).astype(np.int32)
+        return csr_array((lengths, ends), (size, size))
 
     def _overlap(self, query: Collection[str]) -> Floats:
         """The cosine of tf-idf vectors."""
