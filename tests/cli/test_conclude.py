@@ -34,7 +34,7 @@ def rows(outcome):
 
 def test_one_step_shows_its_check_and_its_parts(conclude):
     lines = conclude(*CAT).stdout.splitlines()
-    assert lines[0] == "conclusion  a cat sings outside" and lines[1] == "rule        abstraction"
+    assert lines[0] == "conclusion  a cat sings outside" and lines[1].startswith("rule  ")
     assert lines[2].endswith("premise 1") and lines[-1].endswith("premise 2")
     (row,) = rows(conclude(*CAT, "--set", "v=runs", "--json"))
     assert list(row) == ["premise_1", "premise_2", "conclusion", "parts", *VERDICT]

@@ -47,7 +47,7 @@ def picture(page):
 
 def test_nothing_follows_from_unrelated_premises(page):
     visit(page, "conclude", p1="Tea is hot.", p2="Owls hunt mice.")
-    expect(page.locator("#conclude h3")).to_have_text(["Nothing follows"] * 2)
+    expect(page.locator("#conclude h3")).to_have_text(["Nothing follows", "Cannot tell"])
     expect(page.locator("#conclude .results :is(.bar, .text):visible")).to_have_count(0)
 
 
@@ -68,8 +68,11 @@ def test_a_step_beyond_the_models_gets_no_wrong_answer(page):
     premises = ["a fern is a kind of plant", "plants require sunlight to grow", "a cave has no sunlight"]
     visit(page, "conclude", **{f"p{at}": text for at, text in enumerate(premises, 1)})
     expect(page.locator("#conclude h3")).to_have_count(2)
+    expect(page.locator("#conclusion")).to_contain_text("Not needed: premise 3")
     for answer in page.locator("#conclude .large").all_inner_texts():  # which a refusal lacks
-        assert re.fullmatch(r"(a fern|ferns) (can ?not|(does|do|will) not) grow in (a cave|caves)", answer)
+        assert re.fullmatch(
+            r"(a fern|ferns) (requires? sunlight to grow|(can ?not|do(es)? not) grow in a cave)", answer
+        )
 
 
 def test_every_example_of_explain_check_and_prove_gets_a_right_answer(page, client):

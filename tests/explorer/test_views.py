@@ -27,17 +27,17 @@ def test_only_words_that_differ_count_as_changed():
     ]
 
 
-def test_a_proofs_steps_are_sound_weak_or_failed():
+def test_a_proofs_steps_are_verified_weak_or_failed():
     def states(first, last, missing=()):
         steps = (
             Inference("int1", "c", first, ("sent1", "sent2"), ("a", "b")),
             Inference("hypothesis", "e", last, ("int1", "sent3"), ("c", "d")),
         )
-        root = tree_of(Proof("e", False, 0.0, steps, missing), lambda *_: "")
+        root = tree_of(Proof("e", "unknown", 0.0, steps, missing))
         step, fact = root["premises"]
         assert [one["text"] for one in (*step["premises"], fact)] == ["a", "b", "d"] and "state" not in fact
         return step["state"], root["state"]
 
-    assert states(0.6, 0.9) == ("weak", "sound")
+    assert states(0.6, 0.9) == ("weak", "verified")
     assert states(0.5, 0.75) == ("failed", "weak")
-    assert states(0.9, 0.9, ("e",)) == ("sound", "failed")
+    assert states(0.9, 0.9, ("e",)) == ("verified", "failed")

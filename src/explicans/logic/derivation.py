@@ -47,7 +47,10 @@ def derive(theory: Theory, leaves: Sequence[int], goal: Statement, claim: Meanin
                     break
 
     properties = properties_of(meanings[::-1])
-    first = [*subjects_of(meanings[:1]), *individuals_of(meanings)]
+    first = [
+        *(own for own in subjects_of([claim]) if not isinstance(own.meaning, str)),
+        *individuals_of(meanings),
+    ]
     for subjects in (first, [own for own in subjects_of(meanings) if own not in first]):
         if len(frontier) > 2:
             advance(

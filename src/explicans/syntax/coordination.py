@@ -1,6 +1,7 @@
 """What "and", "or" and "nor" join. The tree gives the conjuncts, and the links their grouping."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -61,3 +62,21 @@ def _widest(parse: Parse, members: Sequence[Token], links: Sequence[str]) -> str
     announced = {"or"} if opener(parse, members[0]) == "either" else set()
     contrasted = {"and" for own, _ in pairs if link_before(parse, own) == "but"}
     return next((min(own) for own in (commas, opened, announced, contrasted) if len(own) == 1), "")
+
+
+def with_whole_pairs(parse: Parse) -> Parse:
+    """ "Between the sun" is no phrase, so an "and" straight after it is its own."""
+    tokens = list(parse.tokens)
+    for word in (own for own in parse.tokens if own.lemma == "between" and own.has("case")):
+        noun = tokens[word.head]
+        link = next(iter(tokens[parse.extent(noun).stop :]), word)
+        is_alone = not (noun.xpos.endswith("S") or noun.xpos == "PRP" or parse.children(noun, "conj"))
+        if (
+            is_alone
+            and link.lemma == "and"
+            and link.head > link.index
+            and tokens[link.head].has("conj")
+            and tokens[link.head].xpos[0] == "N"
+        ):
+            tokens[link.head] = replace(tokens[link.head], head=noun.index)
+    return replace(parse, tokens=tuple(tokens))

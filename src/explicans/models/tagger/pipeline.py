@@ -21,6 +21,7 @@ from explicans.models.tagger.parser import FIELDS, spellings
 from explicans.models.tagger.recipe import TaggerRecipe
 from explicans.models.tagger.viterbi import best_frames
 from explicans.nn.tokens import in_batches, pad
+from explicans.syntax.coordination import with_whole_pairs
 from explicans.syntax.main_frame import assemble
 from explicans.syntax.parse import ROOT, Parse, Token
 from explicans.text.errors import quoted
@@ -60,7 +61,11 @@ class TaggerPipeline(Pipeline[TaggerRecipe, TaggerNetwork]):
 
         def run(batch: list[int], layers: Tensor, mask: Tensor) -> list[Parse]:
             found = [new[index] for index in batch]
-            found = self._trees(found, layers, mask) if self.network.parser else found
+            found = (
+                list(map(with_whole_pairs, self._trees(found, layers, mask)))
+                if self.network.parser
+                else found
+            )
             if roles:
                 tagged = self._roles([parse.words for parse in found], layers[:, :, -1], mask)
                 found = list(map(with_roles, found, tagged))
