@@ -97,7 +97,9 @@ def read_labelled_problems(path: Path, encoding: str | None) -> list[tuple[Probl
     """Nothing, unless the table has the columns facts and label."""
     found = []
     for cells, problem in read_problems(path, True, encoding=encoding):
-        labels = [str(cell).strip().lower() for name, cell in cells.items() if name.lower() == "label"]
+        labels = [
+            str(cell).strip().lower() for name, cell in cells.items() if name.strip().lower() == "label"
+        ]
         if not labels or problem.facts is None:
             break
         if labels[0] not in (PROVED, DISPROVED, UNKNOWN):
