@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from explicans.logic.formulas import Formula, atoms_of, every
 from explicans.logic.links import is_transitive
-from explicans.logic.meanings import Meaning
 from explicans.logic.statements import Statement, individuals_of, properties_of, splices, subjects_of
 from explicans.logic.theory import Theory
 
@@ -22,9 +21,9 @@ def stated(theory: Theory, place: int) -> Statement:
     return Statement(theory.facts[place].text, theory.formulas[place], theory.facts[place].form)
 
 
-def derive(theory: Theory, leaves: Sequence[int], goal: Statement, claim: Meaning) -> list[Derived]:
+def derive(theory: Theory, leaves: Sequence[int], goal: Statement) -> list[Derived]:
     """The solver has checked each step. What cannot be broken down is left to the last."""
-    meanings = [claim, *(theory.facts[at] for at in leaves)]
+    meanings = [theory.claim, *(theory.facts[at] for at in leaves)]
     granted = every(*(own for meaning in meanings for own in meaning.presupposed))
     frontier, steps = [stated(theory, at) for at in leaves], list[Derived]()
 
@@ -48,7 +47,7 @@ def derive(theory: Theory, leaves: Sequence[int], goal: Statement, claim: Meanin
 
     properties = properties_of(meanings[::-1])
     first = [
-        *(own for own in subjects_of([claim]) if not isinstance(own.meaning, str)),
+        *(own for own in subjects_of([theory.claim]) if not isinstance(own.meaning, str)),
         *individuals_of(meanings),
     ]
     for subjects in (first, [own for own in subjects_of(meanings) if own not in first]):

@@ -108,11 +108,6 @@ def atoms_of(formula: Formula) -> Iterator[Atom]:
         yield from atoms_of(part)
 
 
-def constants_of(formula: Formula) -> list[str]:
-    terms = (term for atom in atoms_of(formula) for _, term in atom.roles)
-    return list(dict.fromkeys(term for term in terms if isinstance(term, str)))
-
-
 def free_variables(formula: Formula) -> set[int]:
     if isinstance(formula, Atom):
         return {term for _, term in formula.roles if isinstance(term, int)}

@@ -106,7 +106,7 @@ class Deduction:
         opening = word_of(claim.parse.tokens[0])[0] if claim.parse else hypothesis[0]
         text = hypothesis if settled.holds else f"It is not true that {opening}{hypothesis[1:]}"
         goal = Statement(text, negated(claim.asserted, not settled.holds), claim.form)
-        derived = derive(theory, settled.leaves, goal, claim)
+        derived = derive(theory, settled.leaves, goal)
         names = {stated(theory, at): self.problem.name(self.places[at]) for at in settled.leaves}
         steps = []
         for number, (statement, premises, rule) in enumerate(derived, 1):
