@@ -109,7 +109,7 @@ class Setup:
         # SciFact cannot be fetched by name.
         own = self.options.data
         file = Path(own, "claims", "scifact_dev.jsonl") if own else locate("wice") / "wice_dev.jsonl"
-        cases = [(one.source, one.text) for one in read_claims([file])]
+        cases = [(one.passages[0], one.text) for one in read_claims([file])]
         self._beside_stock("check", self._ours("check", "checker", CLAIMS, cases=shuffled(cases)))
 
     def prove(self) -> None:

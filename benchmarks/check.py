@@ -15,6 +15,7 @@ from explicans import Checker
 from explicans.corpora.catalog import locate
 from explicans.corpora.claims import read_claims
 from explicans.models import unwrap
+from explicans.models.checker.reading import classify
 
 CLAIMS = Path(__file__).parent.parent / "examples" / "claims_train.jsonl"
 WINDOW = 400
@@ -43,10 +44,10 @@ if __name__ == "__main__":
     options = parser.parse_args()
     torch.set_num_threads(1)
     pages = read_claims([locate(options.data) / "wice_dev.jsonl"])
-    filler = [line for page in pages for line in page.source.splitlines()]
+    filler = [line for page in pages for line in page.passages[0].splitlines()]
     by_source = {}
     for case in read_claims([CLAIMS]):
-        by_source.setdefault(case.source, []).append(case)
+        by_source.setdefault(case.passages[0], []).append(case)
     # From each document in turn its first claim, which is supported, or its ninth, which is not.
     cases = [own[8 * (number % 2)] for number, own in enumerate(by_source.values())]
     checker, seconds = Checker.load(device="cpu"), {}
@@ -63,7 +64,9 @@ if __name__ == "__main__":
     ids = (subwords := reader.classifier.subwords).bare(sources[5_000])
     windows = [subwords.text(ids[start : start + WINDOW]) for start in range(0, len(ids), WINDOW)]
     some = cases[: options.window_claims]
-    _, spent = timed(reader.classify, [(window, case.text) for case in some for window in windows])
+    _, spent = timed(
+        classify, reader.classifier, [(window, case.text) for case in some for window in windows]
+    )
     spent *= len(cases) / len(some)
     print(f"{len(windows)} windows a claim: {spent:.1f} s, {spent / seconds[5_000]:.1f} times as long")
     print(f"ten times the source takes {seconds[50_000] / seconds[5_000]:.2f} times as long")

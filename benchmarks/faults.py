@@ -20,7 +20,7 @@ def rejected(checker: Checker, path: str):
         if found.label != "supported":
             worst = min(found.claims, key=lambda claim: claim.support)
             wrong = [case.text[start:end] for start, end in case.wrong]
-            yield {"claim": worst.text, "reason": worst.reason, "wrong": wrong, "source": case.source}
+            yield {"claim": worst.text, "reason": worst.reason, "wrong": wrong, "source": case.passages[0]}
 
 
 if __name__ == "__main__":

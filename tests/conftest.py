@@ -268,7 +268,7 @@ def toy_claims(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli):
+def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli, tiny_deberta):
     """TOML files by name. "words" is the explainer with no backbone."""
     training = "training = {steps = 60, batch_size = 18, learning_rate = 1e-2, warmup_steps = 4}"
     explainer = "kind = 'explainer'\nsearch.max_tokens = 16\n"
@@ -287,7 +287,13 @@ def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli):
         "grounder": f"""kind = 'grounder'
             classifier.name = '{tiny_nli}'
             scorer = {{layers = [1], size = 8, dropout = 0}}""",
-        "checker": f"kind = 'checker'\nclassifier.name = '{tiny_nli}'\nembedder.name = '{tiny_bert}'",
+        "detector": f"""kind = 'detector'
+            classifier.name = '{tiny_deberta}'
+            embedder.name = '{tiny_bert}'
+            adapters = {{rank = 4, lowest = 0}}
+            mixture = {{written = false, faults = 0.5}}""",
+        "screen": f"kind = 'screen'\nencoder = {{name = '{tiny_bert}', rank = 2}}",
+        "checker": f"kind = 'checker'\nclassifier.name = '{tiny_deberta}'\nembedder.name = '{tiny_bert}'",
         "tagger": f"""kind = 'tagger'
             encoder = {{name = '{tiny_bert}', rank = 4}}
             head = {{width = 24, hidden = 16, layers = 1, dropout = 0}}""",
@@ -308,12 +314,11 @@ def trained(tmp_path_factory, toy_recipes, toy_pairs, toy_propbank, toy_marked, 
     @cache
     def folder(name, *settings):
         output = tmp_path_factory.mktemp(f"trained_{name}")
-        sources = DataOptions(
-            {"checker": [toy_claims], "tagger": [toy_propbank], "grounder": toy_marked}.get(
-                name, [toy_pairs]
-            ),
-            device="cpu",
-        )
+        data = {"tagger": [toy_propbank], "grounder": toy_marked}
+        data |= {kind: [toy_claims] for kind in ("checker", "detector", "screen")}
+        sources = DataOptions(data.get(name, [toy_pairs]), device="cpu")
+        if name == "checker":
+            settings = (f"heads.detector='{folder('detector')}'", *settings)
         with warnings.catch_warnings(action="ignore", category=ExplicansWarning):
             train(load_recipe(toy_recipes[name], settings), sources, output)
         return output

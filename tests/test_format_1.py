@@ -15,6 +15,9 @@ import pytest
 
 from explicans import Checker, Concluder, Explainer, Judge, Prover, RoleTagger, SentenceVAE
 from explicans.models import unwrap
+from explicans.models.checker.detector.model import Detector
+from explicans.models.checker.detector.network import Asked
+from explicans.models.checker.screen import Screen
 from explicans.models.concluder.verifier.model import Verifier
 from explicans.models.grounder import Grounder
 from explicans.models.kinds import KINDS
@@ -70,6 +73,19 @@ def checked(folder):
     return [found.label, found.support, [one.text for one in found.claims[0].doubted]]
 
 
+def detected(folder):
+    (found,) = (
+        unwrap(Detector.load(folder, device="cpu"))
+        .detect([Asked(("the dog runs",), "the dog sleeps")])
+        .values()
+    )
+    return [found.support, found.contradiction]
+
+
+def screened(folder):
+    return unwrap(Screen.load(folder, device="cpu")).probabilities(["the dog runs"]).tolist()
+
+
 def verified(folder):
     steps = [Step(tuple(STEP), text) for text in ("a cat sings outside", "the animal is a cat")]
     return unwrap(Verifier.load(folder, device="cpu")).probabilities(steps)
@@ -88,6 +104,8 @@ MODELS = {
     "judge": (judged, "trained"),
     "grounder": (grounded, "trained"),
     "checker": (checked, "trained"),
+    "detector": (detected, "trained"),
+    "screen": (screened, "trained"),
     "tagger": (tagged, "trained"),
     "slots": (coded, "toy_vae"),
     "semantic": (coded, "toy_vae"),

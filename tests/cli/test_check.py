@@ -5,7 +5,7 @@ import io
 import json
 import os
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,7 +14,7 @@ import pytest
 import explicans
 from explicans.io.tables import read_table
 from explicans.io.writing import write_table
-from explicans.text.checks import Check, Claim, as_cases
+from explicans.text.checks import Check, Claim, Evidence, as_cases
 from explicans.text.records import Passage
 
 SOURCE = "The mill shut in 1921.\nIt  reopened\nin May."
@@ -32,7 +32,8 @@ class Literal:
     def __init__(self):
         self.seen, self.fatal, self.manifest, self._pipeline = [], {}, "literal", self
 
-    def check(self, cases, report):
+    def check(self, cases, report, threshold):
+        self.threshold = threshold
         return list(map(self.checked, cases))
 
     def checked(self, case):
@@ -41,14 +42,20 @@ class Literal:
         self.seen.append(case)
         claims = [self.claim(case, one) for one in passages(r"\S[^.]*\.?", case.text)]
         worst = min(claims, key=lambda claim: claim.support)
+        if case.text == "Unknown.":
+            return Check("abstained", 1.0, False, [])
+        claims = [replace(claim, miscited=case.text.endswith("[]")) for claim in claims]
         return Check(worst.label, worst.support, worst.label != "supported", claims)
 
     def claim(self, case, said):
         words = passages(r"\w+", case.text, said.start, said.end)
-        doubted = [word for word in words if word.text not in case.source]
-        best = max(
-            passages(r"\S[^.]*\.?", case.source), key=lambda one: sum(w.text in one.text for w in words)
-        )
+        doubted = [word for word in words if word.text not in "".join(case.passages)]
+        lines = [
+            Evidence.of(own, at)
+            for at, text in enumerate(case.passages)
+            for own in passages(r"\S[^.]*\.?", text)
+        ]
+        best = max(lines, key=lambda one: sum(w.text in one.text for w in words))
         label, support = ("contradicted", 0.1) if doubted else ("supported", 0.9)
         return Claim(said.start, said.end, said.text, label, support, [best], doubted, f"{len(doubted)} new")
 
@@ -103,7 +110,17 @@ def test_json_holds_the_strings_that_its_offsets_count_in(cli, checker):
 def test_a_table_keeps_its_columns_and_line_breaks(cli, ending):
     assert cli("check", "-i", table(TRUE, FALSE), "-o", f"out{ending}").status == 0
     rows = [row.cells for row, _ in read_table(f"out{ending}", [])]
-    assert list(rows[0]) == ["id", "source", "claim", "label", "support", "unsure", "claims", "skipped"]
+    assert list(rows[0]) == [
+        "id",
+        "source",
+        "claim",
+        "label",
+        "support",
+        "unsure",
+        "claims",
+        "skipped",
+        "corrected",
+    ]
     assert [(row["source"], row["label"]) for row in rows] == [
         (SOURCE, "supported"),
         (SOURCE, "contradicted"),
@@ -171,6 +188,10 @@ def test_a_report_lists_the_rows_that_it_lacks(cli):
         (["source.txt", "--claim", ""], "the claim is empty"),
         (["-i", "claims.csv", "--question", "Why?"], "a table has columns for them"),
         (["source.txt", "text.md", "-o", "out.pdf"], "must end in one of .html, "),
+        (["--source", "source.txt", "text.md", "text.md"], "Repeat --source for each source"),
+        (["source.txt", "text.md", "--threshold", "50"], "between 0 and 1"),
+        (["source.txt", "text.md", "--column", "claim=a"], "--column"),
+        (["-i", "claims.csv", "--column", "reply"], "--column takes source=, claim= or question="),
         (["page.html", "text.md", "-o", "page.html"], "is the input file"),
     ],
 )
@@ -209,3 +230,31 @@ def test_an_output_that_fails_is_no_verdict(cli, monkeypatch, flags, number, mes
     monkeypatch.setattr("sys.stdout", Failing())
     outcome = cli("check", "source.txt", "--claim", TRUE, "--strict", *flags)
     assert outcome.status == 2 and message in outcome.stderr and "Errno" not in outcome.stderr
+
+
+def test_files_and_folders_are_passages_in_their_order(cli, checker):
+    Path("docs/.git").mkdir(parents=True)
+    for name, text in {"b10.txt": "Ten.", "b2.md": "*Two.*", "logo.png": "x", ".git/HEAD": "ref"}.items():
+        Path("docs", name).write_text(text)
+    outcome = cli("check", "--source", "docs", "--source", "source.txt", "text.md", "--threshold", "0.8")
+    assert (checker.seen[0].passages, checker.threshold) == (("Two.", "Ten.", SOURCE), 0.8)
+    assert '"The mill shut in 1921." (source.txt)' in outcome.stdout
+    assert "logo.png is left out" in outcome.stderr
+    row = json.loads(cli("check", "docs", "--claim", "Ten.", "--json").stdout)
+    assert row["files"][row["claims"][0]["evidence"][0]["source"]] == str(Path("docs/b10.txt"))
+
+
+def test_strict_passes_a_refusal_and_fails_a_wrong_citation(cli):
+    statuses = [
+        cli("check", "source.txt", "--claim", text, "--strict").status for text in ("Unknown.", f"{TRUE}[]")
+    ]
+    assert statuses == [0, 1]
+
+
+def test_a_table_ends_with_its_rates(cli):
+    outcome = cli("check", "-i", table(TRUE, TRUE, f"{TRUE} {FALSE}", "Unknown."), "--rates", "rates.json")
+    assert re.search(r"4 answers +4 claims\nsupported +50% \(\d+ to \d+\) +75% ", outcome.stdout)
+    figures = json.loads(Path("rates.json").read_text())
+    assert (figures["answers"]["abstained"]["rate"], figures["claims"]["n"]) == (0.25, 4)
+    outcome = cli("check", "-i", "claims.csv", "--json")
+    assert len(list(map(json.loads, outcome.stdout.splitlines()))) == 4 and "4 answers" in outcome.stderr

@@ -11,6 +11,7 @@ from saved_as import docx, two_columns
 from explicans import Checker, Explainer
 from explicans.io.documents import read_document
 from explicans.models import unwrap
+from explicans.models.checker.pipeline import NoClaim
 from explicans.reasoning.check.claims import unchecked
 from explicans.text.checks import Case
 from explicans.text.sentences import split_sentences
@@ -128,13 +129,16 @@ def test_every_word_is_in_a_claim_or_is_listed_as_not_checked(
         form.format(textwrap.fill(text, width)) for text, form in zip(plain, forms, strict=True)
     )
     inside = [found.start() for found in re.finditer(r"(?<=[a-z]{2})[a-z]{2}(?!\w*>)", saved)]
-    for at, character in sorted(hidden, reverse=True):
+    for at, character in sorted(hidden if inside else [], reverse=True):
         place = inside[min(at, len(inside) - 1)]
         saved = saved[:place] + character + saved[place:]
     (path := tmp_path_factory.getbasetemp() / f"text{ending}").write_text(saved)
 
     text = Visible(read_document(path, 10_000, list_struck=True)).text
-    claims = unwrap(checker).reader.claims(Case("", text, question))
+    try:
+        claims = unwrap(checker).statements(Case(("",), text, question))
+    except NoClaim:
+        claims = []
     parts = [
         *(part for one in claims for part in (one.said, one.lender) if part),
         *unchecked(text, split_sentences(text), claims),

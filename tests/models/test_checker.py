@@ -1,10 +1,11 @@
 import json
 
+import numpy as np
 import pytest
 
 from explicans import Checker, ExplicansWarning, InputError
-from explicans.io.writing import write_table
 from explicans.models import unwrap
+from explicans.models.checker.examples import best_shift
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.studies.evaluate import evaluate
@@ -15,47 +16,47 @@ SOURCE = "The sun melts ice. The dog runs outside."
 
 
 @pytest.fixture(scope="module")
-def tiny(trained):
-    settings = "training.learning_rate=0.3", "training.steps=150", "training.evaluate_every=150"
-    return Checker.load(trained("checker", *settings), device="cpu")
+def checker():
+    return Checker.load(device="cpu")
 
 
-def test_it_learns_its_labels_and_words_and_is_scored_beside_its_controls(tiny, toy_claims):
-    scores = evaluate(tiny, Settings([toy_claims])).scores
-    assert scores["balanced_accuracy"].value == 1
+def test_a_detector_learns_its_labels_and_words_and_is_scored_beside_its_controls(trained, toy_claims):
+    scores = evaluate(Checker.load(trained("checker"), device="cpu"), Settings([toy_claims])).scores
+    assert scores["balanced_accuracy"].value == scores["answer_f1"].value == 1
     assert scores["balanced_accuracy"].control_name == "plain"
     # "sleeps" is both the wrong word and the only one absent from the source.
     assert (scores["doubted_words_f1"].value, scores["doubted_words_f1"].control) == (1, 1)
+    assert scores["span_f1"].value == 1 and scores["span_f1"].control_name == "flagging all"
     assert scores["first_passage_is_gold"].n == 6
 
 
-def test_a_text_with_no_claim_is_scored_as_not_supported(tiny, tmp_path):
+def test_a_text_with_no_claim_is_scored_as_not_supported(checker, tmp_path):
     path = tmp_path / "claims.jsonl"
     path.write_text(json.dumps({"source": SOURCE, "claim": "Is it so?", "label": "supported"}) + "\n")
-    found = evaluate(tiny, Settings([path]))
+    found = evaluate(checker, Settings([path]))
     assert (found.scores["accuracy"].value, len(found.notes)) == (0, 1)
 
 
-def test_results_keep_their_order_whatever_their_batch(tiny):
+def test_results_keep_their_order_whatever_their_batch(checker):
     items = [(SOURCE, "The dog runs."), ("The cat sings.", "  The cat sleeps."), (SOURCE, "The dog sleeps.")]
-    together = tiny.check(items)
+    together = checker.check(items)
     assert [one.claims[0].text for one in together] == [text.strip() for _, text in items]
     assert [one.support for one in together] == pytest.approx(
-        [tiny.check(one)[0].support for one in items], abs=1e-4
+        [checker.check(one)[0].support for one in items], abs=1e-4
     )
-    assert tiny.check([]) == []
+    assert checker.check([]) == []
 
 
-def test_a_source_sentence_longer_than_the_classifier_reads_is_read_to_its_end(tiny):
+def test_a_source_sentence_longer_than_the_classifier_reads_is_read_to_its_end(checker):
     source = "the sun melts ice " * 200 + "while the dog runs outside"
-    assert tiny.check((source, "The dog runs outside."))[0].claims[0].evidence[0].end == len(source)
+    assert checker.check((source, "The dog runs outside."))[0].claims[0].evidence[0].end == len(source)
 
 
-def test_a_source_is_indexed_once_across_calls(tiny):
-    reader = unwrap(tiny).reader
-    index = reader.index(SOURCE)
-    tiny.check((SOURCE, "The dog runs."))
-    assert reader.index(SOURCE) is index
+def test_a_source_is_indexed_once_across_calls(checker):
+    reader = unwrap(checker).reader
+    index = reader.index((SOURCE,))
+    checker.check((SOURCE, "The dog runs."))
+    assert reader.index((SOURCE,)) is index
 
 
 @pytest.mark.parametrize(
@@ -66,38 +67,64 @@ def test_a_source_is_indexed_once_across_calls(tiny):
         ((SOURCE, "Does the dog run?"), "the text makes no claim"),
         ((SOURCE, "1921"), "If it answers a question, give that too"),
         ((SOURCE, "the dog runs " * 70), "the text's sentence .* the limit is 180"),
+        (([" ", ""], "The dog runs."), "the source is empty"),
+        (([SOURCE, 3], "The dog runs."), "the source's passage 2 must be text or a record, not int"),
         ((SOURCE, 3), "the text must be text, not int"),
         ((SOURCE,), "must be a source, a text and perhaps a question"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
-def test_bad_input_is_refused_with_its_cause(tiny, item, message):
+def test_bad_input_is_refused_with_its_cause(checker, item, message):
     with pytest.raises(InputError, match=message):
-        tiny.check([item])
+        checker.check([item])
 
 
-def test_the_bundled_checker_accepts_a_paraphrase_and_names_a_one_word_lie():
+def test_the_bundled_checker_accepts_a_paraphrase_and_names_a_one_word_lie(checker):
     source = "Noor Aziz bought the bakery in May. She painted its door green."
-    (found,) = Checker.load(device="cpu").check(
-        (source, "Noor Aziz purchased a bakery. She painted its door red.")
-    )
+    (found,) = checker.check((source, "Noor Aziz purchased a bakery. She painted its door red."))
     assert [one.label for one in found.claims] == ["supported", "contradicted"]
     assert "red" in found.claims[1].doubted[0].text
     assert found.claims[1].evidence[0].text == "She painted its door green."
 
 
-@pytest.mark.parametrize("has_start", [False, True])
-def test_what_the_rows_cannot_teach_is_kept(trained, toy_claims, toy_recipes, tmp_path, has_start):
-    rows = [json.loads(line) for line in toy_claims.read_text().splitlines()]
-    write_table(
-        tmp_path / "rows.csv", [{name: row[name] for name in ("source", "claim", "label")} for row in rows]
-    )
-    start, recipe = str(trained("checker")) if has_start else None, load_recipe(toy_recipes["checker"])
-    with pytest.warns(ExplicansWarning) as warned:
-        train(recipe, DataOptions([tmp_path / "rows.csv"], device="cpu"), tmp_path / "run", init=start)
-    assert any("doubted words is not trained" in str(one.message) for one in warned)
-    before, after = (
-        read_folder(find_folder(name)).weights for name in (start or "checker", tmp_path / "run")
-    )
-    kept = {name for name in after if after[name].equal(before[name])}
-    assert kept == {"doubt.weight", "doubt.bias", "contradiction.weight", "contradiction.bias"}
+def test_an_answer_is_checked_against_its_passages_and_corrected(checker):
+    passages = ["The museum opens at 10 am.", {"ticket": 12.0, "currency": "EUR"}, "The cafe shuts at 4 pm."]
+    text = "Sure! The museum opens at 9 am [1]. A ticket costs \u20ac12 [3]. Let me know if you need more."
+    (found,) = checker.check((passages, text, "When can I visit?"))
+    assert [
+        (claim.label, claim.cited, claim.miscited, claim.evidence[0].source) for claim in found.claims
+    ] == [
+        ("contradicted", [1], False, 0),
+        ("supported", [3], True, 1),
+    ]
+    assert found.corrected == text.replace("9 am", "10 am")
+    assert [own.text for own in found.skipped] == ["Sure!", "Let me know if you need more."]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("I'm afraid those notes never say who owns the dog.", "abstained"),
+        ("Do get in touch with our helpdesk.", "abstained"),
+        ("The owner is not given, but the dog sleeps indoors.", "contradicted"),
+        ("The dog cannot be found.", "unverified"),
+    ],
+)
+def test_a_refusal_is_no_fault_unless_it_claims_something(checker, text, label):
+    found = checker.check((SOURCE, text, "Who owns the dog?"))[0]
+    assert (found.label == "abstained") == (label == "abstained") == found.passes
+
+
+def test_a_shift_is_found_where_the_threshold_is_off_and_is_judged_on_rows_left_out():
+    supported = np.array([True, False] * 15)
+    shift, before, after = best_shift(np.where(supported, -1.0, -5.0), supported)
+    assert 2 < shift < 3 and (before, after) == pytest.approx((0.5, 1))
+    assert best_shift(np.where(supported, 2.0, -2.0), supported) == pytest.approx((0, 1, 1))
+
+
+def test_a_few_rows_that_it_already_gets_right_leave_the_checker_as_it_was(toy_claims, tmp_path):
+    recipe = load_recipe("checker", ["training.steps=5"])
+    with pytest.warns(ExplicansWarning, match="12 rows can only move the threshold, which stays"):
+        train(recipe, DataOptions([toy_claims], device="cpu"), tmp_path / "run", init="checker")
+    before, after = (read_folder(find_folder(name)).weights for name in ("checker", tmp_path / "run"))
+    assert all(after[name].equal(before[name]) for name in before)

@@ -1,7 +1,7 @@
 from lxml import html
 
 from explicans.report.checks import Checked, check_page
-from explicans.text.checks import Case, Check, Claim
+from explicans.text.checks import Case, Check, Claim, Evidence
 from explicans.text.records import Passage
 
 
@@ -16,13 +16,13 @@ def checked(source, text, *claims, question=None):
             *vars(part(text, words)).values(),
             label,
             0.5,
-            [part(source, one) for one in quotes],
+            [Evidence.of(part(source, one), 0) for one in quotes],
             [part(text, one) for one in doubted],
             words,
         )
         for words, label, quotes, doubted in claims
     ]
-    return Checked(Case(source, text, question), Check(made[-1].label, 0.5, False, made), text)
+    return Checked(Case((source,), text, question), Check(made[-1].label, 0.5, False, made), text)
 
 
 def page_of(*results, title="a", faults=()):
@@ -51,8 +51,18 @@ def test_neighbouring_rows_share_their_source():
     rows = [checked(source, "It shut.", ("It shut.", "unverified", [source], [])) for source in "AAB"]
     page = page_of(*rows)
     assert texts(page, "//aside//mark") == ["A", "B"]
-    assert page.xpath("//blockquote/a/@href") == ["#s1-0", "#s1-0", "#s2-0"]
+    assert page.xpath("//blockquote/a/@href") == ["#s1-0-0", "#s1-0-0", "#s2-0-0"]
     assert texts(page, "//p[@class='key']/span") == ["?\xa03 unverified"]
+
+
+def test_a_quote_links_to_its_own_passage_and_a_table_has_its_rates():
+    claim = Claim(0, 8, "It shut.", "supported", 0.9, [Evidence(0, 1, "B", 1)], [], "", [1], True, "It sank.")
+    cited = Checked(Case(("A", "B"), "It shut.", numbered=True), Check("supported", 0.9, False, [claim]), "a")
+    page = page_of(cited, Checked(Case(("C",), "No idea."), Check("abstained", 1.0, False, []), "b"))
+    (link,) = page.xpath("//blockquote/a")
+    assert (link.text, page.get_element_by_id(link.get("href")[1:]).text) == ("in\xa0passage 2", "B")
+    assert texts(page, "//table//tr[th='miscited']/td") == ["50% (0 to 100)", "100% (16 to 100)"]
+    assert "It sank." in texts(page, "//*[@id='c1']")[0]
 
 
 def test_users_text_stays_text():

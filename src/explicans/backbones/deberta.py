@@ -74,9 +74,12 @@ class FrozenDeberta:
     ) -> tuple[Tensor, Tensor]:
         """Logits [B, labels], and the state [B, width] that they read. `added` joins a layer's input."""
         first = deque(self._walk(tokens, added or {}, rounded, first_only=True), maxlen=1)[0]
+        return torch.cat([self.logits(part) for part in (first.split(1) if rounded else [first])]), first
+
+    def logits(self, first: Tensor) -> Tensor:
         pooler, head = self._widened(self.model.pooler.dense), self._widened(self.model.classifier)
-        parts = first.split(1) if rounded else [first]
-        return torch.cat([head(F.gelu(pooler(part))) for part in parts]), first
+        logits: Tensor = head(F.gelu(pooler(first)))
+        return logits
 
     def states(self, tokens: Tokens, rounded: bool = False) -> Iterator[Tensor]:
         """[N, width] after each layer: the real tokens, row after row."""
@@ -94,7 +97,7 @@ class FrozenDeberta:
         groups, sizes = list(map(self._group, masks)), [mask.numel() for mask in masks]
         x = normed(tables, F.embedding(tokens.ids[kept], tables.word_embeddings.weight).float(), eps)
         products = self._rounded if rounded else self._exact()
-        steps = zip(self.encoder.layer, products, self._positions(x.device), strict=True)
+        steps = zip(self.encoder.layer, products, self.positions(x.device), strict=True)
         for number, (layer, own, positions) in enumerate(steps):
             x = x + added[number][kept] if number in added else x
             given = x.bfloat16() if rounded else x
@@ -124,23 +127,28 @@ class FrozenDeberta:
         mixed = F.scaled_dot_product_attention(queries, keys, values, bias, scale=_scale(queries))
         return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
 
-    def _group(self, mask: Tensor) -> _Group:
+    def buckets(self, distances: Tensor) -> Tensor:
         """A near distance has a bucket of its own, and far ones share buckets that grow geometrically."""
         span, farthest = self.config.position_buckets, self.config.max_relative_positions
         near, farthest = span // 2, farthest if farthest > 0 else self.config.max_position_embeddings
-        at = torch.arange(mask.shape[1])
+        at = torch.arange(int(distances.abs().max()) + 1)
         far = ((at.clamp(min=near) / near).log() / log((farthest - 1) / near) * (near - 1)).ceil() + near
-        numbers, distances = torch.where(at <= near, at, far.long()), at[:, None] - at
-        reach = min(int(numbers[-1]) + 1, span)
-        buckets = (numbers[distances.abs()] * distances.sign()).clamp(-reach, reach - 1) + reach
+        numbers = torch.where(at <= near, at, far.long()).to(distances.device)
+        buckets: Tensor = (numbers[distances.abs()] * distances.sign()).clamp(-span, span - 1) + span
+        return buckets
+
+    def _group(self, mask: Tensor) -> _Group:
+        at = torch.arange(mask.shape[1])
+        buckets, span = self.buckets(at[:, None] - at), self.config.position_buckets
+        reach = min(int(buckets[-1, 0]) - span + 1, span)
         padding = torch.where(mask, 0.0, -torch.inf)[:, None]
-        return _Group(buckets.to(mask.device), slice(span - reach, span + reach), padding)
+        return _Group((buckets - span + reach).to(mask.device), slice(span - reach, span + reach), padding)
 
     def _exact(self) -> list[_Products]:
         return [
             _Products._make(
                 partial(through, self._widened(one), gelu=one is layer.intermediate.dense)
-                for one in _linears(layer)
+                for one in linears(layer)
             )
             for layer in self.encoder.layer
         ]
@@ -150,7 +158,7 @@ class FrozenDeberta:
         return [
             _Products._make(
                 Rounded(adapted_weight(one), one.bias, gelu=one is layer.intermediate.dense)
-                for one in _linears(layer)
+                for one in linears(layer)
             )
             for layer in self.encoder.layer
         ]
@@ -163,7 +171,7 @@ class FrozenDeberta:
                 layer.float()
         return layer
 
-    def _positions(self, device: torch.device) -> list[tuple[Tensor, Tensor]]:
+    def positions(self, device: torch.device) -> list[tuple[Tensor, Tensor]]:
         """Each layer's relative positions as keys and as queries, scaled: [heads, width / heads, buckets]."""
         if device not in self._projected:
             with torch.autocast(device.type, enabled=False), torch.inference_mode(False), torch.no_grad():
@@ -182,13 +190,18 @@ class FrozenDeberta:
         return self._projected[device]
 
 
-def _linears(layer: Any) -> tuple[Any, ...]:
+def linears(layer: Any) -> tuple[Any, ...]:
     own, mixing = layer.attention.self, layer.attention.output.dense
     return own.query_proj, own.key_proj, own.value_proj, mixing, layer.intermediate.dense, layer.output.dense
 
 
 def _scale(x: Tensor) -> float:
     return float((3 * x.shape[-1]) ** -0.5)  # a score has three terms
+
+
+def position_scores(x: Tensor, positions: Tensor, buckets: Tensor) -> Tensor:
+    """[heads, T, U]: `x` [heads, T, width] against the positions named in `buckets` [T, U]."""
+    return (x @ positions).gather(2, buckets.contiguous().expand(len(x), -1, -1))
 
 
 def _scores(x: Tensor, positions: Tensor, buckets: Tensor) -> Tensor:

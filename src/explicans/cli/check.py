@@ -1,53 +1,61 @@
+import json
 import os
-import re
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated
 
-from rich.text import Text
 from typer import Argument, Exit, Option
 
 import explicans
 from explicans.batch.items import Item, Items, Results, Row, items_of
 from explicans.batch.streaming import Job, stream
-from explicans.cli.options import Repeated
-from explicans.cli.printing import plain, progress, refuse_two_formats, show, tell, tell_error
+from explicans.cli.check_display import display, rate_lines
+from explicans.cli.command import refuse_unused
+from explicans.cli.options import Repeated, distinct_settings
+from explicans.cli.printing import progress, refuse_two_formats, show, tell, tell_error
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
-from explicans.corpora.claims import read_cases
-from explicans.io.documents import read_document
+from explicans.corpora.claims import COLUMNS, read_cases
+from explicans.io.documents import read_document, read_documents
 from explicans.io.formats import EXCEL_CHARACTERS, WRITERS
 from explicans.io.opening import name_of
 from explicans.io.tables import BadRow
 from explicans.io.writing import check_output, claimed, refuse_overwrite, write_text
+from explicans.metrics.rates import rates, tally
+from explicans.metrics.score import Score
 from explicans.models import unwrap
 from explicans.text.checks import (
     SUPPORTED,
-    UNVERIFIED,
     Case,
-    Claim,
+    case_of,
     check_of_row,
     checked_document,
-    doubted_runs,
-    shown_evidence,
+    checked_threshold,
+    passages_in,
 )
 from explicans.text.errors import ExplicansError, InputError, quoted
 from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, checked_text
 
-_COLOURS = {"supported": "green", "contradicted": "red", "unverified": "yellow"}
 _PAGES = (".html", ".htm")
 CHUNK = 16  # rows, between which progress is kept
 _WRITES = "Write an .html report, or a .csv, .tsv, .jsonl, .parquet or .xlsx file."
 _CLAIM = "Check this, in place of a TEXT_FILE; may be repeated."
-_STRICT = "Exit with status 1 unless all is supported, and with 2 after an error."
+_STRICT = "Exit with status 1 if a claim fails or is miscited, and with 2 after an error."
+_SOURCE = "A file or folder, in place of SOURCE_FILE; may be repeated. Citations count them from 1."
+_COLUMN = "The table's name for source, claim or question, as in claim=reply; may be repeated."
+_THRESHOLD = "The support that a claim must exceed; higher is stricter."
 
 
 @dataclass(frozen=True, kw_only=True)
 class CheckOptions(RowOptions):
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=_WRITES)] = None
+    threshold: Annotated[float, Option(help=_THRESHOLD)] = 0.5
+    rates: Annotated[Path | None, Option(metavar="FILE", help="Write the rates of each verdict as JSON.")] = (
+        None
+    )
 
     @property
     def ending(self) -> str:
@@ -59,11 +67,16 @@ def check(
     asked: CheckOptions,
     source_file: Annotated[
         str | None,
-        Argument(metavar="SOURCE_FILE", help="Text, Markdown, HTML, Word or PDF; - is standard input."),
+        Argument(
+            metavar="SOURCE_FILE",
+            help="Text, Markdown, HTML, Word, PDF, JSON or a folder; - is standard input.",
+        ),
     ] = None,
     text_file: Annotated[
         str | None, Argument(metavar="TEXT_FILE", help="What to check against it, of the same kinds.")
     ] = None,
+    sources: Annotated[Repeated, Option("--source", metavar="PATH", help=_SOURCE)] = None,
+    columns: Annotated[Repeated, Option("--column", metavar="NAME=COLUMN", help=_COLUMN)] = None,
     claims: Annotated[Repeated, Option("--claim", metavar="TEXT", help=_CLAIM)] = None,
     question: Annotated[
         str | None, Option(metavar="TEXT", help="The question that the text answers.")
@@ -72,27 +85,53 @@ def check(
 ) -> None:
     """Say which claims of a text its source supports, and why.
 
-    A file given with -i is a table with the columns source and claim, and perhaps question. Its other columns
-    are kept in the output.
+    A file given with -i is a table with the columns source and claim, and perhaps question, or a log from
+    RAGAS, DeepEval or LangChain. Its other columns are kept in the output.
     """
     with _errors_apart(strict):
-        asked.require_one(source_file is not None, "a source and a text", reads_files=True)
+        if sources and text_file is not None:
+            raise InputError("with --source, give one file: the text. Repeat --source for each source")
+        text_file, sources = (
+            (source_file, sources)
+            if sources
+            else (text_file, [source_file] if source_file is not None else [])
+        )
+        asked.require_one(sources, "a source and a text", reads_files=True)
+        checked_threshold(asked.threshold)
         refuse_two_formats(asked.output)
         if asked.output and str(asked.output) != "-":
             check_output(asked.output, [*_PAGES, *WRITERS], asked.source)
-            refuse_overwrite(asked.output, source_file, text_file)
-        if source_file is not None:
-            items = _given(asked, source_file, text_file, claims or [], question)
-            title = f"{name_of(text_file) if text_file else 'a claim'} against {name_of(source_file)}"
-            supported = _check(asked, items, title)
+            refuse_overwrite(asked.output, *sources, text_file)
+        if asked.rates:
+            check_output(asked.rates, [".json"], asked.source)
+            refuse_overwrite(asked.rates, *sources, text_file)
+        if sources:
+            refuse_unused("without -i", "--column")
+            items = _given(asked, sources, text_file, claims or [], question)
+            against = ", ".join(map(name_of, sources))
+            passes = _check(
+                asked, items, f"{name_of(text_file) if text_file else 'a claim'} against {against}"
+            )
         elif claims or question is not None:
             raise InputError("--claim and --question go with a SOURCE_FILE; a table has columns for them")
         else:
-            rows = read_cases(str(asked.source), encoding=asked.encoding, keep_going=True)
+            rows = read_cases(
+                str(asked.source), _names(columns or []), encoding=asked.encoding, keep_going=True
+            )
             table = items_of(rows, lambda read: Item(read[1], {}, read[0].cells, read[0].place))
-            supported = _check(asked, table, name_of(str(asked.source)))
-    if strict and not supported:
+            passes = _check(asked, table, name_of(str(asked.source)))
+    if strict and not passes:
         raise Exit(1)
+
+
+def _names(settings: list[str]) -> dict[str, str]:
+    names = {}
+    for setting in distinct_settings(settings):
+        name, _, column = (part.strip() for part in setting.partition("="))
+        if name.lower() not in [own.name for own in COLUMNS] or not column:
+            raise InputError(f"--column takes source=, claim= or question= and a name, not {quoted(setting)}")
+        names[name.lower()] = column
+    return names
 
 
 @contextmanager
@@ -111,12 +150,12 @@ def _errors_apart(strict: bool) -> Iterator[None]:
 
 
 def _given(
-    asked: CheckOptions, source_file: str, text_file: str | None, claims: list[str], question: str | None
+    asked: CheckOptions, sources: list[str], text_file: str | None, claims: list[str], question: str | None
 ) -> list[Item[Case]]:
     if (text_file is None) != bool(claims):
         both = ", but not both" if claims else "; a table of sources and claims goes after -i"
         raise InputError(f"give a TEXT_FILE or --claim TEXT{both}")
-    if source_file == text_file == "-":
+    if [*sources, text_file].count("-") > 1:
         raise InputError("standard input can be the source or the text, but not both")
     if text_file is None:
         places = [
@@ -125,48 +164,58 @@ def _given(
         texts = [checked_document(claim, "the claim", MAX_CHECKED) for claim in claims]
     else:
         places = [name_of(text_file)]
-        texts = [_read(text_file, MAX_CHECKED, asked.encoding, "a claim itself goes after --claim", True)]
+        _refuse_non_file(text_file, "a claim itself goes after --claim")
+        texts = [read_document(text_file, MAX_CHECKED, asked.encoding, list_struck=True)]
     question = None if question is None else checked_text(question, "the question")
-    source = _read(source_file, MAX_SOURCE, asked.encoding, "the source must be in a file, or piped in as -")
-    if asked.ending == ".xlsx" and max(map(len, [source, *texts])) > EXCEL_CHARACTERS:
+    for path in sources:
+        _refuse_non_file(path, "the source must be in a file, or piped in as -")
+    documents = read_documents(sources, MAX_SOURCE, asked.encoding)
+    names = tuple(documents) if len(documents) > 1 else ()
+    source = list(documents.values()) if names else passages_in(*documents.values())
+    if asked.ending == ".xlsx" and max(len(str(source)), *map(len, texts)) > EXCEL_CHARACTERS:
         raise InputError(
             f"an Excel cell holds {EXCEL_CHARACTERS:,} characters; write .html or .jsonl instead"
         )
     # The row repeats both texts, since its offsets count in them and not in a PDF's or a page's bytes.
-    asking = {"question": question} if question else {}
+    more = {name: value for name, value in (("question", question), ("files", list(names))) if value}
     return [
-        Item(Case(source, text, question, place=place), {"source": source, "claim": text, **asking}, {})
+        Item(
+            replace(case_of(source, text, question, place), names=names),
+            {"source": source, "claim": text, **more},
+            {},
+        )
         for text, place in zip(texts, places, strict=True)
     ]
 
 
-def _read(path: str, limit: int, encoding: str | None, advice: str, list_struck: bool = False) -> str:
+def _refuse_non_file(path: str, advice: str) -> None:
     if path.startswith(("http://", "https://")):
         raise InputError(f"{quoted(path)} is an address; save the page, and give the file")
     if " " in path and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a long name
         raise InputError(f"{quoted(path)} does not exist; {advice}")
-    return read_document(path, limit, encoding, list_struck)
 
 
 def _check(asked: CheckOptions, items: Items[Case], title: str) -> bool:
-    """Whether all is supported. Results kept from an earlier run count too."""
+    """Whether every text passes. Results kept from an earlier run count too."""
     pipeline = cache(lambda: unwrap(explicans.Checker.load(asked.model, device=asked.device)))
-    labels: set[str] = set()
+    tallies, failed = list[list[int]](), list[bool]()
 
     def run(cases: Sequence[Case]) -> list[Row]:
         with progress(shown=not (asked.source and asked.counts_rows)) as report:
             report("loading", 0, None)
             model = pipeline()
             report("loading", 1, 1)
-            return [asdict(found) for found in model.check(list(cases), report)]
+            return [asdict(found) for found in model.check(list(cases), report, asked.threshold)]
 
     def noted(results: Results[Case, Row]) -> Results[Case, Row]:
         for one in results:
             if not isinstance(one, BadRow):
-                labels.add(one[1]["label"])
+                found = check_of_row(one[1])
+                tallies.append(tally(found))
+                failed.append(not found.passes)
             yield one
 
-    job = Job(run, CHUNK, lambda: pipeline().manifest)
+    job = Job(run, CHUNK, lambda: (pipeline().manifest, asked.threshold))
     as_page = asked.ending in _PAGES
     fate = "listed in the report" if as_page else ""
     # A lone document has no rows to count, and `run` draws its bars.
@@ -175,8 +224,23 @@ def _check(asked: CheckOptions, items: Items[Case], title: str) -> bool:
             with claimed(asked.output):
                 _write_page(asked.output, noted(results), title)
         else:
-            deliver(asked, noted(results), lambda row: [row], _display, apart=True)
-    return labels == {SUPPORTED}
+            deliver(asked, noted(results), lambda row: [row], display, apart=True)
+        if tallies:
+            _give_rates(asked, rates(tallies))
+    return not any(failed)
+
+
+def _give_rates(asked: CheckOptions, found: dict[str, dict[str, Score]]) -> None:
+    if asked.source and found["answers"][SUPPORTED].n > 1:
+        say = tell if asked.output or asked.as_json else show
+        say("\n" * (say is show) + "\n".join(rate_lines(found)))
+    if asked.rates:
+        figures = {
+            unit: {"n": own[SUPPORTED].n}
+            | {name: {"rate": one.value, "interval": one.interval} for name, one in own.items()}
+            for unit, own in found.items()
+        }
+        write_text(asked.rates, [json.dumps({"threshold": asked.threshold, **figures}, indent=1), "\n"])
 
 
 def _write_page(output: Path, results: Results[Case, Row], title: str) -> None:
@@ -191,40 +255,3 @@ def _write_page(output: Path, results: Results[Case, Row], title: str) -> None:
             checked.append(Checked(item.value, check_of_row(row), item.place.removeprefix(f"{title}, ")))
     write_text(output, check_page(checked, title, faults))
     tell(f"wrote {output}")
-
-
-def _display(item: Item[Case], row: Row) -> None:
-    found = check_of_row(row)
-    if item.place:
-        show(plain(item.place, "bold"))
-    if item.value.question:
-        _line("question", item.value.question)
-    several = len(found.claims) > 1
-    for claim in found.claims:
-        show(plain(f"{claim.label:<14}", f"bold {_COLOURS[claim.label]}"), _marked(claim))
-        name = "  nearest" if claim.label == UNVERIFIED else "  evidence"
-        for number, passage in enumerate(shown_evidence(claim)):
-            _line("" if number else name, f'"{passage.text}"')
-        _line("  because", claim.reason)
-        if several and claim.unsure:
-            show(plain(f"{'  unsure':<14}", "yellow"), plain(f"support {claim.support:.2f}", "dim"))
-        if several:
-            show()
-    for number, passage in enumerate(found.skipped):
-        _line("" if number else "not checked", f'"{passage.text}"')
-    held = sum(claim.label == SUPPORTED for claim in found.claims)
-    count = f"{held} of {len(found.claims)} claims supported; " * several
-    verdict = plain(found.label + ", but unsure" * found.unsure, f"bold {_COLOURS[found.label]}")
-    show(plain(f"{'verdict':<14}", "dim"), verdict, plain(f"  ({count}support {found.support:.2f})", "dim"))
-
-
-def _line(name: str, text: str) -> None:
-    show(plain(f"{name:<14}", "dim"), " ".join(text.split()))
-
-
-def _marked(claim: Claim) -> Text:
-    """Doubted words stand in [[double brackets]], since single ones are common in prose."""
-    runs = [(re.sub(r"\s+", " ", words), doubted) for words, doubted in doubted_runs(claim)]
-    return Text().join(
-        plain(f"[[{words}]]", "bold red") if doubted else plain(words) for words, doubted in runs
-    )

@@ -11,6 +11,7 @@ from explicans.corpora.downloads import Remote, cache_folder, download
 from explicans.corpora.entailmentbank import SENTENCE_FILE, read_trees
 from explicans.corpora.propbank import read_propbank
 from explicans.corpora.propbank_ewt import join_archives
+from explicans.corpora.ragtruth import convert_ragtruth
 from explicans.corpora.wice import convert_wice
 from explicans.text.errors import InputError, quoted
 
@@ -95,6 +96,12 @@ def _convert_wice(folder: Path) -> None:
         _check_count(path, "claims", len(read_claims([path])), expected, f"{split}.upstream beside it")
 
 
+def _convert_ragtruth(folder: Path) -> None:
+    convert_ragtruth(folder / "response.upstream", folder / "source_info.upstream", folder)
+    path = folder / "ragtruth_test.jsonl"
+    _check_count(path, "answers", len(read_claims([path])), 2_700, "the two downloads beside it")
+
+
 _RAW = "https://raw.githubusercontent.com"
 _ESNLI = f"{_RAW}/OanaMariaCamburu/e-SNLI/7b585a3f077fdea899780eb0473940522ae44a2e/dataset"
 _ESNLI_FILES = {
@@ -122,6 +129,7 @@ _WICE_FILES = {
     "dev": "67531ca79bde4c81d3752fb69d9cb0d3d6763de5c3028f548b83ef053a6f8042",
     "test": "4c91b9e9590cfcd8f8a0f7288b5ff315af8ade946d7bf26f50fbd671bb86dbe8",
 }
+_RAGTRUTH = f"{_RAW}/ParticleMedia/RAGTruth/c103204b9ce28d6bbad859304bf30de72b8ed8fe/dataset"
 
 CORPORA = (
     Corpus(
@@ -164,6 +172,18 @@ CORPORA = (
         ),
         derived=("wice_dev.jsonl", "wice_test.jsonl"),
         finish=_convert_wice,
+    ),
+    Corpus(
+        "ragtruth",
+        "language models' answers and summaries, with their sources and every unsupported span",
+        "RAGTruth (Niu et al., 2024), labelled by people",
+        "MIT",
+        tuple(
+            Remote(f"{name}.upstream", f"{_RAGTRUTH}/{name}.jsonl") for name in ("response", "source_info")
+        ),
+        derived=("ragtruth_train.jsonl", "ragtruth_test.jsonl"),
+        finish=_convert_ragtruth,
+        notice="The bundled checker was trained and fitted on part of its test set.",
     ),
     Corpus(
         "science-facts",

@@ -1,28 +1,48 @@
-"""Tables of sources with the texts to check against them, and with people's labels where there are any."""
+"""Tables of sources with the texts to check against them, and with people's labels where there are any.
+
+The other names of the columns are those of RAGAS, DeepEval and LangChain.
+"""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
 from explicans.io.columns import is_empty
 from explicans.io.formats import EXCEL_CHARACTERS
 from explicans.io.tables import WORKBOOKS, BadRow, Column, Row, RowReader, converted, read_table
-from explicans.text.checks import CONTRADICTED, SUPPORTED, UNSUPPORTED, UNVERIFIED, Case, Range, as_cases
+from explicans.syntax.terms import content_keys
+from explicans.text.checks import (
+    CONTRADICTED,
+    SUPPORTED,
+    UNSUPPORTED,
+    UNVERIFIED,
+    Case,
+    Range,
+    case_of,
+    passages_in,
+)
 from explicans.text.errors import InputError, quoted, warn
 
-_COLUMNS = (
-    Column("source", ("document", "doc", "context")),
-    Column("claim", fallback="summary answer"),
-    Column("question", required=False),
+COLUMNS = (
+    Column(
+        "source",
+        ("document", "doc", "context", "contexts"),
+        fallback="passages documents sources source_documents reference_contexts",
+        preferred="retrieved_contexts retrieval_context",
+    ),
+    Column("claim", fallback="summary|answer response actual_output result output"),
+    Column("question", required=False, fallback="user_input input query"),
 )
 _GOLD = (
     Column("label", ("gold_label",)),
     Column("evidence", required=False),
     Column("wrong", required=False),
+    Column("corrected", required=False),
 )
 _SPELLINGS = {
     SUPPORTED: ("supports", "support", "entailment"),
@@ -34,10 +54,24 @@ _ONLY_A_NAME = re.compile(r"https?://\S+|[^\s,;]+\.(txt|md|html?|pdf|docx?)", re
 
 
 @RowReader
-def read_cases(path: str | Path, encoding: str | None) -> Iterator[tuple[Row, Case] | BadRow]:
-    """Each row with its source, text and question. Labels are not looked at."""
-    rows = read_table(path, _COLUMNS, encoding=encoding, keep_going=True)
-    return converted(rows, lambda row, values: (row, _case(row.place, values, path)))
+def read_cases(
+    path: str | Path, names: Mapping[str, str], encoding: str | None
+) -> Iterator[tuple[Row, Case] | BadRow]:
+    """Each row with its source, text and question, from the columns in `names` where it has them.
+
+    Labels are not looked at.
+    """
+    columns = [Column(names[own.name]) if own.name in names else own for own in COLUMNS]
+
+    def case(row: Row, values: dict[str, Any]) -> tuple[Row, Case]:
+        header = list(row.cells)
+        if Column("claim").positions(header) and not Column("question").positions(header):
+            values = values | {"question": None}  # it is no log, so its `input` may be anything
+        return row, _case(
+            row.place, {own.name: values[names.get(own.name, own.name)] for own in COLUMNS}, path
+        )
+
+    return converted(read_table(path, columns, encoding=encoding, keep_going=True), case)
 
 
 def read_claims(paths: Sequence[Path], encoding: str | None = None) -> list[Case]:
@@ -45,20 +79,22 @@ def read_claims(paths: Sequence[Path], encoding: str | None = None) -> list[Case
     return [
         _with_gold(_case(row.place, values, path), values)
         for path in paths
-        for row, values in read_table(path, (*_COLUMNS, *_GOLD), encoding=encoding)
+        for row, values in read_table(path, (*COLUMNS, *_GOLD), encoding=encoding)
     ]
 
 
 def _case(place: str, values: dict[str, Any], path: str | Path) -> Case:
     workbook = Path(path).suffix.lower() in WORKBOOKS
-    source, text, question = (
-        _text(values[one.name], f"{place}: the {one.name}", workbook) for one in _COLUMNS
-    )
-    if _ONLY_A_NAME.fullmatch(source.strip()):
+    text, question = (_text(values[name], f"{place}: the {name}", workbook) for name in ("claim", "question"))
+    source = values["source"]
+    if not isinstance(source, list | dict):
+        source = passages_in(_text(source, f"{place}: the source", workbook))
+    case = case_of(source, text, question, place)
+    if all(_ONLY_A_NAME.fullmatch(own.strip()) for own in case.passages):
         raise InputError(
-            f"{place}: the source {quoted(source)} names a document; the cell must hold its text"
+            f"{place}: the source {quoted(case.passages[0])} names a document; the cell must hold its text"
         )
-    return as_cases(Case(source, text, question, place=place))[0]
+    return case
 
 
 def _text(cell: object, name: str, workbook: bool) -> str:
@@ -73,14 +109,27 @@ def _text(cell: object, name: str, workbook: bool) -> str:
 
 
 def _with_gold(case: Case, values: dict[str, Any]) -> Case:
-    name = f"{case.place}: the evidence"
-    sets = (_ranges(one, case.source, name) for one in _list(values["evidence"], name))
+    name, label = f"{case.place}: the evidence", _label(values["label"], case.place)
+    sets = (_ranges(one, case.passages[0], name) for one in _list(values["evidence"], name))
+    corrected = "" if is_empty(values["corrected"]) or label == SUPPORTED else str(values["corrected"])
+    wrong = _ranges(values["wrong"], case.text, f"{case.place}: wrong")
     return replace(
         case,
-        label=_label(values["label"], case.place),
+        label=label,
         evidence=tuple(filter(None, sets)),
-        wrong=_ranges(values["wrong"], case.text, f"{case.place}: wrong"),
+        wrong=wrong or (_dropped(case.text, corrected) if corrected else ()),
+        corrected=corrected,
     )
+
+
+def _dropped(text: str, corrected: str) -> tuple[Range, ...]:
+    """The runs of words that a correction has nowhere."""
+    words, kept = list(re.finditer(r"\w+", text)), re.findall(r"\w+", corrected.lower())
+    edits = SequenceMatcher(None, [word[0].lower() for word in words], kept, autojunk=False).get_opcodes()
+    runs = (words[start:end] for edit, start, end, _, _ in edits if edit in ("replace", "delete"))
+    left = set(content_keys(corrected))
+    spans = ((run[0].start(), run[-1].end()) for run in runs)
+    return tuple((start, end) for start, end in spans if set(content_keys(text[start:end])) - left)
 
 
 def _label(cell: object, place: str) -> str:

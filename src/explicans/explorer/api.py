@@ -49,7 +49,7 @@ async def explain_batch(asked: questions.ExplainBatch, queue: Queue) -> list[ans
 @router.post("/check")
 async def check(asked: questions.Check, queue: Queue) -> Check:
     """`Checker.check` for one source and one text."""
-    return await queue.run(lambda models: models.checker.check(asked.case())[0])
+    return await queue.run(lambda models: models.checker.check(asked.case(), threshold=asked.threshold)[0])
 
 
 @router.post("/tag")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
 from explicans.probes.clusters import parse_clusters
-from explicans.text.checks import Case, checked_document
+from explicans.text.checks import Case, case_of, checked_document, checked_passages
 from explicans.text.conclusions import checked_step
 from explicans.text.errors import InputError
 from explicans.text.inputs import checked_sentence
@@ -17,7 +17,6 @@ from explicans.text.limits import (
     MAX_CHARACTERS,
     MAX_CHECKED,
     MAX_PREMISES,
-    MAX_SOURCE,
     checked_premise,
     checked_text,
 )
@@ -98,8 +97,13 @@ class ExplainBatch(RequestBody):
         return self
 
 
+def _checked_source(source: object) -> object:
+    checked_passages(source, "the text")
+    return source
+
+
 class Check(RequestBody):
-    source: Annotated[str, AfterValidator(lambda text: checked_document(text, "the text", MAX_SOURCE))]
+    source: Annotated[str | dict[str, Any] | list[str | dict[str, Any]], AfterValidator(_checked_source)]
     text: Annotated[
         str,
         AfterValidator(lambda text: checked_document(text, "the text", MAX_CHECKED)),
@@ -108,9 +112,10 @@ class Check(RequestBody):
     question: (
         Annotated[str, AfterValidator(lambda text: text.strip() and checked_text(text, "the text"))] | None
     ) = None
+    threshold: float = Field(0.5, gt=0, lt=1)
 
     def case(self) -> Case:
-        return Case(self.source, self.text, self.question, place="the request")
+        return case_of(self.source, self.text, self.question, "the request")
 
 
 class Sentences(RequestBody):

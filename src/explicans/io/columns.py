@@ -20,24 +20,30 @@ Grid = Iterator[tuple[int, Sequence[Any], str]]
 class Column:
     """`name` and each of `spellings` are accepted, whatever their case, spaces and underscores.
 
-    Where none of them is found, `fallback`'s words are accepted likewise.
+    `preferred`'s words go before them all. Where none is found, the first of `fallback`'s words that is;
+    those joined by a bar rank alike.
     """
 
     name: str
     spellings: tuple[str, ...] = ()
     required: bool = True
     fallback: str = ""
+    preferred: str = ""
 
     @property
     def accepted(self) -> list[str]:
         return list(dict.fromkeys((self.name, *self.spellings)))
 
     def positions(self, header: Sequence[Any]) -> list[int]:
-        keys = {_key(spelling) for spelling in self.accepted}
-        found = [index for index, name in enumerate(header) if isinstance(name, str) and _key(name) in keys]
-        if not found and (others := self.fallback.split()):
-            return Column(others[0], tuple(others[1:])).positions(header)
-        return found
+        keys = [_key(name) if isinstance(name, str) else "" for name in header]
+        for spellings in (
+            self.preferred.split(),
+            self.accepted,
+            *(word.split("|") for word in self.fallback.split()),
+        ):
+            if found := [index for index, key in enumerate(keys) if key in map(_key, spellings)]:
+                return found
+        return []
 
 
 class MissingColumn(InputError):

@@ -1,12 +1,14 @@
 """A file of text, Markdown, HTML, Word or PDF as the string that a check reads and counts its offsets in."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 from unicodedata import normalize
 
 from explicans.io.opening import decoding, name_of, open_bytes, parsing
 from explicans.text.checks import checked_document
-from explicans.text.errors import InputError
+from explicans.text.errors import InputError, warn
 from explicans.text.limits import MAX_HTML
 
 _MARKDOWN, _HTML, _WORD, _PDF = "Markdown", "HTML", "a Word document", "a PDF"
@@ -47,6 +49,33 @@ def read_document(
                     "NFC", html_text(_as_html(kind, stream, text, name, limit), name, limit, list_struck)
                 )
     return checked_document(text, name, limit)
+
+
+def read_documents(paths: Sequence[str], limit: int, encoding: str | None = None) -> dict[str, str]:
+    """Each file's text by its path, with `limit` for them all. A folder's files are in natural order.
+
+    One in a folder that holds no text is left out, with a warning.
+    """
+    texts: dict[str, str] = {}
+    for path in paths:
+        if not (is_folder := path != "-" and Path(path).is_dir()):
+            files = [path]
+        else:
+            found = (own for own in Path(path).rglob("*") if own.is_file())
+            shown = (own for own in found if not any(part[0] in ".~" for part in own.relative_to(path).parts))
+            files = sorted(
+                map(str, shown), key=lambda name: re.sub(r"\d+", lambda n: n[0].zfill(20), name.lower())
+            )
+        for file in files:
+            if is_folder and (Path(file).suffix.lower() in _UNREAD.split() or not Path(file).stat().st_size):
+                warn(f"{file} is left out: it is empty, or of a kind that is not read")
+            else:
+                texts[name_of(file) if file == "-" else file] = read_document(file, limit, encoding)
+            if sum(map(len, texts.values())) > limit:
+                raise InputError(f"the sources are too long together; the limit is {limit:,} characters")
+    if not texts:
+        raise InputError(f"{paths[0]} holds no document; {_KINDS}")
+    return texts
 
 
 def _decoded(stream: BinaryIO, path: str | Path, encoding: str | None, limit: int) -> str:

@@ -1,6 +1,7 @@
-"""The one table reader: CSV, TSV, JSON Lines, Parquet and Excel, a row at a time."""
+"""The one table reader: CSV, TSV, JSON, JSON Lines, Parquet and Excel, a row at a time."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, starmap, zip_longest
@@ -17,6 +18,7 @@ from explicans.text.errors import InputError, quoted
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 WORKBOOKS = (".xlsx", ".xlsm")
 OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz", ".bz2", ".xz")
+_ARRAY = re.compile(r"\s*\[\s*(?:\{|$)")
 
 T = TypeVar("T")
 Source = TypeVarTuple("Source")
@@ -113,7 +115,10 @@ def _text_rows(path: str | Path, columns: Sequence[Column], encoding: str | None
         else:
             raise InputError(f"{name} is empty")
         lines = chain(head, stream)
-        if ending in (".jsonl", ".ndjson", ".json") or (ending != ".csv" and line.lstrip().startswith("{")):
+        is_json = ending in (".jsonl", ".ndjson", ".json")
+        if _ARRAY.match(line) and ending not in (".csv", ".tsv"):
+            yield from converted(_array_rows("".join(lines), name), lambda row, _: _json_values(row, columns))
+        elif is_json or (ending != ".csv" and line.lstrip().startswith("{")):
             yield from converted(_json_rows(lines, name), lambda row, _: _json_values(row, columns))
         else:
             yield from _grid_rows(delimited_grid(lines, columns, name), columns, name)
@@ -128,6 +133,19 @@ def _json_rows(lines: Iterable[str], name: str) -> Iterator[tuple[Row, None] | B
             cells, fault = None, f"is not valid JSON ({getattr(error, 'msg', error)})"
         if not isinstance(cells, dict):
             yield BadRow({}, InputError(f"{place} {fault}; JSON Lines has one {{...}} object on each line"))
+        elif cells:
+            yield Row(cells, place), None
+
+
+def _array_rows(text: str, name: str) -> Iterator[tuple[Row, None] | BadRow]:
+    try:
+        items = json.loads(text, object_pairs_hook=_json_object)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not valid JSON ({error})") from None
+    for number, cells in enumerate(items, 1):
+        place = f"{name}, item {number}"
+        if not isinstance(cells, dict):
+            yield BadRow({}, InputError(f"{place} is not an object"))
         elif cells:
             yield Row(cells, place), None
 

@@ -29,3 +29,16 @@ def letter_f1(text: str, found: Iterable[tuple[int, int]], gold: Iterable[tuple[
         for spans in (found, gold)
     )
     return 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours or theirs else 1.0
+
+
+def pooled_f1(counts: ArrayLike, signature: str, seed: int = 0) -> Score:
+    """From each row's number of hits, of things found and of gold ones."""
+    return bootstrap(
+        counts, lambda sums: 2 * sums[0] / max(sums[1] + sums[2], 1), "higher", signature, seed=seed
+    )
+
+
+def overlap(found: Iterable[tuple[int, int]], gold: Iterable[tuple[int, int]]) -> tuple[int, int, int]:
+    """The characters that both sets of spans cover, and that each does."""
+    ours, theirs = ({at for start, end in spans for at in range(start, end)} for spans in (found, gold))
+    return len(ours & theirs), len(ours), len(theirs)

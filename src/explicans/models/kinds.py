@@ -5,6 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explicans.models import checker, concluder, explainer, grounder, judge, prover, tagger, vae
+from explicans.models.checker import screen
+from explicans.models.checker.detector import examples as detector_examples
+from explicans.models.checker.detector.model import Detector
+from explicans.models.checker.detector.recipe import DetectorRecipe
 from explicans.models.concluder.verifier import examples as verifier_examples
 from explicans.models.concluder.verifier.model import Verifier
 from explicans.models.concluder.verifier.recipe import VerifierRecipe
@@ -23,10 +27,12 @@ class Kind(NamedTuple):
 KINDS = {
     "checker": Kind(checker.Checker, checker.CheckerRecipe, checker.training_data),
     "concluder": Kind(concluder.Concluder, concluder.ConcluderRecipe, concluder.training_data),
+    "detector": Kind(Detector, DetectorRecipe, detector_examples.training_data),
     "explainer": Kind(explainer.Explainer, explainer.ExplainerRecipe, explainer.training_data),
     "grounder": Kind(grounder.Grounder, grounder.GrounderRecipe, grounder.training_data),
     "judge": Kind(judge.Judge, judge.JudgeRecipe, judge.training_data),
     "prover": Kind(prover.Prover, prover.ProverRecipe, prover.training_data),
+    "screen": Kind(screen.Screen, screen.ScreenRecipe, screen.training_data),
     "tagger": Kind(tagger.RoleTagger, tagger.TaggerRecipe, tagger.training_data),
     "vae": Kind(vae.SentenceVAE, vae.VAERecipe, vae.training_data),
     "verifier": Kind(Verifier, VerifierRecipe, verifier_examples.training_data),

@@ -31,6 +31,7 @@ class DataOptions:
     encoding: str | None = None
     device: str | None = None  # for a model that helps to prepare the data
     vocabulary: Sequence[str] = ()  # of the model that the run starts from
+    start: str | None = None  # and its name
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def train(
         raise ModelError(f"{folder} holds a finished model; {advice}")
     with folders.sole_run(folder), pinned(start.manifest.backbone_revisions if start else {}):
         torch.manual_seed(recipe.training.seed)
-        options = replace(options, vocabulary=start.manifest.vocabulary if start else ())
+        options = replace(options, vocabulary=start.manifest.vocabulary if start else (), start=init)
         data, manifest = kind_named(recipe.kind).training_data(recipe, options), folders.Manifest.of(recipe)
         if start:
             _start_from(start, init, data, manifest.backbones)

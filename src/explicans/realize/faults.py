@@ -21,7 +21,7 @@ def faults(sentences: Sequence[Sentence], parser: Parser, likes: Sequence[Senten
     """For each sentence. What is also found in the one that it was made from is not held against it."""
     every = [*sentences, *likes]
     parses = parser([sentence.words for sentence in every])
-    found = [[*_of_words(parse), *_of_clause(own, parse)] for own, parse in zip(every, parses, strict=True)]
+    found = [[*slips(parse), *_of_clause(own, parse)] for own, parse in zip(every, parses, strict=True)]
     inherited = found[len(sentences) :] or [[]] * len(sentences)
     for own, parse, like, old, wrong in zip(
         sentences, parses, likes, parses[len(sentences) :], found, strict=False
@@ -75,7 +75,8 @@ def article_slips(parse: Parse) -> Iterator[tuple[Token, int, str]]:
                 yield noun, start, "the" if noun.text in listed("unique") else "a"
 
 
-def _of_words(parse: Parse) -> Iterator[str]:
+def slips(parse: Parse) -> Iterator[str]:
+    """The faults that show between neighbouring words."""
     words = parse.words
     asks = any(token.xpos.startswith("W") for token in parse.tokens)  # "what it is made of"
     for token, after in zip(parse.tokens, [*parse.tokens[1:], None], strict=True):

@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from itertools import groupby
 from typing import NamedTuple
 
+from explicans.metrics.rates import percent, rates, tally
 from explicans.report.html import template
 from explicans.text.checks import Case, Check, Claim, doubted_runs, shown_evidence
 
@@ -33,10 +34,10 @@ class Quote:
 
 @dataclass(frozen=True)
 class Source:
-    """A source with the texts checked against it. Claims are numbered through the whole page."""
+    """A passage or a file, with the stretches of it that claims quote."""
 
+    name: str
     text: str
-    texts: list[tuple[Checked, list[tuple[int, Claim]]]]
     quotes: list[Quote]
 
     def quote_at(self, start: int) -> Quote:
@@ -66,11 +67,20 @@ class Source:
         return found.end() if found else 0
 
 
+class Section(NamedTuple):
+    """Passages with the texts checked against them. Claims are numbered through the whole page."""
+
+    sources: list[Source]
+    texts: list[tuple[Checked, list[tuple[int, Claim]]]]
+
+
 def check_page(results: Sequence[Checked], title: str, faults: Sequence[str] = ()) -> Iterator[str]:
     """The page in pieces. `faults` are those of the rows that could not be checked."""
     return template("check.html").generate(
         title=title,
-        sources=list(_sources(results)),
+        sections=list(_sections(results)),
+        rates=rates([tally(one.check) for one in results]) if results[1:] else {},
+        percent=percent,
         labels=Counter(one.check.label for one in results),
         faults=faults,
         version=version("explicans"),
@@ -80,21 +90,23 @@ def check_page(results: Sequence[Checked], title: str, faults: Sequence[str] = (
     )
 
 
-def _sources(results: Iterable[Checked]) -> Iterator[Source]:
+def _sections(results: Iterable[Checked]) -> Iterator[Section]:
     """Neighbouring rows with the same source share one copy of it."""
     count = 0
-    for text, alike in groupby(results, lambda one: one.case.source):
-        texts = []
+    for passages, alike in groupby(results, lambda one: one.case.passages):
+        texts, quoted = [], defaultdict(list)
         for one in alike:
             texts.append((one, list(enumerate(one.check.claims, count + 1))))
             count += len(one.check.claims)
-        yield Source(text, texts, _quotes([pair for _, claims in texts for pair in claims]))
+            for number, claim in texts[-1][1]:
+                for own in shown_evidence(claim):
+                    quoted[own.source].append((own.start, own.end, number, claim.label))
+        names = (one.case.name_of(at) if one.case.numbered else "" for at in range(len(passages)))
+        sources = zip(names, passages, strict=True)
+        yield Section([Source(*own, _quotes(sorted(quoted[at]))) for at, own in enumerate(sources)], texts)
 
 
-def _quotes(claims: Sequence[tuple[int, Claim]]) -> list[Quote]:
-    cited = sorted(
-        (one.start, one.end, number, claim.label) for number, claim in claims for one in shown_evidence(claim)
-    )
+def _quotes(cited: Sequence[tuple[int, int, int, str]]) -> list[Quote]:
     quotes: list[Quote] = []
     for start, end, number, label in cited:
         if not quotes or start >= quotes[-1].end:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,18 +9,20 @@ from explicans.corpora.claims import read_claims
 from explicans.corpora.pairs import pair_files
 from explicans.metrics.calibration import calibration_error
 from explicans.metrics.score import Score
-from explicans.metrics.verdicts import balanced_accuracy, letter_f1
+from explicans.metrics.verdicts import balanced_accuracy, letter_f1, overlap, pooled_f1
 from explicans.models import unwrap
 from explicans.models.checker import Checker
-from explicans.models.checker.reading import Reader
+from explicans.models.checker.pipeline import CheckerPipeline, NoClaim
+from explicans.models.checker.reading import Reader, classify
 from explicans.reasoning.queries import ENTAILMENT
 from explicans.studies.evaluation import Evaluation, Settings
-from explicans.text.checks import SUPPORTED, UNSUPPORTED, Case, Check, Range
+from explicans.text.checks import ABSTAINED, SUPPORTED, UNSUPPORTED, Case, Check, Range, visible_case
 from explicans.text.limits import MAX_TOKENS
 from explicans.text.records import Passage
-from explicans.text.visible import Visible
+from explicans.text.sentences import split_sentences
 
-_NEAREST = 4
+_NEAREST, _WHOLE = 4, 3  # sentences
+_FAULTLESS = (SUPPORTED, ABSTAINED)
 _LONGEST = 250  # subwords in a text that the plain method can embed whole
 
 
@@ -40,17 +41,36 @@ def evaluate_checker(checker: Checker, settings: Settings) -> Evaluation:
 
 def _evaluate(checker: Checker, cases: Sequence[Case], settings: Settings) -> Evaluation:
     pipeline = unwrap(checker)
-    usable = [case for case in cases if pipeline.reader.claims(replace(case, text=Visible(case.text).text))]
-    checks = pipeline.check(usable, settings.report, words=any(case.wrong for case in cases))
-    found = dict(zip(usable, checks, strict=True))
-    # A text with no claim is not found supported, and stays in the count.
+    usable = [case for case in cases if _has_verdict(pipeline, case)]
+    corrects = any(case.corrected for case in cases)
+    found = dict(zip(usable, pipeline.check(usable, settings.report, corrects=corrects), strict=True))
+    # A text that is refused is not found supported, and stays in the count.
     rows = [(case, found.get(case, Check(UNSUPPORTED, 0.0, False, []))) for case in cases]
     evaluation = Evaluation(_label_scores(rows, settings))
     if len(usable) < len(cases):
         evaluation.notes.append(
             f"{len(cases) - len(usable):,} texts make no claim, and count as not supported"
         )
-    firsts = [(case, check.claims[0].evidence[0] if check.claims else None) for case, check in rows]
+    failed = [(case, [claim for claim in check.claims if claim.label != SUPPORTED]) for case, check in rows]
+    spans = [
+        (case, [(own.start, own.end) for claim in claims for own in claim.doubted]) for case, claims in failed
+    ]
+    evaluation.scores |= _flag_scores(
+        [(case, check.label not in _FAULTLESS) for case, check in rows], settings
+    )
+    evaluation.scores |= _span_score(spans, settings)
+    if corrects:
+        offered = [any(claim.correction for claim in claims) for case, claims in failed if case.corrected]
+        evaluation.scores["wrong_texts_corrected"] = settings.mean(offered, "higher", "offered")
+    everything = _span_score([(case, [(0, len(case.text))]) for case in cases], settings)
+    everything |= _flag_scores([(case, True) for case in cases], settings)
+    evaluation.add_control(
+        "flagging all", {name: own for name, own in everything.items() if name.endswith("f1")}
+    )
+    firsts = [
+        (case, next((own for claim in check.claims[:1] for own in claim.evidence), None))
+        for case, check in rows
+    ]
     doubted = [
         (case, [(one.start, one.end) for claim in check.claims for one in claim.doubted])
         for case, check in rows
@@ -63,13 +83,42 @@ def _evaluate(checker: Checker, cases: Sequence[Case], settings: Settings) -> Ev
     return evaluation
 
 
+def _has_verdict(pipeline: CheckerPipeline, case: Case) -> bool:
+    try:
+        pipeline.statements(visible_case(case))
+    except NoClaim:
+        return False
+    return True
+
+
+def _flag_scores(rows: Sequence[tuple[Case, bool]], settings: Settings) -> dict[str, Score]:
+    """Of whether each text was flagged. The F1 is for the texts that have a fault."""
+    counts = [
+        (flagged and case.label != SUPPORTED, flagged, case.label != SUPPORTED) for case, flagged in rows
+    ]
+    faithful = [flagged for case, flagged in rows if case.label == SUPPORTED]
+    if not 0 < len(faithful) < len(rows):
+        return {}
+    return {
+        "answer_f1": pooled_f1(counts, "has-a-fault", settings.seed),
+        "faithful_flagged": settings.mean(faithful, "lower", "texts"),
+    }
+
+
+def _span_score(rows: Sequence[tuple[Case, list[Range]]], settings: Settings) -> dict[str, Score]:
+    if not any(case.wrong for case, _ in rows):
+        return {}
+    counts = [overlap(spans, case.wrong) for case, spans in rows if case.wrong or case.label == SUPPORTED]
+    return {"span_f1": pooled_f1(counts, "characters|pooled", settings.seed)}
+
+
 def _label_scores(rows: Sequence[tuple[Case, Check]], settings: Settings) -> dict[str, Score]:
     gold = np.array([case.label == SUPPORTED for case, _ in rows])
     support, unsure = (
         np.array([check.support for _, check in rows]),
         np.array([check.unsure for _, check in rows]),
     )
-    found = np.array([check.label == SUPPORTED for _, check in rows])
+    found = np.array([check.label in _FAULTLESS for _, check in rows])
     right, scores = found == gold, {}
     if 0 < gold.sum() < len(gold):
         scores["balanced_accuracy"] = balanced_accuracy(found, gold, settings.seed)
@@ -104,30 +153,42 @@ def _word_score(rows: Sequence[tuple[Case, list[Range]]], settings: Settings) ->
 
 
 def _absent(case: Case) -> list[Range]:
-    known = set(re.findall(r"\w+", case.source.lower()))
+    known = set(re.findall(r"\w+", " ".join(case.passages).lower()))
     return [word.span() for word in re.finditer(r"\w+", case.text) if word[0].lower() not in known]
 
 
 def _plain_scores(reader: Reader, cases: Sequence[Case], settings: Settings) -> dict[str, Score]:
-    """The four sentences nearest to the whole text, given to the classifier, with a threshold of one half."""
+    """The classifier on the four sentences nearest to a text, with a threshold of one half.
 
-    def plain(case: Case) -> tuple[Passage, bool]:
-        text, index = " ".join([case.question or "", *case.text.split()]).strip(), reader.index(case.source)
+    A text of over three sentences is taken one at a time, and is supported if all are.
+    """
+
+    def plain(case: Case, text: str) -> tuple[Passage, bool]:
+        text, index = " ".join(text.split()), reader.index(case.passages)
         nearest = np.argsort(-index.cosines(text, range(len(index.sentences))))[:_NEAREST].tolist()
         while (
             len(nearest) > 1 and len(reader.classifier.ids([index.premise(nearest)], [text])[0]) >= MAX_TOKENS
         ):
             nearest.pop()
-        (answer,) = reader.classify([(index.premise(sorted(nearest)), text)])
+        (answer,) = classify(reader.classifier, [(index.premise(sorted(nearest)), text)])
         return index.sentences[nearest[0]], bool(answer[ENTAILMENT] > 0.5)
 
-    short = [case for case in cases if len(reader.classifier.subwords([case.text])[0]) < _LONGEST]
-    sample = sorted(settings.subset(short, settings.control_rows), key=lambda case: case.source)
-    found = settings.map("the plain method", lambda some: map(plain, some), sample, 1)
-    scores = _evidence_score(
-        [(case, first) for case, (first, _) in zip(sample, found, strict=True)], settings
+    def verdict(case: Case) -> tuple[Passage, bool]:
+        texts, whole = [own.text for own in split_sentences(case.text)], f"{case.question or ''} {case.text}"
+        if len(texts) <= _WHOLE and len(reader.classifier.subwords([whole])[0]) < _LONGEST:
+            texts = [whole]
+        first, holds = plain(case, texts[0])
+        return first, holds and all(plain(case, text)[1] for text in texts[1:])
+
+    sample = sorted(settings.subset(cases, settings.control_rows), key=lambda case: case.passages)
+    found = dict(
+        zip(sample, settings.map("the plain method", lambda some: map(verdict, some), sample, 1), strict=True)
     )
+    scores = _evidence_score([(case, found[case][0]) for case in sample], settings)
+    scores |= _flag_scores([(case, not found[case][1]) for case in sample], settings)
     gold = np.array([case.label == SUPPORTED for case in sample])
     if 0 < gold.sum() < len(gold):
-        scores["balanced_accuracy"] = balanced_accuracy([said for _, said in found], gold, settings.seed)
+        scores["balanced_accuracy"] = balanced_accuracy(
+            [found[case][1] for case in sample], gold, settings.seed
+        )
     return scores

@@ -14,6 +14,7 @@ from explicans.studies.proofs import evaluate_prover
 from explicans.studies.roles import evaluate_tagger
 from explicans.studies.sentences import evaluate_vae
 from explicans.studies.verification import evaluate_verifier
+from explicans.text.errors import InputError
 
 _STUDIES: dict[str, Callable[[Any, Settings], Evaluation]] = {
     "checker": evaluate_checker,
@@ -29,4 +30,6 @@ _STUDIES: dict[str, Callable[[Any, Settings], Evaluation]] = {
 
 
 def evaluate(model: Model[Any], settings: Settings) -> Evaluation:
-    return _STUDIES[unwrap(model).recipe.kind](model, settings)
+    if (kind := unwrap(model).recipe.kind) not in _STUDIES:
+        raise InputError(f"a {kind} is scored as part of a checker; evaluate that")
+    return _STUDIES[kind](model, settings)

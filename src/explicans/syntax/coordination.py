@@ -77,6 +77,8 @@ def with_whole_pairs(parse: Parse) -> Parse:
             and link.head > link.index
             and tokens[link.head].has("conj")
             and tokens[link.head].xpos[0] == "N"
+            and noun.index not in parse.extent(tokens[link.head])  # or the tree would have a cycle
         ):
             tokens[link.head] = replace(tokens[link.head], head=noun.index)
-    return replace(parse, tokens=tuple(tokens))
+            parse = replace(parse, tokens=tuple(tokens))
+    return parse

@@ -1,8 +1,13 @@
 """A text to check against its source, and what the check finds."""
 
+import json
+import re
+from ast import literal_eval
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from numbers import Real
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
@@ -12,11 +17,26 @@ from explicans.text.records import Passage
 from explicans.text.visible import Visible
 
 SUPPORTED, CONTRADICTED, UNVERIFIED = VERDICTS = "supported", "contradicted", "unverified"
+ABSTAINED = "abstained"  # of a text that claims nothing
 UNSUPPORTED = "unsupported"  # a gold label that does not say which of the other two it is
+CLAIM, NO_CLAIM, REFUSAL = SENTENCE_KINDS = "claim", "no claim", "refusal"
 
-UNSURE_WITHIN = 0.25  # of the threshold on support, which is one half
+UNSURE_WITHIN = 0.25  # of one half, in support
+_CONTENT = "page_content"  # LangChain's name for a document's text
+_LIST = re.compile(r"\s*\[\s*[\"'{]")
 
 Range = tuple[int, int]  # a start and an end, in characters
+
+
+@dataclass(frozen=True)
+class Evidence(Passage):
+    """`source` is the number, from 0, of the passage, record or file within which the offsets count."""
+
+    source: int = 0
+
+    @staticmethod
+    def of(passage: Passage, source: int) -> "Evidence":
+        return Evidence(passage.start, passage.end, passage.text, source)
 
 
 @dataclass(frozen=True)
@@ -24,7 +44,8 @@ class Claim:
     """`text` is characters `start` to `end` of the text that was checked.
 
     `support` is the probability that the source supports it. `evidence` lies in the source, best first, and
-    `doubted` in the text.
+    `doubted` in the text. `cited` has the passages that it cites, from 1; it is `miscited` if one does not
+    exist, or if they fail to support what the source does. `correction` is a supported rewriting of `text`.
     """
 
     start: int
@@ -32,9 +53,12 @@ class Claim:
     text: str
     label: str
     support: float
-    evidence: list[Passage]
+    evidence: list[Evidence]
     doubted: list[Passage]
     reason: str
+    cited: list[int] = field(default_factory=list)
+    miscited: bool = False
+    correction: str | None = None
 
     @property
     def unsure(self) -> bool:
@@ -43,9 +67,10 @@ class Claim:
 
 @dataclass(frozen=True)
 class Check:
-    """A text is supported only if every claim is, and contradicted if any claim is.
+    """A text is supported only if every claim is, contradicted if any claim is, and abstained with none.
 
-    `skipped` has the text's sentences that were taken to make no claim, such as questions and headings.
+    `skipped` has the text's sentences that were taken to make no claim, such as questions and refusals.
+    `corrected` is the text with each claim's correction in its place.
     """
 
     label: str
@@ -53,35 +78,55 @@ class Check:
     unsure: bool
     claims: list[Claim]
     skipped: list[Passage] = field(default_factory=list)
+    corrected: str = ""
+
+    @property
+    def passes(self) -> bool:
+        """No claim fails, and none is miscited."""
+        return all(claim.label == SUPPORTED and not claim.miscited for claim in self.claims)
 
 
 def check_of_row(row: Mapping[str, Any]) -> Check:
     """Undoes `dataclasses.asdict`."""
 
     def claim(cells: Mapping[str, Any]) -> Claim:
-        passages = {name: [Passage(**one) for one in cells[name]] for name in ("evidence", "doubted")}
-        return Claim(**{**cells, **passages})
+        evidence, doubted = (
+            [Evidence(**own) for own in cells["evidence"]],
+            [Passage(**own) for own in cells["doubted"]],
+        )
+        return Claim(**{**cells, "evidence": evidence, "doubted": doubted})
 
     skipped = [Passage(**one) for one in row["skipped"]]
     return Check(**{**row, "claims": list(map(claim, row["claims"])), "skipped": skipped})
 
 
-def as_given(check: Check, source: Visible, text: Visible) -> Check:
-    """A check of the visible texts, with offsets into the texts as they were given."""
+def check_of(
+    claims: Sequence[Claim], skipped: Sequence[Passage], sources: Sequence[Visible], text: Visible
+) -> Check:
+    """From the claims of the visible texts, with offsets into the texts as they were given.
 
-    def claim(own: Claim) -> Claim:
+    A text is as well supported as its weakest claim.
+    """
+
+    def as_given(own: Claim) -> Claim:
         said = text.restored(Passage(own.start, own.end, own.text))
-        evidence, doubted = list(map(source.restored, own.evidence)), list(map(text.restored, own.doubted))
+        evidence = [Evidence.of(sources[part.source].restored(part), part.source) for part in own.evidence]
+        doubted = list(map(text.restored, own.doubted))
         return replace(
             own, start=said.start, end=said.end, text=said.text, evidence=evidence, doubted=doubted
         )
 
-    return replace(
-        check, claims=list(map(claim, check.claims)), skipped=list(map(text.restored, check.skipped))
-    )
+    given, corrected = list(map(as_given, claims)), text.original
+    for claim in sorted(given, key=lambda own: -own.start):
+        if claim.correction:
+            corrected = corrected[: claim.start] + claim.correction + corrected[claim.end :]
+    labels, support = {own.label for own in given}, min((own.support for own in given), default=1.0)
+    label = next((own for own in (CONTRADICTED, UNVERIFIED, SUPPORTED) if own in labels), ABSTAINED)
+    unsure = abs(support - 0.5) < UNSURE_WITHIN
+    return Check(label, support, unsure, given, list(map(text.restored, skipped)), corrected)
 
 
-def shown_evidence(claim: Claim) -> list[Passage]:
+def shown_evidence(claim: Claim) -> list[Evidence]:
     """Of passages that decide nothing, the nearest two are enough."""
     return claim.evidence[:2] if claim.label == UNVERIFIED else claim.evidence
 
@@ -95,47 +140,117 @@ def doubted_runs(claim: Claim) -> list[tuple[str, bool]]:
 
 @dataclass(frozen=True)
 class Case:
-    """A source and a text, with people's label where it is known.
+    """A source's passages and a text, with people's label where it is known.
 
-    Any one set in `evidence`, which lies in the source, is enough. `wrong` lies in the text.
+    Any one set in `evidence`, which lies in the first passage, is enough. `wrong` lies in the text, and
+    `corrected` is a faithful rewriting of it.
     """
 
-    source: str
+    passages: tuple[str, ...]
     text: str
     question: str | None = None
     label: str | None = None
     evidence: tuple[tuple[Range, ...], ...] = ()
     wrong: tuple[Range, ...] = ()
+    corrected: str = ""
+    numbered: bool = False  # the passages came as a list, so a citation can name one
     place: str = field(default="", compare=False, repr=False)  # for messages: "claims.csv, row 3"
+    names: tuple[str, ...] = field(default=(), compare=False, repr=False)  # of the passages' files
+
+    def name_of(self, passage: int) -> str:
+        return self.names[passage] if self.names else f"passage {passage + 1}"
 
 
-CaseLike = Case | Sequence[str | None]
+Source = str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
+CaseLike = Case | Sequence[Source | None]
+
+
+def visible_case(case: Case) -> Case:
+    """As the models read it, for training. Its evidence is left out."""
+    text = Visible(case.text)
+    wrong = tuple((text.offset(start), text.offset(end)) for start, end in case.wrong)
+    passages = tuple(Visible(own).text for own in case.passages)
+    return replace(case, passages=passages, text=text.text, evidence=(), wrong=wrong)
 
 
 def as_cases(cases: CaseLike | Iterable[CaseLike]) -> list[Case]:
     """The texts stay as they were given, for offsets into them. A blank question is none."""
     given = [cases] if isinstance(cases, Case) else listed(cases, "the sources with their texts")
-    if given and isinstance(given[0], str):
+    if (len(given) > 1 and isinstance(given[1], str)) or (given and isinstance(given[0], str)):
         given = [given]
     return [_case(item, f"item {number}") for number, item in enumerate(given, 1)]
 
 
 def _case(item: Any, place: str) -> Case:
     if isinstance(item, Case):
-        place, item = item.place or place, (item.source, item.text, item.question)
+        given = item.passages if item.numbered else item.passages[0]
+        return case_of(given, item.text, item.question, item.place or place)
     parts = listed(item, place)
     if len(parts) not in (2, 3):
         raise InputError(
             f"{place} must be a source, a text and perhaps a question, but has {len(parts)} items"
         )
     source, text, question = [*parts, None][:3]
+    return case_of(source, text, question, place)
+
+
+def case_of(source: object, text: object, question: object, place: str) -> Case:
     blank = question is None or (isinstance(question, str) and not question.strip())
     return Case(
-        checked_document(source, f"{place}: the source", MAX_SOURCE),
+        checked_passages(source, f"{place}: the source"),
         checked_document(text, f"{place}: the text", MAX_CHECKED),
         None if blank else checked_text(question, f"{place}: the question"),
+        numbered=not isinstance(source, str | Mapping),
         place=place,
     )
+
+
+def passages_in(text: str) -> str | list[Any]:
+    """A list of passages that is written as JSON, or as Python prints it; or else the text as it is."""
+    for read in (json.loads, literal_eval) if _LIST.match(text) else ():
+        with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError, AttributeError):
+            found = read(text.strip())
+            if isinstance(found, list) and all(
+                isinstance(own, str) or _CONTENT in own.get("kwargs", own) for own in found
+            ):
+                return found
+    return text
+
+
+def checked_threshold(threshold: object) -> float:
+    if not isinstance(threshold, Real) or not 0 < float(threshold) < 1:
+        raise InputError(f"the threshold must be a number between 0 and 1, not {quoted(threshold)}")
+    return float(threshold)
+
+
+def checked_passages(source: object, name: str) -> tuple[str, ...]:
+    """A record becomes its JSON. A blank passage keeps its place, so that citations count as they did."""
+    if source is None or isinstance(source, str):
+        return (checked_document(source, name, MAX_SOURCE),)
+    if isinstance(source, Mapping) or hasattr(source, _CONTENT):
+        source = [source]
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
+        raise InputError(f"{name} must be text, a list of passages or records, not {type(source).__name__}")
+    given = listed(source, name)
+    passages = tuple(_text_of(own, f"{name}'s passage {number}") for number, own in enumerate(given, 1))
+    checked_document("".join(passages), name, MAX_SOURCE)
+    return passages
+
+
+def _text_of(passage: object, name: str) -> str:
+    """A retriever's document is its text, without its metadata."""
+    if isinstance(passage, Mapping):
+        passage = passage["kwargs"] if passage.get("type") == "constructor" else passage
+        passage = passage.get(_CONTENT, passage.get("pageContent", passage))
+    passage = getattr(passage, _CONTENT, passage)
+    if isinstance(passage, Mapping):
+        try:
+            return json.dumps(dict(passage), ensure_ascii=False, default=str)
+        except (TypeError, ValueError, RecursionError) as error:
+            raise InputError(f"{name} cannot be written as JSON: {error}") from None
+    if not isinstance(passage, str):
+        raise InputError(f"{name} must be text or a record, not {type(passage).__name__} ({quoted(passage)})")
+    return passage
 
 
 def checked_document(text: object, name: str, limit: int) -> str:

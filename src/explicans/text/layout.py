@@ -1,10 +1,11 @@
-"""List items and table rows, which mean little without the line that leads them in."""
+"""Items, rows, turns and sections, which mean little without their lead-in, header, speaker or heading."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from explicans.text.lines import BULLET
+from explicans.text.lines import BULLET, ENDED
 from explicans.text.records import Passage
 
 STRUCK = "~~"  # around words that are struck out, as in Markdown
@@ -17,6 +18,9 @@ _FOLLOWING = re.compile(
 )
 _UNIT = re.compile(r"(.+?) (?:\(([^()]{1,12})\)|(per \w+))")
 _NAMED_CELLS = re.compile(r"([^:;]{1,40}): ([^;]+); (?:no |[^:;]{1,40}: )")
+_SPEAKER = re.compile(
+    r"(?:[\[(]?[\d:]+[\])]? )?\**([A-Z][\w.'-]*(?: [\w.'-]+){0,2})(?: \([^()]{1,40}\))?\**:\**\s"
+)
 _NO = re.compile(r"(?<=; )([^:;]{1,40}): no(?=;|\.?$)", re.IGNORECASE)  # a classifier overlooks it
 
 
@@ -60,9 +64,13 @@ def row_key(text: str) -> tuple[str, str] | None:
     return (found[1], found[2]) if found else None
 
 
+def with_denials(cells: str) -> str:
+    return _NO.sub(lambda cell: f"no {cell[1].lower()}", cells)
+
+
 def readings(text: str, sentences: Sequence[Passage]) -> Iterator[Reading]:
     lead, header = None, None
-    for number, one in enumerate(sentences):
+    for number, (one, topic) in enumerate(zip(sentences, _topics(text, sentences), strict=True)):
         cells, reading = _cells(one.text), Reading(one.text)
         if lead is not None and is_item(text, one):
             before, after = with_lead_in(sentences[lead].text, one.text)
@@ -76,7 +84,46 @@ def readings(text: str, sentences: Sequence[Passage]) -> Iterator[Reading]:
             header = number if cells else None
         if one.text.endswith(":") and len(one.text.split()) <= _LEAD_IN_WORDS:
             lead = number
-        yield reading._replace(text=_NO.sub(lambda cell: f"no {cell[1].lower()}", reading.text))
+        if topic and not cells and topic.text.lower() not in reading.text.lower():
+            reading = Reading(
+                f"{topic.text}: {reading.text}", topic.lead if reading.lead is None else reading.lead
+            )
+        yield reading._replace(text=with_denials(reading.text))
+
+
+def _topics(text: str, sentences: Sequence[Passage]) -> Iterator[Reading | None]:
+    """Each sentence's speaker, or else its heading. A lone speaker or heading tells nothing apart."""
+    gaps = [text[before.end : one.start] for before, one in pairwise(sentences)]
+    opens = [True, *("\n" in gap for gap in gaps), True]
+    speakers = {
+        at: found[1] for at, one in enumerate(sentences) if opens[at] and (found := _SPEAKER.match(one.text))
+    }
+    headings = {
+        at
+        for at, one in enumerate(sentences[:-1])
+        if opens[at] and opens[at + 1] and at not in speakers and _is_heading(text, one, sentences[at + 1])
+    }
+    speaker = heading = None
+    # Where a speaker has two turns, it is a transcript, and a turn may run on over several lines.
+    runs_on = len(set(speakers.values())) < len(speakers)
+    for at, one in enumerate(sentences):
+        if at in headings:
+            speaker, heading = None, Reading(one.text.strip("*_"), at) if len(headings) > 1 else None
+        elif at in speakers:
+            speaker = Reading(speakers[at]) if len(speakers) > 1 else None
+        elif opens[at] and not runs_on:
+            speaker = None
+        yield speaker if speaker and at not in speakers else heading
+
+
+def _is_heading(text: str, line: Passage, following: Passage) -> bool:
+    """It is marked as one, or is a short line with no stop before a sentence or a list."""
+    if len(line.text.split()) > _SHORT_ITEM or _cells(line.text) or line.text.endswith(":"):
+        return False
+    if text[max(line.start - 8, 0) : line.start].rpartition("\n")[2].startswith("#"):
+        return True
+    leads = bool(ENDED.search(following.text[-40:])) or is_item(text, following)
+    return leads and line.text[-1] not in ".!?,;" and ":" not in line.text and not is_item(text, line)
 
 
 def _cells(line: str) -> list[str]:

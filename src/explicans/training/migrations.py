@@ -11,4 +11,6 @@ def migrated(manifest: dict[str, Any]) -> dict[str, Any]:
     recipe = {key: value for key, value in dict(manifest["recipe"]).items() if key not in RETIRED}
     if manifest.get("weights_sha256") == _CHECKED:
         recipe.setdefault("checked", {"generator": "explainer-grounded"})
+    if manifest.get("kind") == "checker":  # its heads weigh a cross-encoder's answers
+        recipe["heads"] = {"detector": None, **recipe.get("heads", {})}
     return manifest | {"recipe": recipe}

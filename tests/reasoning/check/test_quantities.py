@@ -1,5 +1,6 @@
 import pytest
 
+from explicans.models.tagger import bundled_parser
 from explicans.reasoning.check.quantities import reckon
 from explicans.text.records import Passage
 
@@ -9,7 +10,7 @@ PARCELS = "Three parcels weigh 12, 14 and 17.5 kilograms."
 
 
 def reckoned(source, claim):
-    return reckon(claim, [Passage(0, len(source), source)])
+    return reckon(claim, [Passage(0, len(source), source)], bundled_parser("cpu"))
 
 
 @pytest.mark.parametrize(
@@ -107,7 +108,7 @@ def test_a_quantity_with_no_counterpart_is_unsupported_and_no_clash(source, clai
 def test_grounds_lie_in_the_source_and_in_the_claim():
     source, claim = f"{MILL} Much later. {CRATES}", "In the 1960s the blue crate weighed 31 kg."
     evidence = [Passage(source.index(one), source.index(one) + len(one), one) for one in (CRATES, MILL)]
-    grounds = reckon(claim, evidence).grounds
+    grounds = reckon(claim, evidence, bundled_parser("cpu")).grounds
     assert [source[one.premise.start : one.premise.end] for one in grounds] == ["in 1968", "30 kg"]
     assert [claim[one.hypothesis.start : one.hypothesis.end] for one in grounds] == ["In the 1960s", "31 kg"]
 

@@ -1,21 +1,23 @@
-"""Evidence, findings and verdicts, with a classifier and an embedder that only count words."""
+"""Evidence, findings and verdicts, with a judge and an embedder that only count words."""
 
+import re
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from explicans.models.tagger import bundled_parser
 from explicans.reasoning.check import evidence
 from explicans.reasoning.check.claims import Statement
 from explicans.reasoning.check.evidence import Index
-from explicans.reasoning.check.features import claim_features, word_features
-from explicans.reasoning.check.findings import examine
-from explicans.reasoning.check.verdicts import Opinion, judge_claim, judge_text
-from explicans.reasoning.queries import answer
-from explicans.syntax.terms import content_keys
-from explicans.text.layout import readings
+from explicans.reasoning.check.findings import Opinion, examine
+from explicans.reasoning.check.source import source_lines
+from explicans.reasoning.check.verdicts import Verdicts
+from explicans.syntax.terms import content_keys, terms
+from explicans.text.checks import check_of
 from explicans.text.records import Passage
-from explicans.text.sentences import split_sentences
+from explicans.text.visible import Visible
 
 FILLER = "Rain fell on the hills again that week. " * 30
 SOURCE = (
@@ -32,32 +34,40 @@ def embed(texts):
     return vectors
 
 
-def classify(questions):
-    """Entailed where the premise has every word. Like a real one, it overlooks figures."""
-    return np.array(
-        [
-            [0.98, 0.01, 0.01]
-            if {key for key in content_keys(claim) if key.isalpha()} <= set(content_keys(premise))
-            else [0.01, 0.98, 0.01]
-            for premise, claim in questions
-        ]
-    )
+def opinion(finding):
+    """Supported where what is read has every word. Like a real judge, it overlooks figures."""
+    known = set(content_keys(" ".join(finding.chunks)))
+
+    def support(claim):
+        return 0.98 if {key for key in content_keys(claim) if key.isalpha()} <= known else 0.01
+
+    doubts = [
+        (word, 0.05 + 0.9 * (word.is_content and word.key not in known))
+        for word in terms(finding.statement.text)
+    ]
+    mended = support(finding.mended) * (finding.mended != finding.reckoned)
+    return Opinion(support(finding.reckoned), 0.0, mended, doubts.copy, finding.gathered)
 
 
 def indexed(source=SOURCE, embed=embed):
-    sentences = split_sentences(source)
-    read = list(readings(source, sentences))
-    return Index(sentences, read, [len(one.text.split()) for one in read], embed)
+    lines = source_lines([source] if isinstance(source, str) else source, lambda texts: [False] * len(texts))
+    return Index(lines, [len(line.text.split()) for line in lines], embed)
+
+
+def stated(text):
+    return Statement.of(Passage(0, len(text), text)) if isinstance(text, str) else text
 
 
 def found(text, source=SOURCE):
-    return answer([examine(Statement.of(Passage(0, len(text), text)), indexed(source))], classify)[0]
+    return examine(stated(text), indexed(source), bundled_parser("cpu"))
 
 
-def judged(text, source=SOURCE, support=None, contradiction=0.0):
-    finding = found(text, source)
-    doubts = [(word, 0.1 + 0.8 * features.new) for word, features in word_features(finding, [])]
-    return judge_claim(finding, Opinion(support or finding.together[0], contradiction, lambda: doubts))
+def judged(text, source=SOURCE, threshold=0.5, cited=(), **fixed):
+    def judge(findings, quick=False):
+        return [opinion(own)._replace(**fixed) for own in findings]
+
+    verdicts = Verdicts(indexed(source), judge, bundled_parser("cpu"), threshold, not isinstance(source, str))
+    return verdicts.claims([replace(stated(text), cited=cited)])[0]
 
 
 def test_distant_sentences_are_read_together():
@@ -67,9 +77,8 @@ def test_distant_sentences_are_read_together():
         "Ada Pike designed the bridge.",
         "The bridge cost $40 million.",
     }
-    assert all(
-        one.text == SOURCE[one.start : one.end] and one.text[:-1] in claim.reason for one in claim.evidence
-    )
+    assert all(one.text == SOURCE[one.start : one.end] for one in claim.evidence)
+    assert claim.reason == "The source says so in the same words, across 2 sentences."
 
 
 def test_a_pronoun_in_the_source_is_read_with_its_referent():
@@ -106,6 +115,7 @@ def test_a_wrong_figure_is_contradicted_though_the_classifier_accepts_it():
 
 
 def test_an_unrelated_claim_quotes_no_passage():
+    assert judged("Otters eat clams.").evidence == []
     assert judged("Otters eat clams.").reason == 'Nothing was found in the source about "Otters eat clams".'
 
 
@@ -122,21 +132,15 @@ def test_a_text_is_as_good_as_its_weakest_claim():
     sure, barely, open_ = (judged(text, support=support) for support in (0.9, 0.6, 0.1))
     assert (sure.doubted, barely.label, barely.doubted[0].text) == ([], "supported", "tall")
     clash = judged(text, support=0.2, contradiction=0.9)
-    checks = map(judge_text, ([sure], [sure, barely], [sure, open_], [open_, clash]))
+    texts = [sure], [sure, barely], [sure, open_], [open_, clash], []
+    checks = [check_of(claims, [], [Visible(SOURCE)], Visible(text)) for claims in texts]
     assert [(one.label, one.support, one.unsure) for one in checks] == [
         ("supported", 0.9, False),
         ("supported", 0.6, True),
         ("unverified", 0.1, False),
         ("contradicted", 0.1, False),
+        ("abstained", 1.0, False),
     ]
-
-
-def test_features_count_the_details_that_the_source_has_and_lacks():
-    features = claim_features(found("In 1990 Ada Pike designed the bridge in Oslo."))
-    # Six content words, of which Ada and Pike are details found, and 1990 and Oslo details missing.
-    assert features.in_one_sentence == pytest.approx(4 / 6)
-    assert features.share_of_details == pytest.approx(2 / 6)
-    assert features.details_missing == pytest.approx(0.98 * np.log(3))
 
 
 def test_a_rejected_bare_answer_is_quoted_as_its_claim_beside_what_answers_the_question():
@@ -145,8 +149,7 @@ def test_a_rejected_bare_answer_is_quoted_as_its_claim_beside_what_answers_the_q
         "Bo Lindqvist Okoye designed the bridge.",
     )
     statement = Statement(Passage(0, 18, text[:18]), text, ((0, 18),) * len(text), bare=True)
-    (finding,) = answer([examine(statement, indexed(source))], classify)
-    claim = judge_claim(finding, Opinion(0.1, 0.9, list))
+    claim = judged(statement, source, support=0.1, contradiction=0.9)
     assert claim.doubted == [statement.said]
     assert claim.evidence[0].text == "Ada designed the bridge."
     assert claim.reason.startswith(f'The claim says "{text[:-1]}", but the source says "Ada designed')
@@ -161,8 +164,8 @@ def test_a_list_item_is_read_and_quoted_with_its_lead_in():
     source = f"{FILLER}\n\nThe following are banned:\n\n- Glass bottles\n- Tents\n\nDogs are welcome."
     claim = judged("Tents are banned.", source)
     assert [one.text for one in claim.evidence] == ["Tents", "The following are banned:"]
-    assert claim.reason == 'The source says "Tents" under "The following are banned:".'
-    assert indexed(source).readings[-1].lead is None
+    assert judged("Tents are sold.", source).reason.endswith('"Tents" under "The following are banned:".')
+    assert indexed(source).lines[-1].lead is None
 
 
 @pytest.mark.parametrize("filler", ["", FILLER])
@@ -181,7 +184,128 @@ def test_a_claim_that_names_a_row_is_read_against_that_row_alone(table, filler):
     assert "Garden" in compared.index.premise(compared.read)
 
 
-@pytest.mark.parametrize("text", ["I don't know.", "The document does not mention a bridge."])
-def test_the_sources_silence_is_never_supported(text):
-    claim = judged(text, support=0.9)
-    assert (claim.label, claim.unsure) == ("unverified", True)
+def test_a_line_is_read_with_its_speaker_or_its_heading():
+    talk = "Ann: Hello. I paid.\nBo: Thanks.\nI left early.\nAnn: Fine."
+    assert [line.text for line in indexed(talk).lines[1:4]] == [
+        "Ann: I paid.",
+        "Bo: Thanks.",
+        "Bo: I left early.",
+    ]
+    plans = "## Basic\nIt has email. It costs $5.\n\nTeam plan\n\nIt has phone support."
+    assert [line.text for line in indexed(plans).lines[2::2]] == [
+        "Basic: It costs $5.",
+        "Team plan: It has phone support.",
+    ]
+
+
+def test_a_value_is_not_credited_to_another_record():
+    depots = ['{"depot": "North", "orders": 388}', '{"depot": "South", "orders": 95}']
+    claim = judged("The South depot has 388 orders.", depots)
+    assert (claim.label, claim.correction) == ("contradicted", "The South depot has 95 orders.")
+    assert [(own.source, own.text) for own in claim.evidence] == [(1, depots[1][1:-1])]
+
+
+def test_a_long_source_is_read_in_the_chunks_that_bear_on_the_claim():
+    chunks = found("The bridge cost $40 million.", [FILLER * 4, SOURCE, FILLER * 4]).chunks
+    assert len(chunks) <= 5 and any("$40 million" in chunk for chunk in chunks)
+
+
+def test_the_threshold_sets_what_is_supported_but_never_passes_a_wrong_figure():
+    text = "Ada Pike designed the bridge."
+    assert [judged(text, threshold=own, support=0.6).label for own in (0.5, 0.7)] == [
+        "supported",
+        "unverified",
+    ]
+    assert judged("The bridge cost $14 million.", threshold=0.001).label == "contradicted"
+
+
+@pytest.mark.parametrize(
+    ("cited", "miscited", "reason"),
+    [
+        ((2,), False, "same words"),
+        ((1, 2), False, "same words"),
+        ((1,), True, "It rests on passage 2; no support for all of it was found in passage 1"),
+        ((2, 4), True, "There is no passage 4"),
+    ],
+)
+def test_a_citation_is_checked_against_its_own_passage(cited, miscited, reason):
+    claim = judged("Otters eat clams.", ["Herons eat fish.", "Otters eat clams.", "Bees sting."], cited=cited)
+    assert (claim.label, claim.miscited, claim.cited) == ("supported", miscited, list(cited))
+    assert reason in claim.reason
+
+
+def test_a_lone_text_has_no_passages_to_cite():
+    assert not judged("Otters eat clams.", "Otters eat clams.", cited=(7,)).miscited
+
+
+@pytest.mark.parametrize(
+    ("text", "correction"),
+    [
+        ("Ada Pike designed the bridge with her twin brother.", "Ada Pike designed the bridge."),
+        ("In Oslo, Ada Pike designed the bridge.", "Ada Pike designed the bridge."),
+        ("Ada Pike designed an elegant bridge.", "Ada Pike designed a bridge."),
+        ("Ada Pike, a baker, designed the bridge.", "Ada Pike designed the bridge."),
+        ("Bo Lindqvist designed the bridge.", "Ada Pike designed the bridge."),
+        ("The bridge has lamps, rails and flags.", "The bridge has lamps and rails."),
+        ("The bridge has flags, lamps and rails.", "The bridge has lamps and rails."),
+        ("The bridge cost $14 million.", "The bridge cost $40 million."),
+        ("Otters eat clams.", None),
+        ("The bridge collapsed in a storm.", None),
+    ],
+)
+def test_a_correction_is_the_least_change_that_passes(text, correction):
+    claim = judged(text, f"{SOURCE} The bridge has lamps and rails.")
+    assert claim.correction == correction
+    assert check_of([claim], [], [Visible(SOURCE)], Visible(text)).corrected == (correction or text)
+
+
+def test_an_unverified_claim_is_told_what_its_source_holds_back():
+    claim = judged(
+        "The drug lowers the risk of stroke.", "The drug may lower the risk of stroke.", support=0.1
+    )
+    assert 'only as a possibility, with "may"' in claim.reason
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "reckoned"),
+    [
+        (
+            "Shipping is free on orders over $100.",
+            "Shipping is free on a $150 order.",
+            "on a order of over $100.",
+        ),
+        (
+            "If a bag weighs more than 20 kg, it costs extra.",
+            "A bag of 23 kg costs extra.",
+            "of more than 20 kg",
+        ),
+        ("Shipping is free on orders over $100.", "Shipping is free on a $50 order.", "a $50 order"),
+        ("More than 100 people came.", "150 people came.", "150 people"),
+        ("The town has a population of over 9,000.", "The town has a population of 9,500.", "of 9,500"),
+    ],
+)
+def test_only_a_rules_bound_covers_the_cases_within_it(source, claim, reckoned):
+    assert reckoned in found(claim, source).reckoned
+
+
+@pytest.mark.parametrize(
+    ("source", "claim", "ranks"),
+    [
+        (
+            "Aster costs $499. Borea costs $749.",
+            "Borea is the cheapest.",
+            ["$499 (the cheapest)", "$749 (not the cheapest)"],
+        ),
+        ("Ann is 31. Bo is 40. Cy is 12.", "Ann is younger than Bo.", ["31 (younger)", "40 (not younger)"]),
+        (
+            '[{"depot": "North", "vans": 3, "orders": 388}, {"depot": "South", "vans": 9, "orders": 95}]',
+            "North has the most vans.",
+            ["3 (not the most vans)", "9 (the most vans)"],
+        ),
+        ("Aster costs $499. Borea costs $499.", "Aster is the cheapest.", []),
+        ("Aster weighs 2 kg. Borea weighs 3 kg.", "Aster is the cheapest.", []),
+        ("Aster costs $499. Borea costs $749.", "Cirrus is the cheapest.", []),
+    ],
+)
+def test_a_comparison_is_settled_by_the_figures_where_they_are_alike(source, claim, ranks):
+    assert re.findall(r"\S+ \(.*?\)", " ".join(found(claim, source).chunks)) == ranks

@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from explicans.models.checker.pipeline import CheckerPipeline
 from explicans.models.checker.recipe import CheckerRecipe
 from explicans.models.model import Model
-from explicans.text.checks import CaseLike, Check, as_cases
+from explicans.text.checks import CaseLike, Check, as_cases, checked_threshold
 
 
 class Checker(Model[CheckerPipeline]):
@@ -12,13 +12,15 @@ class Checker(Model[CheckerPipeline]):
     _kind = _default = "checker"
     _schema, _new_pipeline = CheckerRecipe, CheckerPipeline
 
-    def check(self, items: CaseLike | Iterable[CaseLike]) -> list[Check]:
+    def check(self, items: CaseLike | Iterable[CaseLike], *, threshold: float = 0.5) -> list[Check]:
         """A verdict on each text, with one on each of its claims.
 
         Args:
-            items: each a source and a text, and perhaps the question that the text answers.
+            items: each a source and a text, and perhaps the question that the text answers. A source is
+                text, a list of passages, or records: a dict, or a list of dicts.
+            threshold: the support that a claim must exceed. A higher one is stricter.
 
         >>> Checker.load().check(("The mill shut in 1921.", "The mill shut in 1931."))[0].label
         'contradicted'
         """
-        return self._pipeline.check(as_cases(items))
+        return self._pipeline.check(as_cases(items), threshold=checked_threshold(threshold))

@@ -1,54 +1,117 @@
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-import torch
-from torch import nn
-
+from explicans.models import unwrap
 from explicans.models.checker.network import CheckerNetwork
 from explicans.models.checker.reading import Reader, Report
 from explicans.models.checker.recipe import CheckerRecipe
+from explicans.models.checker.released import ReleasedNetwork
+from explicans.models.checker.screen import Screen
 from explicans.models.model import Pipeline
-from explicans.reasoning.check.claims import unchecked
-from explicans.reasoning.check.features import claim_features
-from explicans.reasoning.check.findings import Finding
-from explicans.reasoning.check.verdicts import Opinion, judge_claim, judge_text
-from explicans.syntax.terms import Term
-from explicans.text.checks import Case, Check, Claim, as_given
+from explicans.reasoning.check.claims import Statement, unchecked, with_citations
+from explicans.reasoning.check.verdicts import Verdicts
+from explicans.syntax.terms import terms
+from explicans.text.checks import CLAIM, REFUSAL, SENTENCE_KINDS, Case, Check, Claim, check_of
+from explicans.text.errors import InputError, quoted
+from explicans.text.language import warn_if_unreadable
 from explicans.text.sentences import split_sentences
 from explicans.text.visible import Visible
 
+_CLAIMS_AT_ONCE = 12
+_SAMPLE = 2_000  # characters from which a text's language is judged
+_MAY_CLAIM = 0.1  # a sentence with more chance than this of being a claim is checked
+_LONE_WORDS = 3
 
-class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork]):
-    def build(self) -> CheckerNetwork:
-        network = CheckerNetwork(self.recipe, self.device)
-        self.reader = Reader(network.classifier, self.recipe.embedder.name, self.recipe.heads.grounder)
+
+class NoClaim(InputError):
+    """A text neither claims nor declines to."""
+
+
+class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork | ReleasedNetwork]):
+    def build(self) -> CheckerNetwork | ReleasedNetwork:
+        network = (CheckerNetwork if self.recipe.heads.detector else ReleasedNetwork)(
+            self.recipe, self.device
+        )
+        self.reader = Reader(network.resolver, self.recipe.embedder.name)
+        self._screen = unwrap(Screen.load(device=str(self.device)))
         return network
 
     def check(
-        self, cases: Sequence[Case], report: Report = lambda *_: None, words: bool = True
+        self,
+        cases: Sequence[Case],
+        report: Report = lambda *_: None,
+        threshold: float = 0.5,
+        corrects: bool = True,
     ) -> list[Check]:
-        """Without `words` the labels are the same, and all of a claim that is not supported is doubted."""
-        shown, checks = cache(Visible), {}
-        read = [replace(case, source=shown(case.source).text, text=shown(case.text).text) for case in cases]
-        for number, findings in self.reader.findings(read, report):
-            text, claims = read[number].text, [self._judge(one, words) for one in findings]
-            skipped = unchecked(text, split_sentences(text), [one.statement for one in findings])
-            case = cases[number]
-            checks[number] = as_given(judge_text(claims, skipped), shown(case.source), shown(case.text))
-        return [checks[number] for number in range(len(cases))]
+        """A bad text is refused before any source is read."""
+        shown = cache(Visible)
+        read = [
+            replace(
+                case, passages=tuple(shown(own).text for own in case.passages), text=shown(case.text).text
+            )
+            for case in cases
+        ]
+        statements = list(map(self.statements, read))
+        samples = [text[:_SAMPLE] for case in read for text in (case.text, " ".join(case.passages))]
+        warn_if_unreadable(samples, [False] * len(samples))
+        claims: list[list[Claim]] = [[] for _ in cases]
+        done, total, self.reader.report = 0, sum(map(len, statements)), report
+        for number, some in _by_source(read, statements):
+            report("checking claims", done, total)
+            index, case = self.reader.index(read[number].passages), read[number]
+            verdicts = Verdicts(index, self.network.opinions, self.reader.parser, threshold, case.numbered)
+            claims[number] += verdicts.claims(some, corrects)
+            done += len(some)
+        report("checking claims", total, total)
+        return [
+            check_of(
+                found,
+                unchecked(own.text, split_sentences(own.text), said),
+                list(map(shown, case.passages)),
+                shown(case.text),
+            )
+            for case, own, said, found in zip(cases, read, statements, claims, strict=True)
+        ]
 
-    def _judge(self, finding: Finding, words: bool) -> Claim:
-        def doubts() -> list[tuple[Term, float]]:
-            own = self.reader.words(finding) if words else []
-            chances = self._run(self.network.doubt, [features for _, features in own])
-            return list(zip((word for word, _ in own), chances, strict=True))
+    def statements(self, case: Case) -> list[Statement]:
+        """None where the text abstains. One that has only questions, headings or lone words is refused."""
+        sentences = self.reader.sentences(case)
+        chances = self._screen.probabilities([own.text for own in sentences])
+        claiming = [
+            own
+            for own, row in zip(sentences, chances, strict=True)
+            if row[SENTENCE_KINDS.index(CLAIM)] > _MAY_CLAIM
+        ]
+        refuses = any(SENTENCE_KINDS[row.argmax()] == REFUSAL for row in chances)
+        short = [
+            own
+            for own in sentences
+            if len(terms(own.text)) <= _LONE_WORDS or not own.text.endswith((".", "!", ":", "?"))
+        ]
+        found = self.reader.statements(case, claiming)
+        if not found and not refuses and case.question:  # a bare answer looks like a heading
+            found = self.reader.statements(case, short)
+        if (
+            not found
+            and not refuses
+            and not any(own.text.endswith((".", "!", ":")) and own not in claiming for own in sentences)
+        ):
+            raise NoClaim(
+                f"{case.place}: the text makes no claim ({quoted(case.text.strip())}): it has only "
+                "questions, headings or lone words. If it answers a question, give that too"
+            )
+        return with_citations(case.text, sentences, found)
 
-        heads, features = (self.network.support, self.network.contradiction), claim_features(finding)
-        (support,), (contradiction,) = (self._run(head, [features]) for head in heads)
-        return judge_claim(finding, Opinion(support, contradiction, doubts))
 
-    @torch.inference_mode()
-    def _run(self, head: nn.Linear, rows: Sequence[Sequence[float]]) -> list[float]:
-        features = torch.tensor(rows, dtype=torch.float32, device=self.device).reshape(-1, head.in_features)
-        return list(head(features)[:, 0].sigmoid().tolist())
+def _by_source(
+    cases: Sequence[Case], statements: Sequence[list[Statement]]
+) -> Iterator[tuple[int, list[Statement]]]:
+    """Each case's number with some of its statements, so ordered that a source is read once."""
+    numbers = defaultdict(list)
+    for number, case in enumerate(cases):
+        numbers[case.passages].append(number)
+    for number in (number for alike in numbers.values() for number in alike):
+        for start in range(0, len(statements[number]), _CLAIMS_AT_ONCE):
+            yield number, statements[number][start : start + _CLAIMS_AT_ONCE]

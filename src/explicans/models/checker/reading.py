@@ -1,9 +1,7 @@
-"""From sources and texts to findings. Nothing here is trained with the checker."""
+"""From a source to its index, and from a text to its statements."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import compress
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,55 +9,42 @@ from numpy.typing import NDArray
 from explicans.backbones.embedder import Embedder
 from explicans.backbones.nli import NLIClassifier
 from explicans.backbones.subwords import Subwords
-from explicans.models import unwrap
-from explicans.models.grounder import Grounder
 from explicans.models.tagger import bundled_parser
 from explicans.reasoning.check.claims import Statement, find_claims
 from explicans.reasoning.check.evidence import Index
-from explicans.reasoning.check.features import WordFeatures, word_features
-from explicans.reasoning.check.findings import Finding, examine
+from explicans.reasoning.check.source import source_lines
 from explicans.reasoning.queries import Probabilities, Query, answer
-from explicans.syntax.terms import Term
+from explicans.syntax.parse import Parse
 from explicans.text.checks import Case
-from explicans.text.errors import InputError, quoted
-from explicans.text.language import warn_if_unreadable
-from explicans.text.layout import Reading, readings
+from explicans.text.errors import quoted
 from explicans.text.limits import MAX_CLAIM_TOKENS, check_tokens
-from explicans.text.records import Pair
-from explicans.text.sentences import in_pieces, split_sentences
+from explicans.text.records import Pair, Passage
+from explicans.text.sentences import split_sentences
 from explicans.text.words import as_sentence, split_words
 
 Report = Callable[[str, int, int], None]  # what is being done, how much of it is done, and out of how much
 
 _PIECE_TOKENS, _PIECE_CHARACTERS = 128, 1_000  # a longer sentence of a source is read in pieces
-_CLAIMS_AT_ONCE, _SENTENCES_AT_ONCE = 8, 256
-_SAMPLE = 2_000  # characters from which a text's language is judged
+_SENTENCES_AT_ONCE = 256
+
+
+def classify(classifier: NLIClassifier, questions: Sequence[Query]) -> Probabilities:
+    pairs = [Pair(as_sentence(given), as_sentence(claim), place=quoted(claim)) for given, claim in questions]
+    return classifier.probabilities(pairs)
 
 
 class Reader:
-    def __init__(self, classifier: NLIClassifier, embedder: str, grounder: str | None) -> None:
+    def __init__(self, classifier: NLIClassifier, embedder: str) -> None:
         self.classifier, self._device = classifier, str(classifier.device)
         self._embedder, self._subwords = Embedder(embedder, self._device), Subwords(embedder)
-        self._grounder = grounder
-        self._last: tuple[str, Index] | None = None
-        self._report: Report = lambda *_: None
+        self._last: tuple[tuple[str, ...], Index] | None = None
+        self.report: Report = lambda *_: None
 
-    @cached_property
-    def grounder(self) -> Grounder | None:
-        return Grounder.load(self._grounder, device=self._device) if self._grounder else None
+    def parser(self, texts: Sequence[str | Sequence[str]]) -> list[Parse]:
+        return bundled_parser(self._device)(texts)
 
-    def words(self, finding: Finding) -> list[tuple[Term, WordFeatures]]:
-        pair = Pair(finding.index.premise(finding.read), as_sentence(finding.statement.text))
-        return word_features(finding, unwrap(self.grounder).faults(pair) if self.grounder else [])
-
-    def classify(self, questions: Sequence[Query]) -> Probabilities:
-        pairs = [
-            Pair(as_sentence(given), as_sentence(claimed), place=quoted(claimed))
-            for given, claimed in questions
-        ]
-        return self.classifier.probabilities(pairs)
-
-    def claims(self, case: Case) -> list[Statement]:
+    def sentences(self, case: Case) -> list[Passage]:
+        """A text or a question that is too long is refused."""
         sentences = split_sentences(case.text)
         for one, count in zip(sentences, self._lengths([one.text for one in sentences]), strict=True):
             name = f"{case.place}: the text's sentence {quoted(one.text)}"
@@ -68,44 +53,23 @@ class Reader:
             check_tokens(
                 self._lengths([case.question])[0], f"{case.place}: the question", MAX_CLAIM_TOKENS // 2
             )
-        parser = bundled_parser(self._device)
-        return answer([find_claims(case.text, sentences, parser, case.question)], self.classify)[0]
+        return sentences
 
-    def findings(self, cases: Sequence[Case], report: Report) -> Iterator[tuple[int, list[Finding]]]:
-        """Each case's number and findings, a source at a time. A bad text is refused before any is read."""
-        claims, by_source = list(map(self.claims, cases)), defaultdict(list)
-        for number, (case, own) in enumerate(zip(cases, claims, strict=True)):
-            if not own:
-                raise InputError(
-                    f"{case.place}: the text makes no claim ({quoted(case.text.strip())}): it has only "
-                    "questions, headings, courtesies or lone words. If it answers a question, give that too"
-                )
-            by_source[case.source].append(number)
-        samples = [text[:_SAMPLE] for case in cases for text in (case.text, case.source)]
-        warn_if_unreadable(samples, [False] * len(samples))
-        done, total, self._report = 0, sum(map(len, claims)), report
-        for source, numbers in by_source.items():
-            index = self.index(source)
-            for number in numbers:
-                found: list[Finding] = []
-                for start in range(0, len(claims[number]), _CLAIMS_AT_ONCE):
-                    report("checking claims", done + start, total)
-                    some = claims[number][start : start + _CLAIMS_AT_ONCE]
-                    found += answer((examine(one, index) for one in some), self.classify)
-                done += len(found)
-                yield number, found
-        report("checking claims", total, total)
+    def statements(self, case: Case, sentences: Sequence[Passage] | None = None) -> list[Statement]:
+        """Of those `sentences`. Without them it is of all, and a question counts only for a lone one."""
+        question = case.question
+        if sentences is None:
+            sentences = self.sentences(case)
+            question = question if len(sentences) == 1 else None
+        return answer(
+            [find_claims(case.text, sentences, self.parser, question)], partial(classify, self.classifier)
+        )[0]
 
-    def index(self, source: str) -> Index:
+    def index(self, passages: tuple[str, ...]) -> Index:
         """The last one is kept, since a table comes in chunks and often has one source."""
-        if not self._last or self._last[0] != source:
-            sentences = in_pieces(source, split_sentences(source), self._too_long)
-            read = list(readings(source, sentences))
-            changed = [at for at, one in enumerate(read) if one.text != sentences[at].text]
-            for at in compress(changed, self._too_long([read[at].text for at in changed])):
-                read[at] = Reading(sentences[at].text)
-            tokens = self._lengths([one.text for one in read])
-            self._last = source, Index(sentences, read, tokens, self._embed)
+        if not self._last or self._last[0] != passages:
+            lines = source_lines(passages, self._too_long)
+            self._last = passages, Index(lines, self._lengths([line.text for line in lines]), self._embed)
         return self._last[1]
 
     def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -113,7 +77,7 @@ class Reader:
         vectors = []
         for start in range(0, len(texts), _SENTENCES_AT_ONCE):
             if len(texts) > _SENTENCES_AT_ONCE:
-                self._report("reading the source", start, len(texts))
+                self.report("reading the source", start, len(texts))
             vectors.append(
                 self._embedder.encode([texts[at] for at in order[start : start + _SENTENCES_AT_ONCE]])
             )

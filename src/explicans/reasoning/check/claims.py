@@ -1,51 +1,27 @@
 """A text as the claims that it makes, each worded so that it can be read alone."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from explicans.quantities.numerals import MONTH
 from explicans.reasoning.check.answers import answered
+from explicans.reasoning.check.citations import BY_NAME, CITATION, cited_by, cited_in
 from explicans.reasoning.check.pronouns import Mention, mentions, pronoun_of, referents
 from explicans.reasoning.queries import Querying
 from explicans.syntax.clauses import split_clauses
 from explicans.syntax.parse import Parse, Parser
 from explicans.syntax.terms import terms
+from explicans.text.checks import Range
 from explicans.text.function_words import DENIALS
 from explicans.text.layout import is_item, is_struck, with_lead_in
 from explicans.text.limits import has_words
 from explicans.text.records import Passage
 from explicans.text.sentences import trimmed
-from explicans.text.words import plain_quotes
 
 _REMEMBERED = 3  # clauses in which a pronoun's referent is looked for
 _HEADING = 5  # words, at most, in a bare line that is taken for one
-_SIGNPOST = re.compile(
-    r"^(?:here|below)\b|\b(?:summar|overview|(?:key|main) (?:point|finding|takeaway))", re.I
-)
-_COURTESY = re.compile(
-    r"(?:sure|certainly|of course|absolutely|(?:that's an? |what an? )?\w+ question"
-    r"|(?:i )?hope (?:this|that|it) helps|(?:i'm |i am )?(?:happy|glad) to help|thank(?:s| you)(?: for .*)?"
-    r"|(?:please )?let me know\b.*|feel free to ask\b.*)\W*",
-    re.I,
-)
 _ASKING_TITLE = re.compile(r"(?:what|why|how|who|where|when)\b[^,]*[^.!]$", re.I)
-_SILENCE = re.compile(
-    r"^\W*(?:(?:I'm )?sorry, (?:but )?)?(?:I (?:do not|don't|cannot|can't) (?:know|tell|say|find)\b"
-    r"|(?:there is )?(?:no|not enough) information\b|the (?:\w+ )?(?:article|text|source|document|passage"
-    r"|context) (?:does not|doesn't|never) (?:say|mention|state|specif))",
-    re.I,
-)
-_YEAR = r"(?:19|20)\d\d[a-z]?"
-_AUTHORS = (
-    rf"(?!{MONTH})[A-Z][\w'-]+(?: (?:et al\.?|(?:and|&) [A-Z][\w'-]+),?|,) {_YEAR}(?:, pp?\. ?[\d\u2013-]+)?"
-)
-_BY_NAME = rf"(?<= )\({_AUTHORS}(?:; {_AUTHORS})*\)"
-_CITATION = re.compile(
-    r" ?\[\^?\d{1,3}(?:[,\u2013-] ?\d{1,3})*\]| ?\u3010[^\u3011]{1,40}\u3011"
-    r"|(?<=[.,;!?])[\u00b9\u00b2\u00b3\u2070\u2074-\u2079]+"
-    rf"| {_BY_NAME}| et al\.?(?: \({_YEAR}\))?"
-)
 _QUESTION = re.compile(r"\?[\"'\u201d)]*$")
 
 
@@ -64,11 +40,7 @@ class Statement:
     alternatives: tuple[str, ...] = ()
     bare: bool = False  # all but `said` is the wording of a question, or of a list's lead-in
     lender: Passage | None = None  # the lead-in or shared subject that `text` takes words from
-
-    @property
-    def claims_silence(self) -> bool:
-        """That the source does not say something, which no passage can bear out."""
-        return bool(_SILENCE.search(plain_quotes(self.said.text)))
+    cited: tuple[int, ...] = ()
 
     @staticmethod
     def of(said: Passage) -> "Statement":
@@ -82,8 +54,8 @@ class Statement:
 
     def uncited(self) -> "Statement":
         """A citation names the source, and is no part of what the source must say."""
-        own = replace(self, alternatives=tuple(_CITATION.sub("", one) for one in self.alternatives))
-        for found in reversed(list(_CITATION.finditer(self.text))):
+        own = replace(self, alternatives=tuple(CITATION.sub("", one) for one in self.alternatives))
+        for found in reversed(list(CITATION.finditer(self.text))):
             own = own.reworded(*found.span(), "")
         return own if has_words(own.text) else self
 
@@ -92,6 +64,10 @@ class Statement:
         origins = ((own.start, own.end) if own else None,) * len(words)
         text = self.text[:start] + words + self.text[end:]
         return replace(self, text=text, origins=self.origins[:start] + origins + self.origins[end:])
+
+    def within(self, spans: Sequence[Range]) -> list[bool]:
+        """For each character of `text`, whether what it stands for meets one of those spans."""
+        return [any(own and start < own[1] and own[0] < end for start, end in spans) for own in self.origins]
 
     def place(self, start: int, end: int) -> Passage | None:
         """What characters `start` to `end` of `text` stand for."""
@@ -104,16 +80,14 @@ class Statement:
 def find_claims(
     text: str, sentences: Sequence[Passage], parser: Parser, question: str | None = None
 ) -> Querying[list[Statement]]:
-    """Questions, headings, courtesies and signposts such as "Here is a summary:" assert nothing."""
+    """Questions and headings assert nothing."""
     found, earlier, lead_in = list[Statement](), list[list[Mention]](), None
     if question:  # which may name what the answer's first pronoun stands for
         (asked,) = parser([question])
         earlier.append(list(mentions(asked, range(len(asked.tokens)), question)))
     for sentence, parse in zip(sentences, parser([one.text for one in sentences]), strict=True):
         has_verb = any(token.is_finite for token in parse.tokens)
-        if is_struck(text, sentence) or (
-            len(sentences) > 1 and _COURTESY.fullmatch(plain_quotes(sentence.text))
-        ):
+        if is_struck(text, sentence) or not has_words(CITATION.sub("", sentence.text)):
             continue
         if lead_in and not is_item(text, sentence) and text.endswith("\n\n", 0, sentence.start):
             lead_in = None
@@ -133,11 +107,19 @@ def find_claims(
             qualifies = has_verb or any(
                 token.xpos == "VBN" or token.lemma in DENIALS for token in parse.tokens
             )
-            leads = sentence.text.endswith(":") and qualifies and not _SIGNPOST.search(sentence.text)
+            leads = sentence.text.endswith(":") and qualifies
             lead_in = sentence if leads else None
             if _asserts(text, sentence, has_verb, alone=len(sentences) == 1):
                 found += yield from _clauses(sentence, parse, earlier)
     return [one.uncited() for one in found]
+
+
+def with_citations(text: str, sentences: Sequence[Passage], found: Sequence[Statement]) -> list[Statement]:
+    citations = cited_by(text, sentences)
+    numbers = (bisect_right(sentences, own.said.start, key=lambda one: one.start) - 1 for own in found)
+    return [
+        replace(own, cited=cited_in(own.said, citations[at])) for own, at in zip(found, numbers, strict=True)
+    ]
 
 
 def unchecked(text: str, sentences: Sequence[Passage], found: Sequence[Statement]) -> list[Passage]:
@@ -148,13 +130,14 @@ def unchecked(text: str, sentences: Sequence[Passage], found: Sequence[Statement
     read = bytearray(len(text))
     for part in (part for one in found for part in (one.said, one.lender) if part):
         read[part.start : part.end] = b"\1" * (part.end - part.start)
-    for cited in re.finditer(_BY_NAME, text):
+    for cited in re.finditer(BY_NAME, text):
         read[cited.start() : cited.end()] = bytes(len(cited[0]))
     skipped = []
     for sentence in sentences:
         for gap in re.finditer(b"\0+", read[sentence.start : sentence.end]):
             left = trimmed(text, sentence.start + gap.start(), sentence.start + gap.end())
-            if left == sentence or any(one.is_content for one in terms(left.text)):
+            words = terms(CITATION.sub("", left.text))
+            if (left == sentence and words) or any(one.is_content for one in words):
                 skipped.append(left)
     return skipped
 
@@ -175,7 +158,7 @@ def _asserts(text: str, sentence: Passage, has_verb: bool, alone: bool) -> bool:
     if _ASKING_TITLE.match(sentence.text) and len(words) <= _HEADING + 2:
         return False
     if sentence.text.endswith(":"):
-        return has_verb and not _SIGNPOST.search(sentence.text)
+        return has_verb
     if has_verb or sentence.text.endswith((".", "!")):
         return True
     # What is left is a heading, or a note such as "Free parking for guests" in a list.

@@ -2,17 +2,18 @@
 
 import math
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from explicans.reasoning.check.source import READ_WHOLE, Line, chunked
 from explicans.syntax.terms import content_keys, terms
-from explicans.text.layout import Reading, row_key
+from explicans.text.layout import row_key
 from explicans.text.records import Passage
 from explicans.text.words import as_sentence
 
@@ -24,6 +25,7 @@ PREMISE_TOKENS = 240
 _BY_WORDS = 60
 _CANDIDATES = 16
 _PASSAGES = 4
+_CHUNKS = 5  # of a long source, for each claim
 _SHORT_SOURCE = 130  # tokens; so short a source is read whole
 _NEAR = 1.5  # in relevance, which is roughly log odds
 _LOOKS_BACK = 4  # sentences, for the one that names what a pronoun stands for
@@ -54,17 +56,17 @@ class Candidate(NamedTuple):
 
 
 class Index:
-    """A source, indexed once for all its claims. `tokens` are the `readings`' lengths for the classifier."""
+    """A source, indexed once for all its claims. `tokens` are the lines' lengths for the classifier."""
 
-    def __init__(
-        self, sentences: Sequence[Passage], readings: Sequence[Reading], tokens: Sequence[int], embed: Embed
-    ) -> None:
+    def __init__(self, lines: Sequence[Line], tokens: Sequence[int], embed: Embed) -> None:
         from bm25s import BM25
 
-        self.sentences, self.readings, self.tokens, self._embed = sentences, readings, tokens, embed
-        self.keys = [content_keys(one.text) for one in readings]
+        self.lines, self.tokens, self._embed = lines, tokens, embed
+        self.sentences, self.chunks = [line.quoted for line in lines], list(chunked(lines, tokens))
+        self._starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
+        self.keys = [content_keys(one.text) for one in lines]
         self._tables = defaultdict[str, dict[int, set[str]]](dict)  # each row's first cell, by its name
-        for at, one in enumerate(readings):
+        for at, one in enumerate(lines):
             if key := row_key(one.text):
                 self._tables[key[0]][at] = set(content_keys(key[1]))
         self.counts = Counter(key for own in self.keys for key in set(own))
@@ -72,8 +74,34 @@ class Index:
         self._bm25 = BM25()
         self._bm25.index([own or ["."] for own in self.keys], show_progress=False)
 
-    def number(self, sentence: Passage) -> int:
-        return bisect_left(self.sentences, sentence.start, key=lambda one: one.start)
+    def passage(self, at: int) -> int:
+        return self.sentences[at].source
+
+    def as_read(self, at: int) -> Passage:
+        """A line's text, with offsets that tell it from the other lines'."""
+        return Passage(self._starts[at], self._starts[at + 1] - 1, self.lines[at].text)
+
+    def number(self, within: Passage) -> int:
+        """Of the line that holds a part of what `as_read` gave."""
+        return bisect_right(self._starts, within.start) - 1
+
+    def chunks_for(self, claim: str, passages: Collection[int] | None = None) -> tuple[str, ...]:
+        """What the detector reads: all of a short source, and of a long one the chunks with the best lines.
+
+        With `passages`, nothing outside those.
+        """
+        chosen = [own for own in self.chunks if passages is None or self.passage(own[0]) in passages]
+        if sum(self.tokens[at] for own in chosen for at in own) > READ_WHOLE:
+            found = self.search(claim, passages)
+            best = [
+                *self.with_referents(own.at for own in self.gather(claim, found)),
+                *(own.at for own in found),
+            ]
+            holding = (bisect_right(self.chunks, at, key=lambda own: own.start) - 1 for at in best)
+            chosen = [self.chunks[at] for at in sorted(list(dict.fromkeys(holding))[:_CHUNKS])]
+        others = self._other_rows(claim)
+        kept = [[at for at in own if at not in others] for own in chosen]
+        return tuple(map(self.premise, list(filter(None, kept)) or chosen))
 
     def rarity(self, key: str) -> float:
         return math.log(1 + len(self.keys) / max(self.counts[key], 1))
@@ -83,14 +111,14 @@ class Index:
         wanted = sorted(set(wanted))
         return sum(self.rarity(key) for key in wanted if key in given) / (sum(map(self.rarity, wanted)) or 1)
 
-    def search(self, claim: str) -> list[Candidate]:
-        """The likeliest sentences, best first."""
+    def search(self, claim: str, passages: Collection[int] | None = None) -> list[Candidate]:
+        """The likeliest sentences, best first; with `passages`, of those alone."""
         keys, count = content_keys(claim), len(self.keys)
         by_words = self._bm25.get_scores(list(dict.fromkeys(keys)) or ["."])
         by_words = by_words / (by_words.max() or 1)
-        pool = list(range(count))
-        if count > EMBEDDED_WHOLE:
-            best = np.argsort(-by_words, kind="stable")[:_BY_WORDS].tolist()
+        pool = [at for at in range(count) if passages is None or self.passage(at) in passages]
+        if len(pool) > EMBEDDED_WHOLE:
+            best = [pool[row] for row in np.argsort(-by_words[pool], kind="stable")[:_BY_WORDS]]
             pool = sorted({min(at + step, count - 1) for at in best for step in (0, 1)})
         others = self._other_rows(claim)
         pool = [at for at in pool if at not in others] or pool
@@ -116,7 +144,7 @@ class Index:
     def cosines(self, claim: str, pool: Sequence[int]) -> NDArray[np.float32]:
         new = [at for at in pool if at not in self._vectors]
         vectors = self._embed(
-            [" ".join(text.split()) for text in (claim, *(self.readings[at].text for at in new))]
+            [" ".join(text.split()) for text in (claim, *(self.lines[at].text for at in new))]
         )
         vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
         self._vectors.update(zip(new, vectors[1:], strict=True))
@@ -180,7 +208,11 @@ class Index:
         """
         read = set(chosen := list(chosen))
         for at in chosen:
-            back = range(at, max(at - _LOOKS_BACK, 0) - 1, -1)
+            back = [
+                own
+                for own in range(at, max(at - _LOOKS_BACK, 0) - 1, -1)
+                if self.passage(own) == self.passage(at)
+            ]
             named = next((one for one in back if not _POINTS_BACK.match(self.sentences[one].text)), at)
             between = (one for one in range(at - 1, named, -1) if _POSSESSIVE.match(self.sentences[one].text))
             for one in (*between, named):
@@ -190,7 +222,7 @@ class Index:
 
     def premise(self, read: Iterable[int]) -> str:
         """A list's lead-in or a table's header is not read twice, where its items have it."""
-        own = {at: self.readings[at] for at in read}
+        own = {at: self.lines[at] for at in read}
         leads = {one.lead for one in own.values()}
         return " ".join(as_sentence(one.text) for at, one in own.items() if at not in leads)
 

@@ -1,18 +1,17 @@
-"""What a classifier and a comparison of words make of one claim. The checker's heads weigh it."""
+"""A claim with what was retrieved and reckoned for it, and a judge's opinion of that."""
 
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from typing import NamedTuple, Protocol
 
 from explicans.reasoning.check.claims import Statement
 from explicans.reasoning.check.evidence import Candidate, Index
 from explicans.reasoning.check.quantities import reckon
-from explicans.reasoning.queries import ENTAILMENT, Probabilities, Querying
+from explicans.reasoning.check.quantities.rankings import ranked
+from explicans.syntax.parse import Parser
+from explicans.syntax.terms import Term
 from explicans.text.records import Ground
-
-_READ_ALONE = 3  # sentences, at most
-_IN_REACH = 1.5  # of the best sentence's relevance
-_SETTLED = 0.9  # entailment beyond which no other wording is tried
+from explicans.text.words import as_sentence
 
 
 @dataclass(frozen=True)
@@ -20,52 +19,54 @@ class Finding:
     statement: Statement
     index: Index
     reckoned: str  # the claim, with each quantity that holds by value in the source's words
-    quantities: list[Ground]
-    passages: list[Candidate]
-    read: list[int]  # the sentences that were read together
-    together: Probabilities  # [3]
-    alone: Probabilities  # [N, 3], for the first N passages
-    otherwise: Probabilities  # [N, 3], for the statement's alternatives
-    mended: float  # entailment once each clashing quantity is the source's; 0 where none clashes
-
-    @property
-    def seen(self) -> list[int]:
-        return sorted({*self.read, *(one.at for one in self.passages)})
-
-    @property
-    def clashes(self) -> list[Ground]:
-        """The quantities that are wrong by value, which a classifier often overlooks.
-
-        One that also holds, for another figure of the source, is wrong if the mended claim fits better.
-        """
-        holding = {one.hypothesis for one in self.quantities if one.relation == "follows"}
-        better = self.mended > max(self.together[ENTAILMENT], 0.5)
-        clashing = (one for one in self.quantities if one.relation == "clashes")
-        return [one for one in clashing if better or one.hypothesis not in holding]
+    mended: str  # and with each that clashes, too
+    quantities: list[Ground]  # whose premises lie in `Index.as_read`
+    candidates: list[Candidate]  # best first
+    gathered: list[int]  # the lines that together have most of the claim
+    read: list[int]  # those with their context, as a cross-encoder is given them
+    chunks: tuple[str, ...]  # what the detector is given
+    is_ranked: bool = False  # its comparison is settled by the figures in `gathered`
 
 
-def examine(statement: Statement, index: Index) -> Querying[Finding]:
-    """One sentence often settles a claim that several blur, and several may be needed, so both are tried."""
-    candidates = index.search(statement.text)
-    near = [one for one in candidates[:_READ_ALONE] if one.relevance > candidates[0].relevance - _IN_REACH]
-    gathered = index.gather(statement.text, candidates)
-    read = index.context(statement.text, (one.at for one in gathered))
-    reckoned, mended, quantities = reckon(statement.text, [index.sentences[at] for at in read])
-    premise = index.premise(read)
-    together, if_mended, *alone = yield [
-        (premise, reckoned),
-        (premise, mended),
-        *((index.premise(index.with_referents([one.at])), reckoned) for one in near),
-    ]
-    settled = max(one[ENTAILMENT] for one in (together, *alone)) > _SETTLED
-    otherwise = yield [] if settled else [_question(one, index) for one in statement.alternatives]
-    passages = near + [one for one in gathered if one not in near]
-    clash = float(if_mended[ENTAILMENT]) * (mended != reckoned)
+class Opinion(NamedTuple):
+    """Each number is a probability."""
+
+    support: float
+    contradiction: float  # given that it is not supported
+    mended: float  # the support once each clashing quantity is the source's; 0 where none clashes
+    doubts: Callable[[], Sequence[tuple[Term, float]]]  # that each word is at fault
+    lines: list[int]  # that bear on the claim, best first
+
+
+class Judge(Protocol):
+    def __call__(self, findings: Sequence[Finding], quick: bool = False) -> list[Opinion]:
+        """With `quick`, it may give a cheaper opinion that is less often right."""
+
+
+def examine(
+    statement: Statement, index: Index, parser: Parser, passages: Collection[int] | None = None
+) -> Finding:
+    """With `passages`, the rest of the source is left out."""
+    claim = statement.text
+    candidates = index.search(claim, passages)
+    gathered = [own.at for own in index.gather(claim, candidates)]
+    read = [at for at in index.context(claim, gathered) if passages is None or index.passage(at) in passages]
+    reckoned, mended, quantities = reckon(claim, list(map(index.as_read, read)), parser)
+    chunks = index.chunks_for(claim, passages)
+    if ranks := ranked(claim, index, parser, passages):
+        texts = {at: ranks.get(at, index.lines[at].text) for at in sorted({*read, *ranks})}
+        chunks, gathered = (" ".join(map(as_sentence, texts.values())),), list(ranks)
     return Finding(
-        statement, index, reckoned, quantities, passages, read, together, np.array(alone), otherwise, clash
+        statement, index, reckoned, mended, quantities, candidates, gathered, read, chunks, bool(ranks)
     )
 
 
-def _question(claim: str, index: Index) -> tuple[str, str]:
-    read = index.context(claim, (one.at for one in index.gather(claim, index.search(claim))))
-    return index.premise(read), reckon(claim, [index.sentences[at] for at in read]).claim
+def clashes(finding: Finding, opinion: Opinion) -> list[Ground]:
+    """The quantities that are wrong by value, which a classifier often overlooks.
+
+    One that also holds, for another figure of the source, is wrong if the mended claim fits better.
+    """
+    holding = {own.hypothesis for own in finding.quantities if own.relation == "follows"}
+    better = opinion.mended > max(opinion.support, 0.5)
+    clashing = (own for own in finding.quantities if own.relation == "clashes")
+    return [own for own in clashing if better or own.hypothesis not in holding]

@@ -13,6 +13,7 @@ const HEADINGS = {
   supported: "The source supports the text",
   contradicted: "The source contradicts the text",
   unverified: "The source does not bear all of the text out",
+  abstained: "The text makes no claim",
 };
 
 const form = byId("case");
@@ -37,7 +38,7 @@ export default async function draw(params, overtaken) {
   const question = { source: params.source ?? "", text: params.text ?? "", question: params.question };
   const found = asked ? await outcome.load("page/check", question) : outcome.hide();
   if (overtaken()) return;
-  byId("findings").hidden = !found;
+  byId("findings").hidden = !found?.claims.length;
   if (!found) return;
 
   const { claims } = found;
@@ -45,6 +46,7 @@ export default async function draw(params, overtaken) {
     fill(reading, claimsIn(params.text, claims));
     fill(byId("skipped"), found.skipped.length > 0 && `Not checked, as making no claim: ${found.skipped.map(({ text }) => quote(text)).join(" ")}`);
   }
+  if (!claims.length) return;
   const worst = ["contradicted", "unverified", "supported"].map((label) => claims.findIndex((one) => one.label === label));
   const at = address.whole(params.claim, claims.length - 1, worst.find((first) => first >= 0));
   const passage = claims[at].evidence[address.whole(params.passage, claims[at].evidence.length - 1)];
@@ -70,7 +72,7 @@ function summary({ label, unsure, support, claims, report }) {
       el("div.row", el("h2.label", HEADINGS[label]), unsure && el("span.chip.unsure", "unsure")),
       el("p.row", el("span.quiet", `${counted(claims.length, "claim")}:`), Object.keys(SIGNS).map(tally)),
     ),
-    el("div.stack", bar("support", support, label), el("p.hint", "The chance that the whole text is supported."), el("div.row.end", button(".small", () => save("check.html", "text/html", report), {}, "Save the report"))),
+    claims.length > 0 && el("div.stack", bar("support", support, label), el("p.hint", "The chance that the whole text is supported."), el("div.row.end", button(".small", () => save("check.html", "text/html", report), {}, "Save the report"))),
   );
 }
 
@@ -100,6 +102,7 @@ function described(claims, at, text) {
       "div.stack",
       el("p.text.said", doubtedIn(claim.text, claim, claim.start)),
       el("p.reason", claim.reason),
+      claim.correction && el("p.reason", el("span.quiet", "The source would support: "), claim.correction),
       claim.evidence.length > 0 && [
         el("h3", claim.label === "unverified" ? "Nearest in the source" : "Evidence"),
         el("ul.picks.cited", claim.evidence.map(cited)),

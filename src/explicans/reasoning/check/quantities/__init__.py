@@ -15,7 +15,16 @@ from explicans.quantities import find_quantities
 from explicans.quantities.arithmetic import derived, total
 from explicans.quantities.units import TIME
 from explicans.quantities.values import COUNT, Quantity, Relation, figure, judge, readings
-from explicans.reasoning.check.quantities.mentions import Mention, group_of, likeness, list_of, together
+from explicans.reasoning.check.quantities.mentions import (
+    Mention,
+    group_of,
+    is_threshold,
+    likeness,
+    list_of,
+    together,
+    top_of,
+)
+from explicans.syntax.parse import Parser
 from explicans.text.records import Ground, Passage, passage
 
 _RELATED = 0.25  # the least likeness at which two values clash
@@ -53,7 +62,7 @@ class _Finding(NamedTuple):
     edits: list[Edit]
 
 
-def reckon(claim: str, evidence: Sequence[Passage]) -> Reckoning:
+def reckon(claim: str, evidence: Sequence[Passage], parser: Parser) -> Reckoning:
     whole = passage(claim, 0, len(claim))
     own = [Mention(one, whole) for one in find_quantities(claim)]
     if not own:
@@ -69,10 +78,12 @@ def reckon(claim: str, evidence: Sequence[Passage]) -> Reckoning:
             start <= one.quantity.start < end for found in findings for start, end, _ in found.edits
         )
         rivals = _rivals(one, stated)
-        if not settled and (found := _quantified(one, own[0], rivals, one in quoted)) is not None:
+        if settled:
+            continue
+        if (found := _quantified(one, own[0], rivals, one in quoted)) is not None:
             findings[:0] = found
-        elif not settled and one not in quoted:
-            findings[:0] = _single(one, rivals, worked, taken)
+        elif one not in quoted:
+            findings[:0] = _under_threshold(one, rivals, parser) or _single(one, rivals, worked, taken)
 
     def edits(relation: str) -> list[Edit]:
         return [edit for one in findings if one.ground.relation == relation for edit in one.edits]
@@ -157,6 +168,36 @@ def _one_of(every: re.Match[str]) -> str:
     if re.match(r" (?:the|these|those|its|their|his|her|them)\b", rest):
         return "at least one of"
     return "at least one of the" if any(one.start == 1 for one in find_quantities(rest)) else "at least one"
+
+
+def _under_threshold(own: Mention, rivals: dict[Mention, float], parser: Parser) -> list[_Finding]:
+    """A case that meets a rule's bound is put as the rule puts it: "a $150 order" is "an order over $100"."""
+    best = max(rivals, key=lambda one: rivals[one], default=None)
+    if own.is_loose or not best or not best.is_loose:
+        return []
+    met = (one for one in rivals if one.is_loose and judge(one.quantity, own.quantity) is Relation.HOLDS)
+    for rule in sorted(met, key=lambda one: -rivals[one]):
+        if is_threshold(rule, parser):
+            return [_Finding(Ground("follows", rule.passage, own.passage), _restricted(own, rule, parser))]
+    return []
+
+
+def _restricted(own: Mention, rule: Mention, parser: Parser) -> list[Edit]:
+    """A bound cannot stand before a noun, so it goes after it."""
+    (parse,) = parser([own.within.text])
+    top = top_of(own, parse)
+    noun = parse.tokens[top.head] if top.has("compound", "amod", "nummod") else None
+    if not noun or noun.start < own.quantity.end or noun.upos != "NOUN":
+        return [_put(own, rule)]
+    end = next(
+        (
+            word.end
+            for word in parse.tokens
+            if word.start >= own.quantity.end and word.head == noun.index and word.text == "old"
+        ),
+        own.quantity.end,
+    )
+    return [(own.quantity.start, end + 1, ""), (noun.end, noun.end, f" of {rule.quantity.wording}")]
 
 
 def _single(

@@ -9,7 +9,10 @@ from itertools import pairwise
 from math import sqrt
 
 from explicans.quantities.values import COUNT, Quantity, readings
+from explicans.syntax.clauses import finite_verb
 from explicans.syntax.lexicon import lemma
+from explicans.syntax.parse import Parse, Parser, Token
+from explicans.syntax.scope import ancestry, is_supposed
 from explicans.text.function_words import GRAMMAR, MINOR
 from explicans.text.records import Passage
 
@@ -97,6 +100,36 @@ class Mention:
         start, end = sorted((self.quantity.start, other.quantity.start))
         near = self.within is other.within and end - start < _LONGEST_SENTENCE
         return near and not _STOP.search(self.within.text, start, end)
+
+
+def top_of(mention: Mention, parse: Parse) -> Token:
+    """The word of it that is nearest to the root."""
+    own = [
+        token
+        for token in parse.tokens
+        if token.start < mention.quantity.end and mention.quantity.start < token.end
+    ]
+    return min(own, key=lambda token: len(list(ancestry(parse, token))))
+
+
+def is_threshold(bound: Mention, parser: Parser) -> bool:
+    """It says which cases a standing rule covers. That of "over 100 people came" is itself reported."""
+    (parse,) = parser([bound.within.text])
+    top, verb = top_of(bound, parse), finite_verb(parse, parse.root)
+    if verb and verb.xpos == "VBD":
+        return False
+    if is_supposed(parse, top) or parse.tokens[top.head].deprel == "advcl":
+        return True
+    nouns = [own for own in list(ancestry(parse, top))[1:] if own.upos == "NOUN"]
+    before = [own for own in parse.tokens if own.end <= bound.quantity.start and own.upos != "ADP"][-1:]
+    for noun in nouns or [own for own in before if own.upos == "NOUN"]:
+        determiners = {own.lemma for own in parse.children(noun, "det", "nmod:poss")}
+        is_generic = determiners <= {"any", "every", "all", "each"} or (
+            determiners == {"a"} and noun.has("nsubj")
+        )
+        if is_generic and noun.index < top.index and noun.has("nsubj", "obl", "nmod"):
+            return True
+    return False
 
 
 def likeness(own: Mention, other: Mention) -> float:

@@ -1,4 +1,4 @@
-"""A finding as numbers for the checker's heads. Stored weights depend on the order of the fields."""
+"""What a checker from before the detector reads of each word. Stored weights depend on the fields' order."""
 
 import math
 from bisect import bisect_right
@@ -9,27 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from explicans.reasoning.check.findings import Finding
-from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL, log_odds
+from explicans.reasoning.check.second_opinion import Answers
+from explicans.reasoning.queries import CONTRADICTION, NEUTRAL
 from explicans.syntax.terms import Term, terms
 from explicans.text.function_words import MINOR
 from explicans.text.words import word_spans
 
-_ODDS = 4  # log odds are divided by this, which makes them about as large as the shares
 _ROOT = 4  # letters by which "Danes" is like "Danish"
-
-
-class ClaimFeatures(NamedTuple):
-    """A detail is a name or a number."""
-
-    entailed: float  # by the passages together
-    best_entailed: float  # by any one of them, or in any wording
-    rather_true: float  # entailment against contradiction, at best
-    contradicted: float
-    most_contradicted: float
-    in_one_sentence: float  # the share of its words
-    details_found: float
-    share_of_details: float
-    details_missing: float  # from the whole source, where the classifier is neutral
 
 
 class WordFeatures(NamedTuple):
@@ -63,42 +49,23 @@ class WordFeatures(NamedTuple):
     log_in_ground: float
 
 
-def claim_features(finding: Finding) -> ClaimFeatures:
-    index, answers = finding.index, np.vstack([finding.together, finding.alone]).clip(min=1e-9)
-    odds = log_odds(np.vstack([answers, finding.otherwise])) / _ODDS
-    words = [one for one in terms(finding.reckoned) if one.is_content]
-    keys, details = {one.key for one in words}, {one.key for one in words if one.is_name or one.is_number}
-    sentences = [set(index.keys[at]) for at in finding.seen]
-    found = len(details & set().union(*sentences))
-    return ClaimFeatures(
-        entailed=odds[0, ENTAILMENT],
-        best_entailed=odds[:, ENTAILMENT].max(),
-        rather_true=np.log(answers[:, ENTAILMENT] / answers[:, CONTRADICTION]).max() / _ODDS,
-        contradicted=odds[0, CONTRADICTION],
-        most_contradicted=odds[: len(answers), CONTRADICTION].max(),
-        in_one_sentence=max(len(keys & own) for own in sentences) / (len(keys) or 1),
-        details_found=math.log1p(found),
-        share_of_details=found / (len(words) or 1),
-        details_missing=finding.together[NEUTRAL]
-        * math.log1p(sum(key not in index.counts for key in details)),
-    )
-
-
-def word_features(finding: Finding, grounded: Sequence[Sequence[float]]) -> list[tuple[Term, WordFeatures]]:
+def word_features(
+    finding: Finding, answers: Answers, grounded: Sequence[Sequence[float]]
+) -> list[tuple[Term, WordFeatures]]:
     """For each word that the claim has of its own, which a shared subject is not.
 
     `grounded` has, for each of its `split_words`, the chance of being at fault if neutral and if clashing.
     """
     index, words = finding.index, terms(finding.statement.text)
-    given = [[one.key for one in terms(index.sentences[at].text)] for at in finding.seen]
-    known, best = {key for own in given for key in own}, index.keys[finding.passages[0].at]
+    given = [[one.key for one in terms(index.sentences[at].text)] for at in answers.seen]
+    known, best = {key for own in given for key in own}, index.keys[finding.candidates[0].at]
     roots = {key[:_ROOT] for key in known}
-    pairs = {pair for own in (*given, *(index.keys[at] for at in finding.seen)) for pair in pairwise(own)}
+    pairs = {pair for own in (*given, *(index.keys[at] for at in answers.seen)) for pair in pairwise(own)}
     news = [one.is_content and one.key not in known for one in words]
     share = sum(news) / (sum(one.is_content for one in words) or 1)
 
     ends = [end for _, end in word_spans(finding.statement.text)]
-    unsupported = finding.together[[NEUTRAL, CONTRADICTION]].clip(min=1e-9)
+    unsupported = answers.together[[NEUTRAL, CONTRADICTION]].clip(min=1e-9)
     chances = np.reshape(grounded, (-1, 2)) @ (unsupported / unsupported.sum())
 
     def nearest_is_new(places: Sequence[int]) -> bool:
