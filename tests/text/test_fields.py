@@ -34,7 +34,9 @@ def test_a_long_value_is_read_sentence_by_sentence_at_its_own_offsets():
 
 
 def test_a_sum_takes_its_records_currency():
-    assert read({"total": 138.0, "items": 3, "currency": "EUR"}) == ["total: 138 EUR; items: 3; currency: EUR"]
+    assert read({"total": 138.0, "items": 3, "currency": "EUR"}) == [
+        "total: 138 EUR; items: 3; currency: EUR"
+    ]
 
 
 def test_json_lines_are_records_too():

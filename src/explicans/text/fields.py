@@ -100,7 +100,9 @@ def _lines(text: str, node: _Node, owner: str, path: str, named: bool) -> Iterat
 def _cell(field: _Node, currency: str | None) -> str:
     """A sum takes the currency that its record names."""
     words = str(field.words)
-    is_sum = re.fullmatch(r"-?[\d.]+", words) and (_SUM.search(field.key) or re.search(r"\.(0|\d\d)$", field.raw))
+    is_sum = re.fullmatch(r"-?[\d.]+", words) and (
+        _SUM.search(field.key) or re.search(r"\.(0|\d\d)$", field.raw)
+    )
     return named_cell(field.key, f"{words} {currency}" if currency and is_sum else words)
 
 

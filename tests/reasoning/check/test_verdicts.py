@@ -246,6 +246,7 @@ def test_a_lone_text_has_no_passages_to_cite():
         ("Ada Pike designed an elegant bridge.", "Ada Pike designed a bridge."),
         ("Ada Pike, a baker, designed the bridge.", "Ada Pike designed the bridge."),
         ("Bo Lindqvist designed the bridge.", "Ada Pike designed the bridge."),
+        ("Engineer Maria Pike designed the bridge.", "Pike designed the bridge."),
         ("The bridge has lamps, rails and flags.", "The bridge has lamps and rails."),
         ("The bridge has flags, lamps and rails.", "The bridge has lamps and rails."),
         ("The bridge cost $14 million.", "The bridge cost $40 million."),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from torch import Tensor
 from explicans.corpora.claims import read_claims
 from explicans.corpora.pairs import pair_files
 from explicans.models.checker.network import Batch, CheckerNetwork
-from explicans.models.checker.pipeline import CheckerPipeline
+from explicans.models.checker.pipeline import CheckerPipeline, NoClaim
 from explicans.models.checker.recipe import CheckerRecipe
 from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
@@ -54,9 +55,10 @@ def training_data(recipe: CheckerRecipe, options: DataOptions) -> TrainingData:
     def read(file: Path) -> list[Row]:
         rows = []
         for case in given[file]:
-            findings = [
-                examine(own, reader.index(case.passages), reader.parser) for own in pipeline.statements(case)
-            ]
+            findings = []
+            with suppress(NoClaim):
+                statements = pipeline.statements(case)
+                findings = [examine(own, reader.index(case.passages), reader.parser) for own in statements]
             skipped["no claim"] += not findings
             if findings:
                 rows.append(

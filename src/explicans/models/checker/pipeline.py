@@ -2,6 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import compress
 
 from explicans.models import unwrap
 from explicans.models.checker.network import CheckerNetwork
@@ -79,25 +80,14 @@ class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork | ReleasedNetwork])
         """None where the text abstains. One that has only questions, headings or lone words is refused."""
         sentences = self.reader.sentences(case)
         chances = self._screen.probabilities([own.text for own in sentences])
-        claiming = [
-            own
-            for own, row in zip(sentences, chances, strict=True)
-            if row[SENTENCE_KINDS.index(CLAIM)] > _MAY_CLAIM
-        ]
-        refuses = any(SENTENCE_KINDS[row.argmax()] == REFUSAL for row in chances)
-        short = [
-            own
-            for own in sentences
-            if len(terms(own.text)) <= _LONE_WORDS or not own.text.endswith((".", "!", ":", "?"))
-        ]
-        found = self.reader.statements(case, claiming)
+        may_claim = chances[:, SENTENCE_KINDS.index(CLAIM)] > _MAY_CLAIM
+        refuses = REFUSAL in (SENTENCE_KINDS[row.argmax()] for row in chances[~may_claim])
+        found = self.reader.statements(case, list(compress(sentences, may_claim)))
         if not found and not refuses and case.question:  # a bare answer looks like a heading
-            found = self.reader.statements(case, short)
-        if (
-            not found
-            and not refuses
-            and not any(own.text.endswith((".", "!", ":")) and own not in claiming for own in sentences)
-        ):
+            bare = [own for own in sentences if len(terms(own.text)) <= _LONE_WORDS or own.text[-1] not in ".!:?"]
+            found = self.reader.statements(case, bare)
+        courteous = any(own.text[-1] in ".!:" for own in compress(sentences, ~may_claim))
+        if not (found or refuses or courteous or case.question):
             raise NoClaim(
                 f"{case.place}: the text makes no claim ({quoted(case.text.strip())}): it has only "
                 "questions, headings or lone words. If it answers a question, give that too"

@@ -13,6 +13,8 @@ from explicans.syntax.terms import Term
 from explicans.text.records import Ground
 from explicans.text.words import as_sentence
 
+_MENDS = 0.75
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -64,8 +66,11 @@ def examine(
 def clashes(finding: Finding, opinion: Opinion) -> list[Ground]:
     """The quantities that are wrong by value, which a classifier often overlooks.
 
-    One that also holds, for another figure of the source, is wrong if the mended claim fits better.
+    One that also holds, for another figure of the source, is wrong if the mended claim fits better. If a
+    supported claim is not supported with the source's figure, that figure is about something else.
     """
+    if opinion.support > 0.5 and opinion.mended < min(opinion.support, _MENDS):
+        return []
     holding = {own.hypothesis for own in finding.quantities if own.relation == "follows"}
     better = opinion.mended > max(opinion.support, 0.5)
     clashing = (own for own in finding.quantities if own.relation == "clashes")

@@ -17,8 +17,8 @@ from explicans.text.checks import CONTRADICTED, SUPPORTED, UNVERIFIED
 from explicans.text.function_words import GRAMMAR
 from explicans.text.records import Ground, Passage, passage
 
-_NEARLY = 0.52  # of the most doubted word's probability
-_BRIDGED = 0.3  # likewise, for a word between two doubted ones
+_NEARLY = 0.45  # of the most doubted word's probability
+_BRIDGED = 0.25  # likewise, for a word between two doubted ones
 _FAULTS = 3
 _UNRELATED = 0.35  # the share of a claim's words that its source has, and the nearest line's cosine
 _ADDS = 0.1  # the share of a claim's words for which a further line is evidence
@@ -33,7 +33,7 @@ _WORD_START, _WORD_END = re.compile(r"(?<!\w)[$\u00a3\u20ac]?(?:\w+-)*\w*$"), re
 
 
 def evidence_for(finding: Finding, opinion: Opinion, label: str) -> list[int]:
-    """The lines with its figures, the best line, those that add to it, and the lines that they stand under."""
+    """The lines with its figures, the best line, those that add to it, and those that they stand under."""
     index, statement = finding.index, finding.statement
     keys, lines = content_keys(statement.text), opinion.lines
     shared = sum(key in index.counts for key in keys) / (len(keys) or 1)
