@@ -107,6 +107,7 @@ def test_an_answer_is_checked_against_its_passages_and_corrected(checker):
         ("I'm afraid those notes never say who owns the dog.", "abstained"),
         ("Do get in touch with our helpdesk.", "abstained"),
         ("The owner is not given, but the dog sleeps indoors.", "contradicted"),
+        ("Nobody", "unverified"),
         ("The dog cannot be found.", "unverified"),
     ],
 )
@@ -128,3 +129,34 @@ def test_a_few_rows_that_it_already_gets_right_leave_the_checker_as_it_was(toy_c
         train(recipe, DataOptions([toy_claims], device="cpu"), tmp_path / "run", init="checker")
     before, after = (read_folder(find_folder(name)).weights for name in ("checker", tmp_path / "run"))
     assert all(after[name].equal(before[name]) for name in before)
+
+
+MUSEUM = [
+    "The museum opens at 10 am.",
+    "Adult tickets cost $18.",
+    "It was founded in 1962. Dogs are not allowed.",
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "passes", "corrected"),
+    [
+        ("Yes! The museum opens at 10 am.", False, None),
+        ("The museum opens at 10 am [2], adult tickets cost $18 [1], and so on.", False, None),
+        ("I don't have information about dogs, but adult tickets cost $18.", True, None),
+        ("Adult tickets cost $18 [d1.md].\n\nSources:\n[2] tickets.md", True, None),
+        ("Adult tickets cost $18[^1].\n\n[^1]: Passage 2", True, None),
+        ("The museum was founded in **1926** [3].", False, "The museum was founded in **1962** [3]."),
+        ("Adult tickets: $25", False, "Adult tickets: $18"),
+    ],
+    ids=range(7),
+)
+def test_answers_as_language_models_write_them(checker, text, passes, corrected):
+    question = "What do adults pay?" if ":" in text else "Are dogs allowed?"
+    (found,) = checker.check((MUSEUM, text, question))
+    assert found.passes == passes and corrected in (None, found.corrected)
+
+
+def test_where_nothing_was_retrieved_a_claim_is_unverified_and_a_refusal_is_no_fault(checker):
+    found = checker.check([([], "Tickets cost $9."), ([], "I don't know.")])
+    assert [one.label for one in found] == ["unverified", "abstained"]

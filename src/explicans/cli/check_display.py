@@ -54,7 +54,10 @@ def display(item: Item[Case], row: Row) -> None:
     counts = f"{held} of {len(found.claims)} claims supported; " * several + f"{miscited} miscited; " * bool(
         miscited
     )
-    verdict = plain(found.label + ", but unsure" * found.unsure, f"bold {_COLOURS[found.label]}")
+    verdict = plain(
+        found.label + ", but miscited" * bool(miscited) + ", but unsure" * (found.unsure and not miscited),
+        f"bold {_COLOURS[found.label]}",
+    )
     detail = f"{counts}support {found.support:.2f}" if found.claims else "it makes no claim"
     show(plain(f"{'verdict':<14}", "dim"), verdict, plain(f"  ({detail})", "dim"))
 

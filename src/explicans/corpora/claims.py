@@ -90,7 +90,7 @@ def _case(place: str, values: dict[str, Any], path: str | Path) -> Case:
     if not isinstance(source, list | dict):
         source = passages_in(_text(source, f"{place}: the source", workbook))
     case = case_of(source, text, question, place)
-    if all(_ONLY_A_NAME.fullmatch(own.strip()) for own in case.passages):
+    if case.passages and all(_ONLY_A_NAME.fullmatch(own.strip()) for own in case.passages):
         raise InputError(
             f"{place}: the source {quoted(case.passages[0])} names a document; the cell must hold its text"
         )
@@ -109,6 +109,8 @@ def _text(cell: object, name: str, workbook: bool) -> str:
 
 
 def _with_gold(case: Case, values: dict[str, Any]) -> Case:
+    if not case.passages:
+        raise InputError(f"{case.place}: the source is empty")
     name, label = f"{case.place}: the evidence", _label(values["label"], case.place)
     sets = (_ranges(one, case.passages[0], name) for one in _list(values["evidence"], name))
     corrected = "" if is_empty(values["corrected"]) or label == SUPPORTED else str(values["corrected"])

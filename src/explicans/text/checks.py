@@ -23,7 +23,7 @@ CLAIM, NO_CLAIM, REFUSAL = SENTENCE_KINDS = "claim", "no claim", "refusal"
 
 UNSURE_WITHIN = 0.25  # of one half, in support
 _CONTENT = "page_content"  # LangChain's name for a document's text
-_LIST = re.compile(r"\s*\[\s*[\"'{]")
+_LIST = re.compile(r"\s*\[\s*[]\"'{]")
 
 Range = tuple[int, int]  # a start and an end, in characters
 
@@ -233,7 +233,8 @@ def checked_passages(source: object, name: str) -> tuple[str, ...]:
         raise InputError(f"{name} must be text, a list of passages or records, not {type(source).__name__}")
     given = listed(source, name)
     passages = tuple(_text_of(own, f"{name}'s passage {number}") for number, own in enumerate(given, 1))
-    checked_document("".join(passages), name, MAX_SOURCE)
+    if passages:  # a retriever may find nothing
+        checked_document("".join(passages), name, MAX_SOURCE)
     return passages
 
 

@@ -260,11 +260,17 @@ def test_a_correction_is_the_least_change_that_passes(text, correction):
     assert check_of([claim], [], [Visible(SOURCE)], Visible(text)).corrected == (correction or text)
 
 
-def test_an_unverified_claim_is_told_what_its_source_holds_back():
-    claim = judged(
-        "The drug lowers the risk of stroke.", "The drug may lower the risk of stroke.", support=0.1
-    )
-    assert 'only as a possibility, with "may"' in claim.reason
+@pytest.mark.parametrize(
+    ("source", "holds"),
+    [
+        ("The drug may lower the risk of stroke.", False),
+        ("The drug may lower the risk of stroke. In this trial the drug did lower that risk.", True),
+        ("The drug, which lowers the risk of stroke, may be sold soon.", True),
+    ],
+)
+def test_what_the_source_only_hedges_is_not_supported(source, holds):
+    claim = judged("The drug lowers the risk of stroke.", source, support=0.9)
+    assert (claim.label == "supported") == holds != ('only as a possibility, with "may"' in claim.reason)
 
 
 @pytest.mark.parametrize(

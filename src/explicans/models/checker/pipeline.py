@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,10 +13,11 @@ from explicans.models.checker.released import ReleasedNetwork
 from explicans.models.checker.screen import Screen
 from explicans.models.model import Pipeline
 from explicans.reasoning.check.claims import Statement, unchecked, with_citations
-from explicans.reasoning.check.verdicts import Verdicts
+from explicans.reasoning.check.verdicts import Verdicts, without_source
 from explicans.syntax.terms import terms
 from explicans.text.checks import CLAIM, REFUSAL, SENTENCE_KINDS, Case, Check, Claim, check_of
 from explicans.text.errors import InputError, quoted
+from explicans.text.function_words import DENIALS
 from explicans.text.language import warn_if_unreadable
 from explicans.text.sentences import split_sentences
 from explicans.text.visible import Visible
@@ -55,13 +57,16 @@ class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork | ReleasedNetwork])
             for case in cases
         ]
         statements = list(map(self.statements, read))
-        samples = [text[:_SAMPLE] for case in read for text in (case.text, " ".join(case.passages))]
+        samples = [text[:_SAMPLE] for case in read for text in (case.text, " ".join(case.passages)) if text]
         warn_if_unreadable(samples, [False] * len(samples))
         claims: list[list[Claim]] = [[] for _ in cases]
         done, total, self.reader.report = 0, sum(map(len, statements)), report
         for number, some in _by_source(read, statements):
             report("checking claims", done, total)
-            index, case = self.reader.index(read[number].passages), read[number]
+            if not (case := read[number]).passages:
+                claims[number] += map(without_source, some)
+                continue
+            index = self.reader.index(case.passages)
             verdicts = Verdicts(index, self.network.opinions, self.reader.parser, threshold, case.numbered)
             claims[number] += verdicts.claims(some, corrects)
             done += len(some)
@@ -81,10 +86,21 @@ class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork | ReleasedNetwork])
         sentences = self.reader.sentences(case)
         chances = self._screen.probabilities([own.text for own in sentences])
         may_claim = chances[:, SENTENCE_KINDS.index(CLAIM)] > _MAY_CLAIM
+        if case.question:  # "Yes!" and "None" answer it
+            may_claim |= [
+                all(word in DENIALS | {"yes"} for word in re.findall(r"\w+", own.text.lower()))
+                for own in sentences
+            ]
         refuses = REFUSAL in (SENTENCE_KINDS[row.argmax()] for row in chances[~may_claim])
         found = self.reader.statements(case, list(compress(sentences, may_claim)))
+        clauses = [own for own in found if not own.bare and own.said not in sentences]
+        rows = zip(clauses, self._screen.probabilities([own.text for own in clauses]), strict=True)
+        declining = [own for own, row in rows if row[SENTENCE_KINDS.index(REFUSAL)] > 1 - _MAY_CLAIM]
+        found, refuses = [own for own in found if own not in declining], refuses or bool(declining)
         if not found and not refuses and case.question:  # a bare answer looks like a heading
-            bare = [own for own in sentences if len(terms(own.text)) <= _LONE_WORDS or own.text[-1] not in ".!:?"]
+            bare = [
+                own for own in sentences if len(terms(own.text)) <= _LONE_WORDS or own.text[-1] not in ".!:?"
+            ]
             found = self.reader.statements(case, bare)
         courteous = any(own.text[-1] in ".!:" for own in compress(sentences, ~may_claim))
         if not (found or refuses or courteous or case.question):

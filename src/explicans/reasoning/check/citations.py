@@ -15,15 +15,24 @@ _AUTHORS = (
 _UNIT = r"(?i:passage|source|document|doc|context|excerpt|chunk|snippet|ref(?:erence)?)s?\.? ?#?"
 _NUMBERS = rf"\d{{1,3}}(?:(?:[,;\u2013-] ?|,? (?:and|&) )(?:{_UNIT})?\d{{1,3}})*"
 _NUMBERED = (
-    rf" ?\[(?:\^|{_UNIT})?{_NUMBERS}\](?:\(\S*\))?| ?\((?i:see |from |per |sources?: )?{_UNIT}{_NUMBERS}\)"
+    rf" ?\[\[?(?:\^|{_UNIT})?{_NUMBERS}\]\]?(?:\(\S*\))?"
+    rf"| ?\((?i:see |from |per |sources?: )?{_UNIT}{_NUMBERS}\)"
     rf"|(?:, )?\b(?i:according to|based on|per|as \w+ (?:in|by)) {_UNIT}{_NUMBERS}\b,?"
 )
+_FILE = r"(?:https?://[^\s\])]+|[\w./-]+\.(?:txt|md|html?|pdf|docx?))(?:, p(?:age|\.) ?\d+)?"
 BY_NAME = rf"(?<= )\({_AUTHORS}(?:; {_AUTHORS})*\)"
 CITATION = re.compile(
     rf"^{_UNIT}{_NUMBERS} (?:also )?\w+ that |^(?:{_NUMBERED}) ?|{_NUMBERED}| ?\u3010[^\u3011]{{1,40}}\u3011"
     r"|(?<=[.,;!?])[\u00b9\u00b2\u00b3\u2070\u2074-\u2079]+"
-    rf"| {BY_NAME}| et al\.?(?: \({_YEAR}\))?"
+    rf"| ?[\[(](?i:source: )?{_FILE}[\])]| {BY_NAME}| et al\.?(?: \({_YEAR}\))?"
 )
+
+
+def is_reference(line: str) -> bool:
+    """It holds only citations, or an entry of a list of sources."""
+    return not has_words(re.sub(_FILE, "", CITATION.sub("", line))) or bool(
+        re.match(rf"\[\^\d+\]: {_UNIT}", line)
+    )
 
 
 def cited_by(text: str, sentences: Sequence[Passage]) -> list[list[tuple[int, int]]]:
@@ -33,6 +42,8 @@ def cited_by(text: str, sentences: Sequence[Passage]) -> list[list[tuple[int, in
     """
     cited: list[list[tuple[int, int]]] = [[] for _ in sentences]
     for found in re.finditer(rf"{_NUMBERED}|\b{_UNIT}{_NUMBERS}\b", text):
+        if "^" in found[0] and f"{found[0].strip()}:" in text:  # a footnote, whose number is its own
+            continue
         start = found.start() + found[0].startswith(" ")
         at = max(bisect_right(sentences, start, key=lambda own: own.start) - 1, 0)
         if at and text[start] in "[(" and start == sentences[at].start:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from explicans.reasoning.check.answers import answered
-from explicans.reasoning.check.citations import BY_NAME, CITATION, cited_by, cited_in
+from explicans.reasoning.check.citations import BY_NAME, CITATION, cited_by, cited_in, is_reference
 from explicans.reasoning.check.pronouns import Mention, mentions, pronoun_of, referents
 from explicans.reasoning.queries import Querying
 from explicans.syntax.clauses import split_clauses
@@ -41,6 +41,7 @@ class Statement:
     bare: bool = False  # all but `said` is the wording of a question, or of a list's lead-in
     lender: Passage | None = None  # the lead-in or shared subject that `text` takes words from
     cited: tuple[int, ...] = ()
+    parts: tuple["Statement", ...] = ()  # where several stretches of it each end in a citation
 
     @staticmethod
     def of(said: Passage) -> "Statement":
@@ -87,7 +88,7 @@ def find_claims(
         earlier.append(list(mentions(asked, range(len(asked.tokens)), question)))
     for sentence, parse in zip(sentences, parser([one.text for one in sentences]), strict=True):
         has_verb = any(token.is_finite for token in parse.tokens)
-        if is_struck(text, sentence) or not has_words(CITATION.sub("", sentence.text)):
+        if is_struck(text, sentence) or is_reference(sentence.text):
             continue
         if lead_in and not is_item(text, sentence) and text.endswith("\n\n", 0, sentence.start):
             lead_in = None
@@ -115,11 +116,20 @@ def find_claims(
 
 
 def with_citations(text: str, sentences: Sequence[Passage], found: Sequence[Statement]) -> list[Statement]:
+    def cited(statement: Statement) -> Statement:
+        said, parts, start = statement.said, list[Statement](), statement.said.start
+        own = citations[bisect_right(sentences, said.start, key=lambda one: one.start) - 1]
+        for end, number in (pair for pair in own if said.start < pair[0] <= said.end):
+            words = CITATION.sub("", text[start:end]).strip(" ,;").removeprefix("and ")
+            if sum(word.is_content for word in terms(words)) > 1:
+                parts.append(Statement.of(Passage(start, start + len(words), words)))
+                start = end
+            if parts:
+                parts[-1] = replace(parts[-1], cited=(*parts[-1].cited, number))
+        return replace(statement, cited=cited_in(said, own), parts=tuple(parts) if parts[1:] else ())
+
     citations = cited_by(text, sentences)
-    numbers = (bisect_right(sentences, own.said.start, key=lambda one: one.start) - 1 for own in found)
-    return [
-        replace(own, cited=cited_in(own.said, citations[at])) for own, at in zip(found, numbers, strict=True)
-    ]
+    return list(map(cited, found))
 
 
 def unchecked(text: str, sentences: Sequence[Passage], found: Sequence[Statement]) -> list[Passage]:

@@ -12,6 +12,7 @@ from explicans.reasoning.check.findings import Finding, Opinion, clashes
 from explicans.syntax.parse import Parse, Parser, Token
 from explicans.syntax.scope import ancestry
 from explicans.syntax.terms import content_keys
+from explicans.text.records import Passage
 
 _LEVELS = (0.9, 0.6, 0.35, 0.15)  # of the worst word's doubt, above which a word is to go
 _RIVALS, _MOST = 3, 7
@@ -20,18 +21,20 @@ _RIVALS, _MOST = 3, 7
 class Rewriting(NamedTuple):
     said: str  # what takes the claim's place in the text
     statement: Statement  # which is to be checked
+    by_value: bool = False  # it only puts the source's figures in
 
 
 def rewritings(finding: Finding, opinion: Opinion, parser: Parser) -> list[Rewriting]:
     """Those that parse without a new fault, the least change first. None has been checked yet."""
     statement = finding.statement
-    figures = [
-        Edit(own.hypothesis.start, own.hypothesis.end, own.premise.text)
-        for own in clashes(finding, opinion)
-        if own.premise
-    ]
+    figures = [_figure(own.hypothesis, own.premise.text) for own in clashes(finding, opinion) if own.premise]
     if statement.bare and not statement.lender:  # the rest is the question's
-        return [Rewriting(own.words, statement.reworded(*own)) for own in figures[:1]]
+        said, olds = statement.said.text, [statement.text[own.start : own.end] for own in figures]
+        return [
+            Rewriting(said.replace(old, own.words), statement.reworded(*own), True)
+            for old, own in zip(olds, figures, strict=True)
+            if said.count(old) == 1
+        ]
     lines = [finding.index.lines[at].text for at in opinion.lines[:2]]
     claim, *evidence = parser([statement.text, *lines])
     doubts = opinion.doubts()
@@ -52,11 +55,22 @@ def rewritings(finding: Finding, opinion: Opinion, parser: Parser) -> list[Rewri
     ]
     changes = [figures, *([swap] for swap in _swaps(claim, worst, evidence)), *cuts]
     changes += [_with(figures, own) for own in cuts if figures]
-    found = {new.said: new for edits in changes if (new := _rewritten(statement, edits))}
+    found: dict[str, Rewriting] = {}
+    for edits in changes:
+        if new := _rewritten(statement, edits):
+            found.setdefault(new.said, new._replace(by_value=edits is figures))
     parses = parser([own.statement.text for own in found.values()])
     known = set(slips(claim))
     sound = [own for own, parse in zip(found.values(), parses, strict=True) if known.issuperset(slips(parse))]
     return sound[:_MOST]
+
+
+def _figure(wrong: Passage, right: str) -> Edit:
+    """A time's preposition is replaced only by another."""
+    old, new = (re.match(r"(?:(?:in|on|at) )?", text, re.IGNORECASE)[0] for text in (wrong.text, right))  # type: ignore[index]
+    if old and new and old.lower() != new.lower():
+        return Edit(wrong.start, wrong.end, right)
+    return Edit(wrong.start + len(old), wrong.end, right[len(new) :])
 
 
 def _swaps(claim: Parse, worst: Token, evidence: Sequence[Parse]) -> list[Edit]:
@@ -72,7 +86,12 @@ def _swaps(claim: Parse, worst: Token, evidence: Sequence[Parse]) -> list[Edit]:
     def is_like(parse: Parse, token: Token) -> bool:
         if worst.upos in ("PROPN", "NUM") or token.upos in ("PROPN", "NUM"):
             return token.upos == worst.upos and not (token.upos == "PROPN" and token.text.islower())
-        return token.xpos == worst.xpos and token.deprel == worst.deprel and worst.text.islower()
+        return (
+            token.xpos == worst.xpos
+            and token.deprel == worst.deprel
+            and worst.text.islower()
+            and ":" not in parse.words
+        )
 
     def shared(parse: Parse, token: Token) -> int:
         return len(_neighbours(parse, phrase(parse, token)) & _neighbours(claim, place))

@@ -10,11 +10,11 @@ from itertools import pairwise
 import numpy as np
 
 from explicans.reasoning.check.findings import Finding, Opinion, clashes
-from explicans.syntax.parse import Parser
-from explicans.syntax.scope import scopes
+from explicans.syntax.parse import Parse, Parser
+from explicans.syntax.scope import ancestry, scopes
 from explicans.syntax.terms import Term, content_keys
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNVERIFIED
-from explicans.text.function_words import GRAMMAR
+from explicans.text.function_words import GRAMMAR, MODALS
 from explicans.text.records import Ground, Passage, passage
 
 _NEARLY = 0.45  # of the most doubted word's probability
@@ -44,9 +44,9 @@ def evidence_for(finding: Finding, opinion: Opinion, label: str) -> list[int]:
         lines = sorted(lines, key=lambda at: -index.share(asked, index.keys[at]))
     clashing = clashes(finding, opinion) if label == CONTRADICTED else []
     holding = [own for own in finding.quantities if own.relation == "follows"]
-    chosen = [*(index.number(own.premise) for own in clashing if own.premise), lines[0]]
+    chosen = [index.number(own.premise) for own in clashing if own.premise] or lines[:1]
     chosen += [index.number(own.premise) for own in holding if own.premise]
-    for at in lines[1:]:
+    for at in [] if clashing else lines[1:]:
         known = {key for own in chosen for key in index.keys[own]}
         if index.share(keys, set(index.keys[at]) - known) > _ADDS or (
             finding.is_ranked and at in finding.gathered
@@ -115,8 +115,9 @@ def reason_for(
         quotes = " and ".join(_quoted(finding, at, figure) for at in both)
         return f"The claim says {' and '.join(words)}, but the source says {quotes}."
     nearest = _quoted(finding, lines[0])
-    if held_back := _held_back(claim, index.lines[lines[0]].text, parser):
-        return f"The claim states it as a fact, but the source gives it only {held_back}: {nearest}."
+    if scope := held_back(claim, index.lines[lines[0]].text, parser):
+        how = f"{_UNASSERTED[scope[0]]}, with {_quote(scope[1])}"
+        return f"The claim states it as a fact, but the source gives it only {how}: {nearest}."
     return f"No support was found for {' or '.join(words)}; the nearest passage says {nearest}."
 
 
@@ -140,15 +141,24 @@ def _how_supported(finding: Finding, lines: Sequence[int]) -> str:
     )
 
 
-def _held_back(claim: str, line: str, parser: Parser) -> str:
-    """How the line stops short of asserting what it shares with a claim that does not."""
+def held_back(claim: str, line: str, parser: Parser, slack: float = 0.25) -> tuple[str, str] | None:
+    """The kind and words of a scope in the line that covers an unguarded claim, less a share of `slack`."""
     own, given = parser([claim, line])
+    guarded = any(scope.kind in _UNASSERTED for scope in scopes(own)) or (MODALS - {"will"}) & set(own.words)
     keys = set(content_keys(claim))
-    for scope in scopes(given) if not any(scope.kind in _UNASSERTED for scope in scopes(own)) else ():
+    for scope in () if guarded else scopes(given):
         under = set(content_keys(given.words_of(scope.under)))
-        if scope.kind in _UNASSERTED and scope.deciding and len(keys - under) <= len(keys) / 4:
-            return f"{_UNASSERTED[scope.kind]}, with {_quote(given.words_of(scope.deciding))}"
-    return ""
+        covers = scope.deciding and len(keys - under) <= slack * len(keys)
+        if scope.kind in _UNASSERTED and covers and not _is_aside(own.root.lemma, given):
+            return scope.kind, given.words_of(scope.deciding)
+    return None
+
+
+def _is_aside(predicate: str, line: Parse) -> bool:
+    """The line has it only in a clause that is said of a noun or set beside the verb."""
+    own = [token for token in line.tokens if token.lemma == predicate]
+    above = (up for token in own for up in ancestry(line, token))
+    return any(up.has("acl", "advcl", "appos", "parataxis", "nsubj") for up in above)
 
 
 def _quoted(finding: Finding, at: int, needed: Passage | None = None) -> str:

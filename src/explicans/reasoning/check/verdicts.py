@@ -7,12 +7,13 @@ from explicans.reasoning.check.claims import Statement
 from explicans.reasoning.check.corrections import rewritings
 from explicans.reasoning.check.evidence import Index
 from explicans.reasoning.check.findings import Finding, Judge, Opinion, clashes, examine
-from explicans.reasoning.check.reasons import evidence_for, faults_in, reason_for
+from explicans.reasoning.check.reasons import evidence_for, faults_in, held_back, reason_for
 from explicans.syntax.parse import Parser
+from explicans.syntax.terms import content_keys
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNSURE_WITHIN, UNVERIFIED, Claim
 
 _CONTRADICTS = 0.7  # where it is less sure than this, "unverified" is the truer thing to say
-_CLASH_CAP = 0.25  # the most support that a claim with a wrong quantity has
+_CLASH_CAP = 0.25  # the most support that a claim has with a wrong quantity, or without its hedge
 _CORRECTS = 0.6  # the least support that a correction has
 _CONFIRMED = 2  # rewritings, at most, that are checked in full
 
@@ -44,6 +45,8 @@ class Verdicts:
             clashes(finding, opinion),
             _support(finding, opinion),
         )
+        if support > _CLASH_CAP and _drops_a_hedge(finding, self.parser):
+            support = _CLASH_CAP
         proved = bool(clashing) and opinion.mended > 0.5
         if support > self.threshold and not clashing:
             label = SUPPORTED
@@ -70,12 +73,19 @@ class Verdicts:
         cited = {number - 1 for number in claim.cited}
         if absent := sorted(cited - present):
             return replace(claim, miscited=True, reason=f"{claim.reason} There is no {_passages(absent)}.")
-        if claim.label != SUPPORTED or cited == present:
+        if claim.label != SUPPORTED:
             return claim
-        (finding,) = findings = [examine(statement, self.index, self.parser, cited)]
-        (opinion,) = self.judge(findings)
-        if _support(finding, opinion) > min(self.threshold, claim.support / 2):
-            lines = evidence_for(finding, opinion, SUPPORTED)
+        for (
+            part
+        ) in statement.parts:  # a part may be no sentence, so it is held against the whole source's support
+            everywhere, there = (self._within(part, own)[0] for own in (present, {n - 1 for n in part.cited}))
+            if there < min(self.threshold, everywhere / 2):
+                where = _passages([number - 1 for number in part.cited])
+                return replace(
+                    claim, miscited=True, reason=f'No support for "{part.text}" was found in {where}.'
+                )
+        support, lines = self._within(statement, cited)
+        if support > min(self.threshold, claim.support / 2):
             return replace(claim, evidence=[self.index.sentences[at] for at in lines])
         found = {own.source for own in claim.evidence} - cited
         where = f"It rests on {_passages(found)}; no" if found else "No"
@@ -83,15 +93,49 @@ class Verdicts:
             claim, miscited=True, reason=f"{where} support for all of it was found in {_passages(cited)}."
         )
 
+    def _within(self, statement: Statement, passages: Collection[int]) -> tuple[float, list[int]]:
+        """Its support and its evidence, from those passages alone."""
+        finding = examine(statement, self.index, self.parser, passages)
+        (opinion,) = self.judge([finding])
+        return _support(finding, opinion), evidence_for(finding, opinion, SUPPORTED)
+
     def _correction(self, finding: Finding, opinion: Opinion) -> str | None:
         offered = rewritings(finding, opinion, self.parser)
         findings = [examine(own.statement, self.index, self.parser) for own in offered]
         quick = zip(offered, findings, self.judge(findings, quick=True), strict=True)
-        likely = [(own, new) for own, new, first in quick if first.support > 0.5]
+        likely = [(own, new) for own, new, first in quick if first.support > 0.5 or own.by_value]
         for own, new in likely[:_CONFIRMED]:
-            if _support(new, self.judge([new])[0]) > max(self.threshold, _CORRECTS):
+            if _support(new, self.judge([new])[0]) > max(self.threshold, 0 if own.by_value else _CORRECTS):
                 return own.said
         return None
+
+
+def without_source(statement: Statement) -> Claim:
+    said, cited = statement.said, list(statement.cited)
+    return Claim(
+        said.start,
+        said.end,
+        said.text,
+        UNVERIFIED,
+        0.0,
+        [],
+        [said],
+        "The source has no passages.",
+        cited,
+        bool(cited),
+    )
+
+
+def _drops_a_hedge(finding: Finding, parser: Parser) -> bool:
+    """Only one line has most of the claim's words, and it has them all under a hedge."""
+    index, keys = finding.index, set(content_keys(finding.statement.text))
+    alike = [
+        own.at for own in finding.candidates if len(keys.intersection(index.keys[own.at])) > len(keys) / 2
+    ]
+    if len(alike) != 1 or not keys.issubset(index.keys[alike[0]]):
+        return False
+    scope = held_back(finding.statement.text, index.lines[alike[0]].text, parser, slack=0)
+    return bool(scope and scope[0] == "hedge")
 
 
 def _support(finding: Finding, opinion: Opinion) -> float:
