@@ -82,7 +82,7 @@ class CheckerNetwork(nn.Module):
         total = cost + self.heads.penalty * self.support.weight.square().sum()
         return Loss(total * (not self.calibrates), {"support": cost})
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def opinions(self, findings: Sequence[Finding], quick: bool = False) -> list[Opinion]:
         opinions = []
         for finding, (features, detection, answers) in zip(findings, self.read(findings, quick), strict=True):

@@ -34,7 +34,7 @@ class DetectorPipeline(Pipeline[DetectorRecipe, DetectorNetwork]):
     def build(self) -> DetectorNetwork:
         return DetectorNetwork(self.recipe, self.device)
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def detect(self, asked: Iterable[Asked]) -> dict[Asked, Detection]:
         distinct, found = sorted(set(asked)), {}
         for start in range(0, len(distinct), _AT_ONCE):
