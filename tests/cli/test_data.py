@@ -34,6 +34,7 @@ def test_list_as_json_tells_a_checked_corpus_from_an_unchecked_one(run, tmp_path
         "entailmentbank": "not downloaded",
         "propbank-ewt": "not downloaded",
         "wice": "not downloaded",
+        "ragtruth": "not downloaded",
         "science-facts": "built in",
     }
     assert rows[0]["path"] == str(tmp_path / "esnli")

@@ -28,7 +28,8 @@ def test_every_address_is_pinned_to_a_commit():
     assert all(re.match(r"https://.*/[0-9a-f]{40}[/.]", remote.url) for remote in remotes)
     unchecked = [remote.name for remote in remotes if not re.fullmatch(r"[0-9a-f]{64}", remote.sha256 or "")]
     task_2 = [f"task2_{split}.jsonl" for split in ("train", "dev", "test")]
-    assert unchecked == ["train.jsonl", *task_2, "propbank-release.zip", "UD_English-EWT.zip"]
+    ragtruth = ["response.upstream", "source_info.upstream"]
+    assert unchecked == ["train.jsonl", *task_2, "propbank-release.zip", "UD_English-EWT.zip", *ragtruth]
 
 
 def test_the_built_in_facts():

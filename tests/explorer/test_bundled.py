@@ -289,6 +289,7 @@ def test_check_shows_a_chosen_claims_evidence_and_checks_the_edited_text(page):
     expect(page.locator("#source .chosen")).to_be_in_viewport()
     expect(page.locator("#claim .doubted")).to_have_text("\u00a34.2 million")
     expect(page.locator("#claim .reason")).to_contain_text("2.4 million")
+    expect(page.locator("#claim .correction")).to_contain_text("The new boat cost \u00a32.4 million.")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save the report").click()
     assert "contradicted" in saved.value.path().read_text("utf-8")

@@ -340,11 +340,11 @@ def test_an_unsure_answer_says_so_and_names_the_rival(page):
 def test_long_work_shows_its_progress_and_cancel_stops_the_server(page, client, monkeypatch):
     stopped, check = Event(), CheckerPipeline.check
 
-    def endless(pipeline, cases, report):
+    def endless(pipeline, cases, report, threshold):
         report("checking claims", 3, 8)
         assert client.models.worker.current.abandoned.wait(180)
         try:
-            return check(pipeline, cases, report)
+            return check(pipeline, cases, report, threshold)
         except CancelledError:
             stopped.set()
             raise

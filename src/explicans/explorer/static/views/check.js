@@ -102,7 +102,7 @@ function described(claims, at, text) {
       "div.stack",
       el("p.text.said", doubtedIn(claim.text, claim, claim.start)),
       el("p.reason", claim.reason),
-      claim.correction && el("p.reason", el("span.quiet", "The source would support: "), claim.correction),
+      claim.correction && el("p.correction", el("span.quiet", "The source would support: "), claim.correction),
       claim.evidence.length > 0 && [
         el("h3", claim.label === "unverified" ? "Nearest in the source" : "Evidence"),
         el("ul.picks.cited", claim.evidence.map(cited)),
