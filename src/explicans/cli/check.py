@@ -225,7 +225,7 @@ def _check(asked: CheckOptions, items: Items[Case], title: str) -> bool:
                 _write_page(asked.output, noted(results), title)
         else:
             deliver(asked, noted(results), lambda row: [row], display, apart=True)
-        if tallies:
+        if tallies and (asked.source or asked.rates):
             _give_rates(asked, rates(tallies))
     return not any(failed)
 
