@@ -1,4 +1,4 @@
-"""Our VAEs, MiniLM and noise beside the figures of Zhang et al. (2022), as Markdown.
+"""Our VAEs, MiniLM and noise by the experiments of Zhang et al. (2022), with our estimators, as Markdown.
 
 python benchmarks/latent_table.py entailmentbank > tables.md
 """
@@ -8,7 +8,7 @@ import re
 import sys
 import time
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,27 +29,13 @@ from explicans.studies.analysis.dataset import Dataset, read_dataset
 from explicans.studies.analysis.questions import HYPOTHESES
 from explicans.studies.analysis.questions import METRICS as TITLES
 from explicans.studies.analysis.records import Family, Judged, Measured
-from explicans.studies.analysis.spaces import LatentSpace, from_model, load_encoder, objective_of
+from explicans.studies.analysis.spaces import LatentSpace, from_model, load_encoder
 from explicans.studies.controls import untrained
 
 OPTIMUS = ("optimus-small", "optimus-small-supervised", "optimus-small-conditional")
 MODELS = ("slots", *OPTIMUS, "sentence-transformers/all-MiniLM-L6-v2")
 STEMS = re.compile("caus|mean|water|something", re.IGNORECASE)
 CAUSE_TO_MEAN = ClusterPair("lemmas", Cluster("V", "cause"), Cluster("V", "mean"))
-
-# Table 3 by objective, which leaves explicitness out, and section 6.2.
-_TABLE_3 = tuple(name for name in METRICS if name != "explicitness")
-PAPER_METRICS = {
-    "unsupervised": dict(zip(_TABLE_3, (0.211, 0.451, 0.027, 0.758, 0.307, 0.493, 0.451), strict=True)),
-    "supervised": dict(zip(_TABLE_3, (0.254, 0.453, 0.067, 0.753, 0.302, 0.491, 0.466), strict=True)),
-    "conditional": dict(zip(_TABLE_3, (0.253, 0.401, 0.039, 0.751, 0.306, 0.493, 0.474), strict=True)),
-}
-PAPER_SEPARABILITY = {
-    "V=cause against V=mean": "0.87 / 0.92",
-    "ARG1=water against ARG1=something": "0.95 / 0.48",
-    "topic=1 against topic=2": "0.54 / 0.55 (its own topics)",
-}
-PAPER_ARRIVAL = "71%"
 
 
 def table(title: str, note: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -104,19 +90,6 @@ def print_metrics(spaces: list[LatentSpace], sample: Dataset, seeds: int) -> dic
     return families
 
 
-def print_papers(objectives: Mapping[str, str | None]) -> None:
-    def heading(objective: str) -> str:
-        ours = [name for name, own in objectives.items() if own == objective]
-        return f"{objective} (here {', '.join(ours)})" if ours else objective
-
-    table(
-        "The paper's Table 3",
-        "It gives no chance, and neither its factors' values nor its estimators are ours.",
-        ["", *map(heading, PAPER_METRICS)],
-        ([TITLES[name], *(f"{row[name]:.3f}" for row in PAPER_METRICS.values())] for name in _TABLE_3),
-    )
-
-
 def measured(
     space: LatentSpace, corpus: EncodedCorpus, asked: list[ClusterPair], context: ProbeContext, contents: int
 ) -> Measured:
@@ -140,11 +113,10 @@ def print_separability(models: list[Measured]) -> None:
     table(
         "Separability",
         "A decision tree's held-out macro-F1 (chance) / macro-recall, whose chance is 0.5.",
-        ["", "sentences", *(model.name for model in models), "paper"],
+        ["", "sentences", *(model.name for model in models)],
         (
             [one.name, "{:,} and {:,}".format(*one.counts)]
             + [cell(model.contrasts[at].scores) for model in models]
-            + [PAPER_SEPARABILITY.get(one.name, "")]
             for at, one in enumerate(models[0].contrasts)
         ),
     )
@@ -243,8 +215,19 @@ def print_steering(
         "Steering from cause to mean",
         note,
         header,
-        [*rows, ["paper", "single walk", PAPER_ARRIVAL, *[""] * 6]],
+        rows,
     )
+
+
+def sampled(corpus: str, count: int) -> tuple[Dataset, Dataset, ProbeContext]:
+    """The corpus, and what is tagged of it: a sample, and then all that can be in the paper's clusters."""
+    path, tagger = locate(corpus), RoleTagger.load(device="cpu")
+    whole = read_dataset(path / SENTENCE_FILE if (path / SENTENCE_FILE).exists() else path)
+    topics = probes.topics(whole.texts)
+    sample = np.random.default_rng(0).permutation(len(whole.texts))[:count].tolist()
+    rows = sample + sorted({at for at, text in enumerate(whole.texts) if STEMS.search(text)} - set(sample))
+    dataset = part(whole, rows).with_roles(tagger, lambda *_: None)
+    return whole, dataset, ProbeContext(tagger, replace(topics, labels=topics.labels[rows]), 0)
 
 
 def main(given: argparse.Namespace) -> None:
@@ -254,17 +237,8 @@ def main(given: argparse.Namespace) -> None:
     models = {Path(name).name: load_encoder(name, "cpu") for name in given.model or MODELS}
     if given.untrained:
         models = {f"{name}, untrained": untrained(model) for name, model in models.items()}
-    path, tagger = locate(given.corpus), RoleTagger.load(device="cpu")
-    whole = read_dataset(path / SENTENCE_FILE if (path / SENTENCE_FILE).exists() else path)
-    topics = probes.topics(whole.texts)
-
-    # Only what is needed is tagged: a sample for the metrics, and all that can be in the paper's clusters.
-    sample = np.random.default_rng(0).permutation(len(whole.texts))[: given.rows].tolist()
-    clustered = {at for at, text in enumerate(whole.texts) if STEMS.search(text)}
-    rows = sample + sorted(clustered - set(sample))
-    stage("tagging")
-    dataset = part(whole, rows).with_roles(tagger, lambda *_: None)
-    context = ProbeContext(tagger, replace(topics, labels=topics.labels[rows]), 0)
+    whole, dataset, context = sampled(given.corpus, given.rows)
+    tagger, topics, rows = context.tagger, context.topics, dataset.texts
     asked = contrasts.cluster_pairs(EncodedCorpus(dataset.sentences, np.zeros((len(rows), 1))), topics)
     stage("encoding")
     spaces = [from_model(name, model, dataset, lambda *_: None) for name, model in models.items()]
@@ -278,8 +252,7 @@ def main(given: argparse.Namespace) -> None:
     )
     print(*(f"{one.name}: {text[0].lower()}{text[1:]}" for one in spaces for text in one.caveats), end="\n\n")
     stage("metrics")
-    families = print_metrics(spaces, part(dataset, range(len(sample))), given.seeds)
-    print_papers({name: objective_of(model) for name, model in models.items()})
+    families = print_metrics(spaces, part(dataset, range(min(given.rows, len(rows)))), given.seeds)
     found = []
     for space, corpus in zip(spaces, corpora, strict=True):
         stage(f"separability and arithmetic of {space.name}")

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import string
 import sys
 import warnings
@@ -372,7 +373,9 @@ def toy_vae(tmp_path_factory, trained, toy_sentences, tiny_bert, tiny_gpt2):
                 f"decoder={{name='{tiny_gpt2}', dropout=0}}",
             ]
         sizes += ["latent.width=128", "slots.components=2"] if name == "slots" else ["latent.width=8"]
-        sizes += ["latent.width=16", "semantic={own=6, between=1, around=1, faint=1}"] * (name == "semantic")
+        sizes += ["latent.width=16", "semantic={own=6, between=1, around=1, faint=1, dictionary=false}"] * (
+            name == "semantic"
+        )
         steps, rate = 40 if name == "slots" else 160, 3e-3 if name.startswith("optimus") else 6e-3
         sizes += [
             f"training={{steps={steps}, batch_size=12, learning_rate={rate}, warmup_steps=20}}",
@@ -426,12 +429,21 @@ def toy_verifier(tmp_path_factory, toy_steps, tiny_deberta):
 
 @pytest.fixture(scope="session")
 def toy_concluder(tmp_path_factory, trained, toy_vae, toy_verifier, toy_steps, tiny_bert, tiny_t5):
-    """`toy_concluder("latent")` is a folder of that recipe, shrunk and trained once on `toy_steps`."""
+    """`toy_concluder("text")` is a folder of that recipe, shrunk and trained once on `toy_steps`."""
     from explicans.models.model import DataOptions
     from explicans.models.train import load_recipe, train
+    from explicans.training.folder import BUNDLED
 
     @cache
     def folder(name):
+        output = tmp_path_factory.mktemp(f"concluder_{name}")
+        if name == "latent":  # it has no weights, so only its verifier is shrunk
+            manifest = json.loads(
+                (shutil.copytree(BUNDLED / name, output / name) / "manifest.json").read_text()
+            )
+            manifest["recipe"]["verifier"] = str(toy_verifier())
+            (output / name / "manifest.json").write_text(json.dumps(manifest))
+            return output / name
         settings = [
             "training={steps=80, batch_size=16, learning_rate=1e-2, warmup_steps=4}",
             f"verifier='{toy_verifier()}'",
@@ -439,18 +451,10 @@ def toy_concluder(tmp_path_factory, trained, toy_vae, toy_verifier, toy_steps, t
         ]
         if name == "text":
             settings += [f"writer={{name='{tiny_t5}', rank=8, dropout=0}}", "search.max_tokens=16"]
-        elif name == "latent":
-            settings += [
-                f"pointer={{name='{tiny_bert}', width=32, heads=2, layers=1, decoder_layers=1, inner=32}}",
-                f"pointer={{dropout=0, word_dropout=0, fixing=0.4, tagger='{trained('tagger')}'}}",
-                f"vae='{toy_vae('slots')}'",
-                "search.max_tokens=16",
-            ]
         elif name == "semantic-attention":
             settings += ["attention={width=16, heads=2, layers=1, inner=16}", f"vae='{toy_vae('slots')}'"]
         else:
             settings += ["mlp={hidden=32, dropout=0}", f"vae='{toy_vae('slots')}'"]
-        output = tmp_path_factory.mktemp(f"concluder_{name}")
         train(load_recipe(name, settings), DataOptions([toy_steps], device="cpu"), output)
         return output
 

@@ -61,6 +61,7 @@ def test_it_says_that_nothing_follows_or_that_it_cannot_tell_and_why(conclude, m
 def test_a_chain_goes_past_a_step_that_does_not_follow_and_carries_its_flag(conclude, monkeypatch):
     verifying(monkeypatch, lambda step: 0.2 if step.premises == tuple(CAT) else 0.9)
     monkeypatch.setattr("explicans.models.concluder.selection.flaw", lambda *_: "")
+    monkeypatch.setattr("explicans.models.concluder.selection.merges", lambda *_: False)
     table = f"premise_1,premise_2\n{CAT[0]},{CAT[1]}\n{CAT[1]},{CAT[0]}\n@2,@1\n@3,@2\n@2,{CAT[0]}\n"
     found = rows(conclude("--chain", "-i", "-", "--json", stdin=table))
     assert [row["follows"] for row in found] == [False, True, False, False, True]

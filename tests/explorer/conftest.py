@@ -131,7 +131,7 @@ def mapped(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def folders(tmp_path_factory, trained, toy_vae, toy_verifier, tiny_t5, tiny_bert):
+def folders(tmp_path_factory, trained, toy_vae, toy_verifier, toy_concluder, tiny_t5, tiny_bert):
     """A tiny model for each kind that the explorer serves."""
     from explicans.models.model import DataOptions
     from explicans.models.train import load_recipe, train
@@ -150,14 +150,12 @@ def folders(tmp_path_factory, trained, toy_vae, toy_verifier, tiny_t5, tiny_bert
         train(load_recipe(recipe, [*shared, *settings]), DataOptions([steps], device="cpu"), output)
         return str(output)
 
-    sizes = "width=32, heads=2, layers=1, decoder_layers=1, inner=32, dropout=0, word_dropout=0"
-    pointer = f"pointer={{name='{tiny_bert}', tagger='{trained('tagger')}', {sizes}}}"
     return {
         "explainer": str(explainer),
         "checker": str(trained("checker")),
         "vae": str(toy_vae("slots")),
         "concluder": concluder("text", f"writer={{name='{tiny_t5}', rank=8, dropout=0}}"),
-        "tracer": concluder("latent", pointer, f"vae='{toy_vae('slots')}'"),
+        "tracer": str(toy_concluder("latent")),
     }
 
 

@@ -47,7 +47,7 @@ def test_the_tagger_finds_the_verb_and_its_arguments():
 
 @pytest.mark.parametrize(
     ("name", "floor"),
-    [("slots", 1.0), ("semantic", 0.9), ("unsupervised", 0.8), ("supervised", 0.8), ("conditional", 0.8)],
+    [("slots", 1.0), ("semantic", 0.95), ("unsupervised", 0.8), ("supervised", 0.8), ("conditional", 0.8)],
 )
 def test_a_vae_gives_its_sentences_back(name, floor):
     vae, texts = SentenceVAE.load(name, device="cpu"), list(map(" ".join, STATEMENTS))

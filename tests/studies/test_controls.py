@@ -154,8 +154,7 @@ def test_slots_reconstructs_and_edits_as_well_untrained(tmp_path):
     assert matched(evaluation, UNTRAINED) >= {"exact_match", "edit_exact_ARG1"}
 
 
-def test_latent_writes_the_same_without_its_vae(tmp_path):
+def test_latent_beats_copying_and_the_mean_of_its_codes(tmp_path):
     (tmp_path / "steps.csv").write_text(STEPS)
-    evaluation = evaluate(Concluder.load("latent"), Settings([tmp_path / "steps.csv"]))
-    assert evaluation.scores["same_with_vae_bypassed"].value == 1
-    assert matched(evaluation, "the same model with its VAE bypassed") == {"bleu4", "bleu1"}
+    scores = evaluate(Concluder.load("latent"), Settings([tmp_path / "steps.csv"])).scores
+    assert scores["bleu4"].value > max(scores[f"{own}_baseline_bleu4"].value for own in ("copy", "mean"))

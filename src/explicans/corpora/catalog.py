@@ -186,6 +186,13 @@ CORPORA = (
         "MIT",
         built_in=Path(__file__).with_name("science_facts.txt"),
     ),
+    Corpus(
+        "everyday",
+        "everyday sentences of home, work, travel and family, model-written",
+        "model-written for Explicans, and not checked by a person",
+        "MIT",
+        built_in=Path(__file__).with_name("everyday.txt"),
+    ),
 )
 
 

@@ -30,7 +30,8 @@ def names_by_kind(models: Iterable[str]) -> dict[str, str]:
     names: dict[str, str] = {}
     for name in models:
         manifest = read_manifest(find_folder(name))
-        kind = "tracer" if manifest.kind == "concluder" and manifest.recipe.get("pointer") else manifest.kind
+        traces = manifest.kind == "concluder" and any(map(manifest.recipe.get, ("infer", "pointer")))
+        kind = "tracer" if traces else manifest.kind
         if kind not in (*_BUNDLED, "tagger"):
             raise InputError(f"{quoted(name, 200)} is of kind {kind}, which the explorer does not use")
         if kind in names:

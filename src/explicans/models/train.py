@@ -48,8 +48,7 @@ def train(
         torch.manual_seed(recipe.training.seed)
         options = replace(options, vocabulary=start.manifest.vocabulary if start else (), start=init)
         data, manifest = kind_named(recipe.kind).training_data(recipe, options), folders.Manifest.of(recipe)
-        if start:
-            _start_from(start, init, data, manifest.backbones)
+        first = _start_from(start, init, data, manifest.backbones) if start else {}
         _record_data(manifest, data, start.manifest.vocabulary if start else [])
         origin, checksums = start and start.manifest.weights_sha256, [file.sha256 for file in manifest.data]
         identity = {**flatten(manifest.recipe), "data": checksums, "--init": origin}
@@ -60,7 +59,7 @@ def train(
             manifest.run = {"step": step, "dev": dev, "device": describe(device), "init_sha256": origin}
             weights = own_state(data.network)
             if start and (share := recipe.training.init_share):
-                weights = blended(weights, start.weights, share)
+                weights = blended(weights, first, share)
             folders.write_folder(folder, folders.Contents(manifest, weights, _card(manifest)))
 
         run = Run(data.network, data.train, data.dev, recipe.training, folder, identity, keep_best)
@@ -68,15 +67,19 @@ def train(
         return folders.read_manifest(folder)
 
 
-def _start_from(start: folders.Contents, name: str | None, data: TrainingData, backbones: list[str]) -> None:
-    if data.vocabulary and start.manifest.vocabulary not in ([], data.vocabulary):
+def _start_from(
+    start: folders.Contents, name: str | None, data: TrainingData, backbones: list[str]
+) -> dict[str, torch.Tensor]:
+    """Gives the weights that training starts with."""
+    stale = getattr(data.network, "stale_parts", ())  # what the data has set anew, such as a grown vocabulary
+    if data.vocabulary and start.manifest.vocabulary not in ([], data.vocabulary) and not stale:
         raise ModelError(f"{name} has another vocabulary than this data gives, so its weights do not fit")
     start.manifest.check_backbones(data.network, backbones, name)
     parts = getattr(data.network, "own_parts", ())  # what its objective adds, which the start may lack
-    new = {key: value for key, value in own_state(data.network).items() if key.startswith(parts)}
-    stale = getattr(data.network, "stale_parts", ())
-    kept = {key: value for key, value in start.weights.items() if not key.startswith(stale)}
-    restore(data.network, new | kept, name)
+    new = {key: value.clone() for key, value in own_state(data.network).items() if key.startswith(parts)}
+    weights = new | {key: value for key, value in start.weights.items() if not key.startswith(stale)}
+    restore(data.network, weights, name)
+    return weights
 
 
 def _record_data(manifest: folders.Manifest, data: TrainingData, earlier_vocabulary: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 from explicans.probes.arithmetic import Combination, analogy, combine
 from explicans.probes.corpus import EncodedCorpus, encode_corpus
+from explicans.probes.inference.steps import Inference, Transfer, infer
 from explicans.probes.interpolation import Interpolation, interpolate
 from explicans.probes.moves import Move
 from explicans.probes.neighbours import Neighbour, nearest
@@ -21,6 +22,7 @@ __all__ = [
     "EncodedCorpus",
     "Encoder",
     "Group",
+    "Inference",
     "Interpolation",
     "Move",
     "Neighbour",
@@ -31,12 +33,14 @@ __all__ = [
     "Step",
     "Tagger",
     "Topics",
+    "Transfer",
     "Traversal",
     "analogy",
     "changed_words",
     "combine",
     "consistency",
     "encode_corpus",
+    "infer",
     "interpolate",
     "interpolation_scores",
     "nearest",

@@ -49,6 +49,9 @@ def interpolate(
     The default is "roles" for a model with blocks, unless one is `topic`, which no one role can move.
     Role by role, the blocks that differ move one after another, and `order` moves together with any role that
     appears or vanishes.
+
+    With `semantic`, a point that decodes badly takes the nearest code that decodes well, which may lie off
+    the route.
     """
     require_decoder(model)
     if route not in (None, "straight", "roles"):
@@ -78,7 +81,10 @@ def interpolate(
             for tick in range(begin + 1, stop + 1):
                 moving[tick] += stage
     codes = ((1 - weights) * first + weights * last).astype(np.float32)
-    texts = list(map(own_words(model, *ends), decoded(model, codes)))
+    codes, texts = (
+        model.decode_path(codes) if hasattr(model, "decode_path") else (codes, decoded(model, codes))
+    )
+    texts = list(map(own_words(model, *ends), texts))
     path = [Point(tick / intervals, texts[tick], codes[tick], moving[tick]) for tick in ticks.tolist()]
     return Interpolation(text_of(ends[0]), text_of(ends[1]), route, path)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +10,7 @@ from explicans.metrics.latent.screening import Codes, Integers
 from explicans.metrics.score import Floats
 from explicans.probes.separation import ClusterCodes, Node, descent
 
+_MARGIN = 1.5  # standard deviations
 _NARROW = 32  # up to this many dimensions move one a step
 _STRIDES = 12  # steps across a wider block
 
@@ -25,16 +25,23 @@ class Move:
 
 
 class TreeWalk:
-    """The paper's walk, to the target's best leaf. Each threshold is crossed as far as that leaf's median."""
+    """The paper's walk, to the target's best leaf. It moves the dimension of every node on the way.
+
+    Each goes to the leaf's median and `_MARGIN` beyond, away from the source: a decoder hardly hears a
+    threshold that is only just crossed.
+    """
 
     def __init__(self, tree: list[Node], sample: ClusterCodes) -> None:
         self._tree = tree
-        targets = sample.codes[sample.labels == 1]
+        sources, targets = (sample.codes[sample.labels == label] for label in (0, 1))
         routes = [descent(tree, code) for code in targets]
         # Laplace's estimate of purity, which prefers the larger of two pure leaves.
         purities = [(node.counts[1] + 1) / (sum(node.counts) + 2) for node in tree]
         self._route = max(routes, key=lambda route: purities[route[-1]])
-        self._centre = np.median(targets[[route == self._route for route in routes]], axis=0)
+        members = targets[[route == self._route for route in routes]]
+        centre = np.median(members, axis=0)
+        margin = _MARGIN * sample.codes.std(0) * np.sign(centre - np.median(sources, axis=0))
+        self._goal = (centre + margin).clip(members.min(0), members.max(0))  # and so within the leaf
 
     def nodes(self, code: Codes) -> list[int]:
         """From the code's leaf, up to the common ancestor and down to the target's leaf."""
@@ -42,15 +49,14 @@ class TreeWalk:
         shared = sum(one == other for one, other in zip(own, self._route, strict=False))
         return own[shared:][::-1] + self._route[shared - 1 :]
 
-    def steps(self, code: Codes) -> Iterator[list[Move]]:
-        moved = set()  # the median lies inside the leaf, so one move meets every condition on its dimension
-        for at, child in pairwise(self._route):
-            node = self._tree[at]
-            if node.dimension is None or node.threshold is None or node.dimension in moved:
+    def steps(self, code: Codes, only: Integers | None) -> Iterator[list[Move]]:
+        passed = (self._tree[at] for at in self.nodes(code))
+        for at, threshold in {own.dimension: own.threshold for own in passed}.items():
+            if at is None or threshold is None or (only is not None and at not in only):
                 continue
-            if (float(code[node.dimension]) > node.threshold) != (child == node.above):
-                moved.add(node.dimension)
-                yield [Move(node.dimension, node.threshold, float(self._centre[node.dimension]))]
+            if code[at] != self._goal[at]:
+                crosses = (code[at] > threshold) != (self._goal[at] > threshold)
+                yield [Move(at, threshold if crosses else None, float(self._goal[at]))]
 
 
 class FurtherTrees:

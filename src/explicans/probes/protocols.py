@@ -19,8 +19,8 @@ Start = SentenceLike | NDArray[Any]  # a sentence, or its code [D]
 
 @runtime_checkable
 class Encoder(Protocol):
-    """Optional are `blocks` (a slice by name), `tagger`, `sees_roles`, and `SentenceVAE`'s `stand_ins` and
-    `difference`.
+    """Optional are `blocks` (a slice by name), `tagger`, `sees_roles`, and `SentenceVAE`'s `stand_ins`,
+    `difference`, `decode_path` and `binder`.
 
     `encode` is given strings; only a model whose `sees_roles` is true may be given a `Sentence`.
     """

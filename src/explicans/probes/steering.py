@@ -11,7 +11,16 @@ from explicans.metrics.latent.screening import Codes, Integers
 from explicans.probes.clusters import TOPIC, Cluster, ClusterLike, parse_clusters
 from explicans.probes.corpus import CorpusLike, check_width
 from explicans.probes.moves import FurtherTrees, Move, TreeWalk
-from explicans.probes.protocols import Codec, Tagger, blocks_of, decoded, encoded, own_words, require_decoder
+from explicans.probes.protocols import (
+    Codec,
+    Tagger,
+    blocks_of,
+    decoded,
+    encoded,
+    holds_meaning,
+    own_words,
+    require_decoder,
+)
 from explicans.probes.separation import grow_tree, sample_of
 from explicans.probes.tagging import Heads, HeadTagger, tagged, tagger_for
 from explicans.probes.topic_model import Topics
@@ -20,8 +29,10 @@ from explicans.realize.replacement import Mend, filler, keeps, mending
 from explicans.syntax.lexicon import lemma
 from explicans.syntax.parse import Parser
 from explicans.text.errors import InputError, quoted, warn
-from explicans.text.inputs import SentenceLike, as_given, checked_seed, text_of
+from explicans.text.inputs import Given, SentenceLike, as_given, checked_seed, text_of
+from explicans.text.limits import MAX_STEERED
 from explicans.text.records import Sentence
+from explicans.text.words import split_words
 
 _CANDIDATES = 8  # target sentences tried as a goal
 # In choosing them the steered block counts extra, for the smallest change there. The others count too: a
@@ -115,6 +126,10 @@ def steer(
     for text, sentence in zip(originals, inputs, strict=True):
         if roles and "V" not in sentence.roles:
             raise InputError(f"{quoted(text)} has no verb, and so no role to steer")
+        if not can_steer(model, sentence):
+            raise InputError(
+                f"{quoted(text)} has {len(sentence.words)} words; the limit for steering is {MAX_STEERED}"
+            )
     sample = sample_of(model, corpus, (origin, goal), tagger, topics, checked_seed(seed))
     codes = encoded(model, inputs if getattr(model, "sees_roles", False) else given).copy()
     check_width(sample.codes, codes)
@@ -157,10 +172,12 @@ def steer(
             done = finished(list(due))
             plans = {row: plans[row] for row in due if row not in done}
 
-    follow({row: walk.steps(code.copy()) for row, code in enumerate(codes)}, lambda _: set())
+    # Where a role has a block, the other roles are no part of a change to it, whatever a tree finds in them.
+    further = FurtherTrees(sample, blocks_of(model, codes.shape[1]), roles)
+    within_reach = None if single_walk or not len(further.own) else further.own
+    follow({row: walk.steps(code.copy(), within_reach) for row, code in enumerate(codes)}, lambda _: set())
     walked = list(map(len, steps))
     if not single_walk and (rows := [row for row, there in enumerate(arrived(texts)) if not there]):
-        further = FurtherTrees(sample, blocks_of(model, codes.shape[1]), roles)
         targets = sample.codes[sample.labels == 1]
         goals, endings = _goals(codes, rows, targets, further.own, written, merits)
         plans = {
@@ -196,6 +213,11 @@ def steer(
     before, after = list(map(others, before)), list(map(others, head_tagger.heads(texts)))
     known = originals, starts, texts, there, steps, walked, nodes, before, after, began, codes
     return list(map(Path, *known, kept if roles else [None] * len(kept), head_tagger.faults(texts, inputs)))
+
+
+def can_steer(model: Codec, sentence: Given) -> bool:
+    """A model of meaning searches long for each point of a long sentence, and then garbles it."""
+    return len(split_words(text_of(sentence))) <= MAX_STEERED or not holds_meaning(model)
 
 
 def _merit(sentence: Sentence, goal: Cluster, text: str, there: bool, parser: Parser) -> int:

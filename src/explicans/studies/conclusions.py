@@ -19,9 +19,8 @@ from explicans.metrics.score import Direction, Score
 from explicans.models import unwrap
 from explicans.models.concluder import Concluder
 from explicans.models.concluder.forms import content
-from explicans.models.concluder.network import TaggedStep, check_lengths
+from explicans.models.concluder.network import check_lengths
 from explicans.models.concluder.pipeline import canonical, plain
-from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.selection import Selection
 from explicans.reasoning.conclude.links import terms
 from explicans.studies.evaluation import Evaluation, Settings
@@ -29,7 +28,7 @@ from explicans.studies.verification import entailed, held_out_twins, judged_step
 from explicans.text.conclusions import Conclusion, copies
 from explicans.text.errors import InputError
 from explicans.text.records import Step
-from explicans.text.words import join_words, plain_quotes, split_words
+from explicans.text.words import plain_quotes, split_words
 
 _CHUNK = 256
 _NLI = "cross-encoder/nli-deberta-v3-xsmall"
@@ -92,11 +91,6 @@ def _beside_baselines(concluder: Concluder, steps: Sequence[Step], settings: Set
         scores = scored(texts)
         evaluation.add_control(method, {name: scores[name] for name in ("bleu4", "bleu1", "entailed")})
         evaluation.scores |= _prefixed(prefix, scores)
-    if concluder.shows_parts:
-        direct = settings.map("bypassing the VAE", partial(_vae_bypassed, concluder), steps, _CHUNK)
-        evaluation.add_control("the same model with its VAE bypassed", bleu_of(steps, direct, settings))
-        same = [split_words(one) == split_words(other) for one, other in zip(drawn, direct, strict=True)]
-        evaluation.scores["same_with_vae_bypassed"] = settings.mean(same, "neither", "exact|words")
     return evaluation
 
 
@@ -121,16 +115,6 @@ def within_one_premise(text: str, premises: Sequence[str]) -> bool:
 
 def _prefixed(prefix: str, scores: dict[str, Score]) -> dict[str, Score]:
     return {prefix + name: score for name, score in scores.items()}
-
-
-def _vae_bypassed(concluder: Concluder, steps: Sequence[Step]) -> list[str]:
-    """The pointer reads the premises' own words and roles, and its choices are written out as they are."""
-    method, steps = unwrap(concluder).method, list(map(canonical, steps))
-    assert isinstance(method, PointerMethod)
-    words = [split_words(text) for step in steps for text in step.premises]
-    tagged = iter(method.vae.prepare(words, with_roles=True))
-    examples = [TaggedStep([next(tagged) for _ in step.premises]) for step in steps]
-    return [join_words([word.text for word in chosen]) for chosen, _ in method.choose(steps, examples)]
 
 
 def mean_decoded(concluder: Concluder, steps: Sequence[Step]) -> list[str]:

@@ -11,6 +11,7 @@ from explicans.metrics.score import Score
 from explicans.models.vae import SentenceVAE
 from explicans.probes.clusters import MIN_MEMBERS, Cluster
 from explicans.probes.corpus import commonest, heads_of
+from explicans.probes.steering import can_steer
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.records import Sentence
 
@@ -40,6 +41,7 @@ def evaluate_steering(vae: SentenceVAE, sentences: Sequence[Sentence], settings:
     order = Random(settings.seed).sample(sentences, len(sentences))
     held, rest = order[: len(order) // 3], order[len(order) // 3 :]
     corpus = probes.EncodedCorpus(rest, vae.encode(rest))
+    held = [sentence for sentence in held if can_steer(vae, sentence)]
     if not (listed := list(tasks(corpus, held, _EACH, settings.seed))):
         note = f"steering needs two heads of one role, each in over {MIN_MEMBERS} sentences"
         return Evaluation(notes=[note])

@@ -12,6 +12,7 @@ MAX_TOKENS = 512  # subwords in one input to a pretrained backbone
 MAX_CLAIM_TOKENS = 180  # subwords in one sentence of a text to check
 MAX_WORDS = 250  # in a sentence to tag, punctuation included
 MAX_SENTENCE_TOKENS = 128  # subwords in a sentence for a VAE
+MAX_STEERED = 60  # words in a sentence that `semantic` steers
 MAX_DRAWS = 100_000  # samples of a VAE's prior in one call
 MAX_SAMPLES = 100  # explanations of one pair
 MAX_MODELS = 12  # side by side in one report

@@ -79,6 +79,10 @@ def fingerprint(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFC", text).casefold()))
 
 
+def without_accents(text: str) -> str:
+    return "".join(own for own in unicodedata.normalize("NFD", text) if not unicodedata.combining(own))
+
+
 def plain_words(words: Sequence[str]) -> list[str]:
     """As the science corpora write a statement: in lower case, with no full stop at the end."""
     return [word.lower() for word in (words[:-1] if len(words) > 1 and words[-1] == "." else words)]

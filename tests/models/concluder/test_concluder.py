@@ -1,15 +1,16 @@
 import json
 import shutil
+from contextlib import chdir
 from functools import cache
 from itertools import permutations
 from math import log
+from pathlib import Path
 from random import Random
 
-import numpy as np
 import pytest
 import torch
 
-from explicans import Concluder, ExplicansWarning, InputError, ModelError, Sentence, SentenceVAE
+from explicans import Concluder, ExplicansWarning, InputError, ModelError, SentenceVAE
 from explicans.backbones.generators.generator import Candidate
 from explicans.corpora.written_steps import drawn_steps
 from explicans.models import unwrap
@@ -19,10 +20,7 @@ from explicans.models.concluder.beam_choice import searched
 from explicans.models.concluder.examples import read_step_data
 from explicans.models.concluder.forms import forms
 from explicans.models.concluder.mlp import stacked
-from explicans.models.concluder.network import TaggedStep
-from explicans.models.concluder.pointer.alignment import follow
-from explicans.models.concluder.pointer.network import PointerStepper
-from explicans.models.concluder.pointer.parts import UNKNOWN, Collator
+from explicans.models.concluder.pipeline import ConcluderPipeline
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.nn.decoding import Search
@@ -49,13 +47,10 @@ def load(toy_concluder):
     return concluder
 
 
-def tagged(text, roles=None):
-    return Sentence(text.split(), roles.split() if roles else ["O"] * len(text.split()))
-
-
-def batch_of(network, *examples):
-    collator = Collator(network.lexicon.vocabulary)
-    return collator.batch(examples), collator
+def with_pointer(test):
+    """The stored folder names its backbones and its VAE relative to the store."""
+    with chdir(Path(__file__).parents[2] / "format_1"):
+        return test(Concluder.load("models/latent", device="cpu"))
 
 
 def with_recipe(folder, copy, **changes):
@@ -84,14 +79,7 @@ def test_order_case_and_full_stops_change_nothing(load, recipe):
 
 
 @torch.no_grad()
-def test_the_latent_networks_ignore_order_and_padding_without_any_sorting(load):
-    network, premises = unwrap(load("latent")).network, [tagged(text) for text in (*CAT, "a cat runs")]
-    longer = TaggedStep([tagged("the sun melts ice " * 5)] * 2, tagged("ice melts " * 6))
-    examples = [TaggedStep(order, tagged("a cat sings")) for order in permutations(premises)]
-    alone = network.follow(batch_of(network, examples[0])[0])[0].logsumexp(-1)
-    together = network.follow(batch_of(network, *examples, longer)[0])[0].logsumexp(-1)
-    torch.testing.assert_close(together[:6, :4], alone.expand(6, 4), atol=1e-4, rtol=1e-4)
-
+def test_the_mlp_ignores_order_and_padding_without_any_sorting(load):
     mlp, z = (
         unwrap(load("latent-mlp")).network,
         torch.randn(8, 768, generator=torch.Generator().manual_seed(0)),
@@ -100,42 +88,11 @@ def test_the_latent_networks_ignore_order_and_padding_without_any_sorting(load):
     torch.testing.assert_close(codes[:2], mlp.infer(stacked(z[:3], [3])).expand(2, -1), atol=1e-4, rtol=1e-4)
 
 
-@torch.no_grad()
-def test_the_pointer_steps_as_it_is_trained(load):
-    network = unwrap(load("latent")).network
-    batch, _ = batch_of(network, TaggedStep(list(map(tagged, CAT)), tagged("the cats can sing outside")))
-    expected = network.follow(batch)[0].logsumexp(-1)[0]
-    stepper = PointerStepper(network, batch)
-    logits, found = stepper.start(), []
-    for token in batch.target.ids[0]:
-        found.append(logits[0, token])
-        logits = stepper.step(token[None])
-    torch.testing.assert_close(torch.stack(found), expected, atol=1e-3, rtol=1e-3)
-    torch.testing.assert_close(network(batch, None).parts["reconstruction"], -expected.sum())
-
-
-@torch.no_grad()
-def test_a_word_out_of_reach_costs_one_unknown_and_is_never_written(load):
-    network = unwrap(load("latent")).network
-    examples = [TaggedStep(list(map(tagged, CAT)), tagged(word)) for word in ("zebra", "ice")]
-    batch, _ = batch_of(network, *examples)
-    first = network.follow(batch)[0].logsumexp(-1)[:, 0].tolist()
-    assert first[0] == pytest.approx(first[1], abs=1e-4) and first[0] > -100
-    assert (PointerStepper(network, batch).start()[:, [UNKNOWN, *batch.target.ids[:, 0]]] < -1000).all()
-
-
-def test_the_alignment_follows_the_longest_match(load):
-    example = TaggedStep([tagged("ice is cold"), tagged("snow is ice")], tagged("snow is cold"))
-    batch, _ = batch_of(unwrap(load("latent")).network, example)
-    alignment = follow(batch.words.stems[batch.target.ids], batch.parts)
-    # The parts are: ice is cold END snow is ice END.
-    assert alignment.run[0, 1:].tolist() == [
-        [0, 0, 0, 0, 1, 0, 0, 0],
-        [0, 1, 0, 0, 0, 2, 0, 0],
-        [0, 0, 2, 0, 0, 0, 0, 0],
-    ]
-    assert alignment.here[0, 2, [1, 5]].tolist() == pytest.approx([1 / (1 + np.e**1.5), 1 / (1 + np.e**-1.5)])
-    assert alignment.written[0, 3].tolist() == [0, 1, 1, 0, 1, 1, 0, 0]
+def test_a_stored_pointer_still_takes_fixed_roles_and_cannot_be_trained():
+    (conclusion,) = with_pointer(lambda model: model.derive(CAT, {"ARG0": "The man"}))
+    assert [part.text for part in conclusion.parts if part.fixed] == ["the man"]
+    with pytest.raises(InputError, match="cannot be trained"):
+        with_pointer(lambda model: unwrap(model).method.examples([], []))
 
 
 def test_forms():
@@ -157,7 +114,7 @@ def test_parts_name_their_premise_in_the_order_given(load):
     assert [load(name).shows_parts for name in RECIPES] == [False, True, False]
 
 
-def test_the_pointer_reads_the_codes_and_not_the_text(load, monkeypatch):
+def test_latent_reads_the_codes_and_not_the_text(load, monkeypatch):
     concluder = load("latent")
     method = unwrap(concluder).method
     codes = method.premise_codes([Step(tuple(BIRD))])
@@ -176,13 +133,6 @@ def test_a_fixed_role_holds_exactly_its_text(load, fixed):
         ]
         assert own == [(text.lower(), True, None)]
         assert text.lower() in conclusion.text
-
-
-def test_a_search_that_is_cut_short_warns_and_keeps_the_fixed_roles(toy_concluder, tmp_path):
-    concluder = with_recipe(toy_concluder("latent"), tmp_path / "short", search={"max_tokens": 2})
-    with pytest.warns(ExplicansWarning, match="step 1: the conclusion reached search.max_tokens"):
-        (conclusion,) = concluder.derive(CAT, {"ARG0": "the tired man", "ARGM-LOC": "outside"})
-    assert {part.text for part in conclusion.parts if part.fixed} == {"the tired man", "outside"}
 
 
 def test_a_copy_gives_way_to_the_best_beam_that_is_none():
@@ -235,14 +185,17 @@ def test_refusals(load, recipe, premises, fixed, message):
         load(recipe).derive(premises, fixed)
 
 
-def test_latent_needs_slots_and_the_mlp_needs_the_vae_that_it_learned_from(toy_concluder, toy_vae, tmp_path):
+def test_the_mlp_needs_the_vae_that_it_learned_from(toy_concluder, toy_vae, tmp_path):
     other = str(toy_vae("slots", "training.steps=2"))
     with pytest.raises(ModelError, match="have changed since this concluder was trained"):
         with_recipe(toy_concluder("latent-mlp"), tmp_path / "mlp", vae=other).conclude(CAT)
-    assert with_recipe(toy_concluder("latent"), tmp_path / "moved", vae=other).derive(CAT)[0].parts
-    flat = str(toy_vae("unsupervised", "training.steps=2"))
-    with pytest.raises(ModelError, match="is flat"):
-        with_recipe(toy_concluder("latent"), tmp_path / "flat", vae=flat).conclude(CAT)
+
+
+def test_an_mlp_over_the_released_semantic_still_has_its_vae():
+    released = "ac9724c291b6b43b9d719db428e01721aee417c12f510fac3ef8e4c8d6e36e57"
+    pipeline = ConcluderPipeline(load_recipe("semantic-mlp"), torch.device("cpu"))
+    pipeline.network.vae_sha256.copy_(torch.tensor(list(bytes.fromhex(released))))
+    assert pipeline.method.codes([Step(tuple(CAT))]).shape == (1, 1_728)
 
 
 def test_attention_picks_the_premises_blocks_in_any_order(load):
@@ -262,8 +215,8 @@ def test_attention_picks_the_premises_blocks_in_any_order(load):
         ("text", "mlp.hidden=8", "exactly one of"),
         ("text", "vae=slots", "writer takes none"),
         ("latent-mlp", "search.beams=2", "mlp takes no search"),
-        ("latent", "search.temperature=1", "does not sample"),
-        ("latent", "mismatched=1", "only writer takes"),
+        ("text", "search.temperature=1", "does not sample"),
+        ("latent-mlp", "mismatched=1", "only writer takes"),
     ],
 )
 def test_recipes_that_do_not_fit(recipe, setting, message):
@@ -331,15 +284,6 @@ def test_renaming_is_the_same_throughout_a_step():
     for variant in variants:
         (a, _, b), (c, _, d) = (premise.split() for premise in variant.premises)
         assert (b, variant.conclusion) == (c, f"{a} is {d}")
-
-
-def test_the_pointer_trains_under_mixed_precision(load):
-    network = unwrap(load("latent")).network
-    batch, _ = batch_of(network, TaggedStep(list(map(tagged, CAT)), tagged("the cat runs")))
-    with torch.autocast("cpu", torch.bfloat16):
-        loss = network(batch, 0).total
-    assert loss.item() == pytest.approx(network(batch, 0).total.item(), rel=0.1)
-    assert torch.autograd.grad(loss, network.relations)[0].isfinite().all()
 
 
 @pytest.mark.gpu

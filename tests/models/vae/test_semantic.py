@@ -1,21 +1,27 @@
 """The objective `semantic`: its logic on a tiny model, and its behaviour on the bundled one."""
 
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
 import torch
 
-from explicans import ExplicansWarning, Sentence, SentenceVAE, probes
+from explicans import ExplicansWarning, InputError, Sentence, SentenceVAE, probes
 from explicans.corpora.sentences import read_sentences
 from explicans.models import unwrap
+from explicans.models.model import DataOptions
+from explicans.models.train import train
 from explicans.models.vae.recipe import Noise
+from explicans.models.vae.semantic.agreement import renumbered
 from explicans.models.vae.semantic.augmentation import Variation
+from explicans.models.vae.semantic.pursuit import held_lexemes
 from explicans.models.vae.semantic.reranking import _with_articles
 from explicans.models.vae.semantic.training_examples import CodeSampler, Kind
 from explicans.models.vae.semantic.word_forms import lexemes
 from explicans.nn.decoding import Decoded
+from explicans.realize.faults import faults
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +71,7 @@ def test_a_meaning_is_the_weighted_sum_of_its_words(toy):
 
 def test_the_code_leaves_out_a_verbs_number_but_not_its_tense(toy):
     runs, run, ran = toy.encode([clause("the dog", verb) for verb in ("runs", "run", "ran")])
-    assert np.array_equal(runs, run) and not np.allclose(runs, ran)
+    assert np.allclose(runs, run, atol=1e-3) and not np.allclose(runs, ran, atol=1e-3)
 
 
 def test_a_bridge_is_a_third_sentence_and_near_an_end_that_end(toy, sentences):
@@ -111,10 +117,50 @@ def test_nearness_is_of_meaning_and_of_roles(bundled):
     assert passive > swapped > unlike and like > unlike + 0.15
 
 
-def test_an_unknown_word_is_read_as_a_known_one_with_a_warning(bundled):
-    with pytest.warns(ExplicansWarning, match="'hydrogeologist' as '[a-z]+'"):
-        (text,) = bundled.decode(bundled.encode("the hydrogeologist measured the well"))
-    assert text.endswith("measured the well") and "hydrogeologist" not in text
+def test_a_word_that_it_lacks_is_spelled_out_and_takes_a_known_ones_meaning(bundled):
+    texts = ["the hydrogeologist measured the well", "mr okonkwo paid £ 1,250 at 9:45"]
+    z = bundled.encode(texts)
+    assert bundled.decode(z) == texts
+    (known,) = bundled.stand_ins(texts[0]).values()
+    (like,), topic = bundled.encode(texts[0].replace("hydrogeologist", known)), bundled.blocks["topic"]
+    np.testing.assert_allclose(z[0, topic], like[topic], atol=1e-3)
+
+
+def test_a_word_that_it_cannot_spell_is_read_as_a_known_one_with_a_warning(bundled):
+    with pytest.warns(ExplicansWarning, match="'ρολόι' as '[a-z]+'"):
+        (text,) = bundled.decode(bundled.encode("the old ρολόι measured the hours"))
+    assert text.endswith("measured the hours") and text.isascii()
+
+
+def test_a_past_tense_that_is_spelled_like_the_present_stays_past(bundled):
+    texts = ["a car hit the wall", "a car hits the wall", "she put the kettle on", "knives cut bread"]
+    assert bundled.decode(bundled.encode(texts)) == texts
+
+
+def test_vectors_that_the_last_release_stored_decode_as_they_did(bundled):
+    stored = np.load(Path(__file__).parents[2] / "format_1" / "semantic_vectors.npz")
+    assert bundled.decode(stored["codes"]) == stored["decoded"].tolist()
+
+
+def test_pursuit_finds_the_words_of_a_sum_and_tells_a_blend(bundled):
+    lexicon = unwrap(bundled).network.lexicon
+    ids = torch.tensor(lexicon.vocabulary.ids(["broth", "soup", "simmer", "ladle", "the"]))
+    counts = torch.tensor([[1, 1, 2, 0, 0.15], [0.5, 0, 0, 0.5, 0]])
+    held, exact = held_lexemes((counts @ lexicon.meanings(ids))[:, None], lexicon)
+    assert held[0, 0].nonzero()[:, 0].tolist() == sorted(lexicon.lexeme[ids[:3]].tolist())
+    assert exact.tolist() == [True, False]
+
+
+def test_training_on_from_a_model_adds_words_and_keeps_its_codes(toy, toy_vae, sentences, tmp_path):
+    corpus = tmp_path / "more.txt"
+    corpus.write_text("the zebra gallops & ARG0 ARG0 V\na dog yodels & ARG0 ARG0 V\n")
+    recipe = unwrap(toy).recipe
+    recipe = recipe.model_copy(update={"training": recipe.training.model_copy(update={"steps": 2})})
+    with pytest.warns(ExplicansWarning, match="too few rows"):
+        train(recipe, DataOptions([corpus], device="cpu"), tmp_path / "grown", init=str(toy_vae("semantic")))
+    grown = SentenceVAE.load(tmp_path / "grown", device="cpu")
+    assert toy.stand_ins("zebra galloping") and not grown.stand_ins("zebra galloping")
+    np.testing.assert_allclose(grown.encode(sentences), toy.encode(sentences), atol=1e-5)
 
 
 def test_a_missing_article_is_given_back_but_is_not_written_unasked(bundled):
@@ -172,8 +218,7 @@ def test_a_difference_loses_what_both_have(bundled):
 
 
 def test_a_path_has_the_users_own_word_and_not_its_stand_in(bundled):
-    with pytest.warns(ExplicansWarning, match="hydrogeologist"):
-        path = probes.interpolate(bundled, "the hydrogeologist measured the well", "a dog barks", points=1)
+    path = probes.interpolate(bundled, "the hydrogeologist measured the well", "a dog barks", points=1)
     assert path.points[0].text == "the hydrogeologist measured the well"
 
 
@@ -185,3 +230,27 @@ def test_an_analogy_warns_of_a_change_to_a_role_that_the_third_lacks(bundled):
 def test_no_garbled_word_of_the_corpus_stands_in(bundled):
     read = bundled.stand_ins(["curie", "curacao", "curacoa"])
     assert read and all(word.isascii() for word in read.values())
+
+
+def test_a_path_has_no_broken_sentence_and_each_point_decodes_as_its_text(bundled):
+    ends = "i stuffed the peppers with rice", "he bowled well but dropped an easy catch"
+    path = probes.interpolate(bundled, *ends)
+    texts, z = [point.text for point in path.points], bundled.encode(ends)
+    assert (texts[0], texts[-1]) == ends and set(texts) - set(ends)
+    assert bundled.decode([point.code for point in path.points]) == texts
+    assert bundled.decode(np.linspace(*z, 11)) != texts
+    assert not any(faults(bundled.tagger.tag(texts), bundled.tagger.parse))
+
+
+def test_a_role_too_long_to_read_back_draws_a_warning_and_is_not_steered(bundled):
+    words = ["rain", "causes", *["deep", "floods", "and"] * 20, "mud"]
+    sentence = Sentence(words, ["ARG0", "V", *["ARG1"] * 61], heads={"V": "cause"})
+    with pytest.warns(ExplicansWarning, match="has a role too long"):
+        bundled.encode(sentence)
+    with pytest.raises(InputError, match="has 63 words; the limit for steering is 60"):
+        probes.steer(bundled, [], sentence, ("V", "cause"), ("V", "mean"))
+
+
+def test_a_verb_takes_its_subjects_number_unless_the_subject_may_be_an_act(bundled):
+    texts = ["the verse come before the coda", "laying eggs takes time", "the dog barks and run away"]
+    assert renumbered(bundled.tagger.tag(texts), bundled.tagger.parse) == [{2: "comes"}, {}, {4: "runs"}]

@@ -71,7 +71,10 @@ def test_only_training_lets_slots_write_sense_from_a_faint_code(slots, sentences
 def test_cached_decoding_equals_teacher_forcing_and_padding_adds_nothing(
     toy_vae, sentences, recipe, monkeypatch
 ):
-    monkeypatch.setattr("explicans.models.vae.semantic.decoder._RARE", -math.inf)  # it would bar rare words
+    def every_word(meanings, lexicon):  # none is barred, so the stepper's tokens are ids
+        return torch.ones(*meanings.shape[:2], len(lexicon.stored), dtype=bool), torch.zeros(2, dtype=bool)
+
+    monkeypatch.setattr("explicans.models.vae.semantic.decoder.held_lexemes", every_word)
     network = unwrap(SentenceVAE.load(toy_vae(recipe), device="cpu")).network
     batch, z = network.batch(sentences[:2]), network.draw(2, torch.Generator().manual_seed(0))
     stepper, costs = network.stepper(z), torch.zeros(2)

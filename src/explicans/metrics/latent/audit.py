@@ -11,6 +11,7 @@ from explicans.metrics.latent import dci, screening
 from explicans.metrics.latent.draws import Draw, draw, shuffled, sides
 from explicans.metrics.latent.information import BINS, Histogram, Information, overlaps
 from explicans.metrics.latent.interventions import BATCHES, PAIRS, interventions
+from explicans.metrics.latent.published import published_scores
 from explicans.metrics.latent.readout import MAX_INPUTS, read_out
 from explicans.metrics.latent.screening import UNSCORED, Blocks, Codes, Factors, Integers, omission
 from explicans.metrics.score import Direction, Floats, Score
@@ -44,13 +45,26 @@ class Audit:
 
 
 def disentanglement(
-    codes: ArrayLike, factors: Factors, seed: int = 0, *, blocks: Blocks | None = None
+    codes: ArrayLike,
+    factors: Factors,
+    seed: int = 0,
+    *,
+    blocks: Blocks | None = None,
+    published: bool = False,
 ) -> dict[str, Score]:
     """The eight metrics of `codes` [N, D] against `factors`, {name: N values}; None is not scored.
 
     `blocks`, {name: slice or dimensions}, adds `block_disentanglement` and `block_completeness`.
     Whatever cannot be scored is named in a warning.
+
+    With `published` the estimators are those of the metrics' own papers, for the seven in Table 3 of Zhang et
+    al. (2022). They score noise well above 0, so read each beside its `chance`.
     """
+    if published:
+        if blocks:
+            raise InputError("the published estimators have no scores for blocks; leave out one of the two")
+        table = screening.checked_table(codes, "the codes", np.float32)
+        return published_scores(table[:, screening.live_dimensions(table)], factors, checked_seed(seed))
     audit = audit_latent(codes, factors, seed, blocks=blocks)
     if audit.omissions:
         warn("left out of the scores:" + "".join(f"\n  {line}" for line in audit.omissions))

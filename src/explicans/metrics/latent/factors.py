@@ -25,11 +25,19 @@ GROUPS = {
 CONTENT_ROLES = ("V", "ARG0", "ARG1", "ARG2")
 
 
-def structure_factors(sentences: Sentence | Iterable[Sentence]) -> dict[str, list[str]]:
-    """For each group, the roles of its spans in order, such as "ARG0 ARG1", or "absent"."""
-    patterns = [[run.role for run in runs_of(sentence.roles)] for sentence in _tagged(sentences)]
+def structure_factors(
+    sentences: Sentence | Iterable[Sentence], *, by_word: bool = False
+) -> dict[str, list[str | None]]:
+    """For each group, the roles of its spans in order, such as "ARG0 ARG1", or "absent".
+
+    `by_word` gives the values of the authors' later code: a role for each word, and None for "absent".
+    """
+    patterns = [
+        one.roles if by_word else [run.role for run in runs_of(one.roles)] for one in _tagged(sentences)
+    ]
+    absent = None if by_word else "absent"
     return {
-        name: [" ".join(role for role in pattern if role in group) or "absent" for pattern in patterns]
+        name: [" ".join(role for role in pattern if role in group) or absent for pattern in patterns]
         for name, group in GROUPS.items()
     }
 

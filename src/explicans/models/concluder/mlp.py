@@ -14,10 +14,10 @@ from torch import Tensor, nn
 
 from explicans.models.concluder.attention import BlockAttention
 from explicans.models.concluder.augmentation import Renamer
-from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep
+from explicans.models.concluder.network import CodeMethod, Splits, TaggedStep
 from explicans.models.concluder.recipe import ConcluderRecipe, Perceptron
 from explicans.nn.objective import Loss
-from explicans.nn.tokens import in_batches, masked_mean
+from explicans.nn.tokens import masked_mean
 from explicans.nn.transformer import Shape
 from explicans.text.errors import ModelError, quoted
 from explicans.text.records import Sentence, Step
@@ -80,9 +80,8 @@ class AttentionNetwork(CodeNetwork):
         return self.attention.forward(*premises)
 
 
-class MLPMethod(Method):
+class MLPMethod(CodeMethod):
     network: CodeNetwork
-    measure = "vae-decoder"
 
     def __init__(self, recipe: ConcluderRecipe, device: torch.device) -> None:
         super().__init__(recipe, device)
@@ -122,21 +121,12 @@ class MLPMethod(Method):
 
         return Examples(tagged[: len(train)], len, augmented), Examples(tagged[len(train) :], len, collate)
 
-    def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
-        return [Draft(text) for text in self.vae.decode(self._codes(steps))]
-
-    def nats(self, steps: Sequence[Step]) -> list[float]:
-        vae, z = self.vae, self._codes(steps)
-        gold = self._prepare([step.conclusion or "" for step in steps])
-
-        def run(rows: list[int]) -> list[float]:
-            return vae.network.reconstruction(vae.batch([gold[row] for row in rows]), z[rows]).tolist()
-
-        return in_batches([len(sentence.words) for sentence in gold], 512, run)
-
     @torch.inference_mode()
-    def _codes(self, steps: Sequence[Step]) -> Tensor:
-        if bytes(self.network.vae_sha256.tolist()).hex() != self.vae.manifest.weights_sha256:
+    def codes(self, steps: Sequence[Step]) -> Tensor:
+        manifest = self.vae.manifest
+        # Training leaves the encoder of `semantic` as it was, so its start's codes still hold.
+        start = manifest.run.get("init_sha256") if self.vae.recipe.objective == "semantic" else None
+        if bytes(self.network.vae_sha256.tolist()).hex() not in (manifest.weights_sha256, start):
             raise ModelError(
                 f"the weights of the VAE {quoted(self.recipe.vae, 200)} have changed since this concluder "
                 "was trained on its codes; restore the earlier VAE, or train again"

@@ -2,7 +2,6 @@ from collections.abc import Iterable, Mapping
 
 from explicans.models.concluder.network import Fixed
 from explicans.models.concluder.pipeline import ConcluderPipeline
-from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.model import Model
 from explicans.text.conclusions import Conclusion, SolvedLike, StepLike, as_chain, as_solved, as_steps
@@ -20,8 +19,8 @@ class Concluder(Model[ConcluderPipeline]):
 
     @property
     def shows_parts(self) -> bool:
-        """Whether it copies its conclusions' `parts` one by one, and so takes `fixed` roles."""
-        return self._pipeline.recipe.pointer is not None
+        """Whether it puts its conclusions together from `parts`, and so takes `fixed` roles."""
+        return self._pipeline.recipe.infer or self._pipeline.recipe.pointer is not None
 
     def conclude(self, steps: StepLike | Iterable[StepLike]) -> list[str]:
         """The best draft for each list of premises. `derive` also says whether it follows.
@@ -78,8 +77,7 @@ class Concluder(Model[ConcluderPipeline]):
             raise InputError("fixed roles must be a mapping, as in {'ARG1': 'fresh water'}")
         if not fixed:
             return {}
-        method = self._pipeline.method
-        if not isinstance(method, PointerMethod):
+        if not self.shows_parts:
             raise InputError("this concluder cannot fix a role; the one named latent can")
         spans: dict[str, list[str]] = {}
         for name, text in fixed.items():
@@ -89,6 +87,8 @@ class Concluder(Model[ConcluderPipeline]):
             if role in spans:
                 raise InputError(f"the role {quoted(role)} is fixed twice")
             spans[role] = plain_words(split_words(checked_text(text, f"the text for {role}")))
-        pieces = method.network.lexicon.vocabulary.ids(word for words in spans.values() for word in words)
+        pieces = self._pipeline.method.vae.network.vocabulary.ids(
+            word for words in spans.values() for word in words
+        )
         check_tokens(len(pieces), "the text of the fixed roles", MAX_SENTENCE_TOKENS // 2)
         return dict(sorted(spans.items()))

@@ -1,4 +1,4 @@
-"""What the three networks offer, each through its `Method`: see text_method.py, mlp.py and pointer/."""
+"""What each way of concluding offers, as a `Method`: see text_method.py, latent.py, mlp.py and pointer/."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -14,7 +14,9 @@ from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.vae import SentenceVAE
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.vocabulary import Vocabulary
+from explicans.nn.tokens import in_batches
 from explicans.text.conclusions import Part
+from explicans.text.errors import InputError
 from explicans.text.limits import MAX_SENTENCE_TOKENS, check_tokens
 from explicans.text.records import Sentence, Step
 from explicans.text.words import split_words
@@ -63,8 +65,8 @@ class Method(ABC):
         """The recipe's, or the default one where it names none."""
         return unwrap(SentenceVAE.load(self.recipe.vae, device=str(self.device)))
 
-    @abstractmethod
-    def examples(self, train: list[Step], dev: list[Step]) -> Splits: ...
+    def examples(self, train: list[Step], dev: list[Step]) -> Splits:
+        raise InputError("this kind of concluder cannot be trained; use the recipe text, or latent-mlp")
 
     @abstractmethod
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]: ...
@@ -93,6 +95,27 @@ class Method(ABC):
 
     def _prepare(self, texts: Sequence[str]) -> list[Sentence]:
         return self.vae.prepare(list(map(split_words, texts)), self.vae.network.sees_roles)
+
+
+class CodeMethod(Method):
+    """It makes the conclusion's code of the premises', and the VAE decodes that."""
+
+    measure = "vae-decoder"
+
+    @abstractmethod
+    def codes(self, steps: Sequence[Step]) -> Tensor: ...
+
+    def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
+        return [Draft(text) for text in self.vae.decode(self.codes(steps))]
+
+    def nats(self, steps: Sequence[Step]) -> list[float]:
+        vae, z = self.vae, self.codes(steps)
+        gold = self._prepare([step.conclusion or "" for step in steps])
+
+        def run(rows: list[int]) -> list[float]:
+            return vae.network.reconstruction(vae.batch([gold[row] for row in rows]), z[rows]).tolist()
+
+        return in_batches([len(sentence.words) for sentence in gold], 512, run)
 
 
 def check_lengths(steps: Sequence[Step], vocabulary: Vocabulary) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from torch import nn
 
 from explicans.logic.theory import Tools
+from explicans.models.concluder.latent import LatentMethod
 from explicans.models.concluder.mlp import MLPMethod
 from explicans.models.concluder.network import Draft, Fixed, Method
 from explicans.models.concluder.pointer.method import PointerMethod
@@ -31,7 +32,8 @@ from explicans.text.words import plain_sentence
 class ConcluderPipeline(Pipeline[ConcluderRecipe, nn.Module]):
     def build(self) -> nn.Module:
         recipe = self.recipe
-        kind = TextMethod if recipe.writer else PointerMethod if recipe.pointer else MLPMethod
+        kinds = (TextMethod, recipe.writer), (LatentMethod, recipe.infer), (PointerMethod, recipe.pointer)
+        kind = next((own for own, chosen in kinds if chosen), MLPMethod)
         self.method: Method = kind(recipe, self.device)
         return self.method.network
 

@@ -11,12 +11,9 @@ from explicans.training.recipe import Recipe
 
 
 class Pointer(Compact):
-    """`layers` counts the encoder's."""
+    """Of stored folders, which open but are no longer trained. `layers` counts the encoder's."""
 
     decoder_layers: int = Field(2, ge=1)
-    tagger: str = "tagger"  # the model that gives roles to the training steps
-    word_dropout: float = Field(0.0, ge=0, lt=1)  # the chance that a word's embedding is hidden in a step
-    fixing: float = Field(0.15, ge=0, le=1)  # that a training step has a role of its conclusion fixed
 
 
 class Perceptron(Config):
@@ -31,7 +28,8 @@ class Noise(Config):
 class ConcluderRecipe(Recipe):
     kind: Literal["concluder"]
     writer: Backbone | None = None  # a pretrained generator over the premises' text, or
-    pointer: Pointer | None = None  # a pointer network over the parts of their codes, or
+    infer: bool = False  # `probes.infer` on their codes, or
+    pointer: Pointer | None = None  # a pointer network over the words in their codes, or
     mlp: Perceptron | None = None  # an MLP over their codes, or
     attention: Shape | None = None  # a Transformer over their codes' blocks
     vae: str | None = None  # the frozen model whose codes those are
@@ -45,10 +43,10 @@ class ConcluderRecipe(Recipe):
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        if sum(part is not None for part in (self.writer, self.pointer, self.mlp, self.attention)) != 1:
-            raise ValueError("exactly one of the sections writer, pointer, mlp and attention is needed")
+        if sum(map(bool, (self.writer, self.infer, self.pointer, self.mlp, self.attention))) != 1:
+            raise ValueError("exactly one of the sections writer, mlp and attention is needed")
         if bool(self.vae) == bool(self.writer):
-            raise ValueError("pointer, mlp and attention need the key vae, and writer takes none")
+            raise ValueError("mlp and attention need the key vae, and writer takes none")
         if (self.mlp or self.attention) and self.search != Search():
             raise ValueError(
                 f"{'mlp' if self.mlp else 'attention'} takes no search: its VAE decodes as it always does"

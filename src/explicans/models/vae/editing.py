@@ -1,6 +1,5 @@
 """An edit, from the user's texts to a code and back. `SentenceVAE.edit` and the explorer share it."""
 
-import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from explicans.text.errors import quoted, warn
 from explicans.text.inputs import SentenceLike, checked_sentence, listed
 from explicans.text.records import Sentence
 from explicans.text.roles import parse_role
-from explicans.text.words import join_like, plain_words
+from explicans.text.words import join_like, plain_words, without_accents
 
 
 class Edit(NamedTuple):
@@ -63,5 +62,4 @@ def edit_of(
 
 
 def _bare(text: str) -> str:
-    characters = unicodedata.normalize("NFD", text).replace(" ", "")
-    return "".join(character for character in characters if not unicodedata.combining(character))
+    return without_accents(text).replace(" ", "")

@@ -12,15 +12,17 @@ from torch import Tensor
 
 from explicans.batch.streaming import chunks
 from explicans.corpora.splits import split_corpus
+from explicans.models import unwrap
 from explicans.models.holdout import with_dev
 from explicans.models.model import DataOptions, TrainingData
+from explicans.models.vae.model import SentenceVAE
 from explicans.models.vae.network import Batch, Shortlist, VAENetwork
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.recipe import Noise, VAERecipe
 from explicans.models.vae.semantic.network import SemanticNetwork
 from explicans.models.vae.semantic.training_examples import code_examples
 from explicans.models.vae.vocabulary import MARKS
-from explicans.text.errors import InputError
+from explicans.text.errors import InputError, ModelError
 from explicans.text.records import Sentence
 from explicans.training.batches import Examples
 
@@ -36,7 +38,12 @@ def training_data(recipe: VAERecipe, options: DataOptions) -> TrainingData:
         raise InputError("no sentence is left to train on once the dev and test sentences are held out")
     pipeline = VAEPipeline(recipe, torch.device("cpu"))
     if isinstance(pipeline.network, SemanticNetwork):  # its shape depends on the data
-        pipeline.network = pipeline.network.for_corpus(splits["train"])
+        start = unwrap(SentenceVAE.load(options.start, device="cpu")).network if options.start else None
+        if not isinstance(start, SemanticNetwork | None):
+            raise ModelError(
+                f"{options.start} has another objective than semantic, so its weights do not fit"
+            )
+        pipeline.network = pipeline.network.for_corpus(splits["train"], start)
     network: VAENetwork = pipeline.network
     prepare = partial(pipeline.prepare_entries, with_roles=network.learns_roles)
     train, dev = with_dev(prepare(splits["train"]), prepare(splits["dev"]))

@@ -9,6 +9,9 @@ from explicans.models.tagger import RoleTagger
 from explicans.models.vae.editing import edit_of
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.recipe import VAERecipe
+from explicans.models.vae.semantic.network import SemanticNetwork
+from explicans.models.vae.semantic.paths import mended_path
+from explicans.probes.inference.atoms import Binder
 from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import SentenceLike, as_sentences, checked_seed, listed
 from explicans.text.limits import MAX_DRAWS
@@ -35,6 +38,12 @@ class SentenceVAE(Model[VAEPipeline]):
     def sees_roles(self) -> bool:
         """Whether the encoder is given the roles as well as the words."""
         return self._pipeline.network.sees_roles
+
+    @property
+    def binder(self) -> Binder | None:
+        """What takes a code apart for `probes.infer`. Only `semantic` has one."""
+        network = self._pipeline.network
+        return network.binder if isinstance(network, SemanticNetwork) else None
 
     @property
     def tagger(self) -> RoleTagger:
@@ -66,6 +75,18 @@ class SentenceVAE(Model[VAEPipeline]):
         ['ice melts']
         """
         return self._pipeline.decode(torch.from_numpy(self._checked(z)))
+
+    def decode_path(self, z: ArrayLike) -> tuple[NDArray[np.float32], list[str]]:
+        """The codes and sentences of a path from the first of `z` to the last.
+
+        With `semantic`, a point whose sentence is broken, unlikely or unrelated to both ends takes the
+        nearest code that decodes well: another point's, a built-in sentence's or an end's.
+        """
+        codes, network = torch.from_numpy(self._checked(z)), self._pipeline.network
+        if not isinstance(network, SemanticNetwork) or len(codes) < 3:
+            return codes.numpy(), self._pipeline.decode(codes)
+        codes, texts = mended_path(self._pipeline, network, codes)
+        return codes.numpy(), texts
 
     def difference(self, first: ArrayLike, second: ArrayLike) -> NDArray[np.float32]:
         """`first` less `second`, row by row. `semantic` subtracts meanings, and keeps the form of `first`."""

@@ -27,7 +27,7 @@ from explicans.text.inputs import checked_sentence
 from explicans.text.language import UnreadableWarning, warn_if_unreadable
 from explicans.text.limits import MAX_SENTENCE_TOKENS, check_tokens
 from explicans.text.records import Sentence
-from explicans.text.words import plain_words
+from explicans.text.words import plain_words, without_accents
 
 _FLAT = {"unsupervised": Unsupervised, "supervised": Supervised, "conditional": Conditional}
 _BATCH_TOKENS = 4_096
@@ -51,10 +51,18 @@ class VAEPipeline(Pipeline[VAERecipe, VAENetwork]):
         texts = [" ".join(sentence.words) for sentence in prepared]
         warn_if_unreadable(texts, self.network.vocabulary.subwords.lacks(texts))
         self._warn_of_stand_ins(prepared)
+        if isinstance(self.network, SemanticNetwork) and (
+            long := next(filter(self.network.overflows, prepared), None)
+        ):
+            warn(f"{quoted(' '.join(long.words))} has a role too long to be decoded word for word")
         return self.means(prepared)
 
     def _warn_of_stand_ins(self, sentences: Sequence[Sentence]) -> None:
-        if words := self.network.vocabulary.stand_ins(word for one in sentences for word in one.words):
+        vocabulary = self.network.vocabulary
+        lacking = vocabulary.stand_ins(word for one in sentences for word in one.words).items()
+        # One that is spelled out, or has only lost its accents, comes back.
+        lost = (own for own in lacking if vocabulary.text(vocabulary.word(own[0])) != without_accents(own[0]))
+        if words := dict(lost):
             read = [f"{quoted(word)} as {quoted(other)}" for word, other in islice(words.items(), 3)]
             more = f", and {len(words) - len(read):,} more" if len(words) > len(read) else ""
             fault = "the model reads words that it lacks as the nearest that it has"

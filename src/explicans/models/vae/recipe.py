@@ -41,6 +41,7 @@ class Semantic(Config):
     around: int = Field(18, ge=0)  # from a draw of the prior
     between: int = Field(20, ge=0)  # from a point on the way to another sentence
     patterns: int = Field(32, ge=1)  # of roles, each with a Gaussian in the prior
+    dictionary: bool = False  # whether it knows every word of the dictionary, beside the embedder's
 
 
 class Noise(Config):

@@ -14,6 +14,7 @@ from explicans.probes import Codec, EncodedCorpus, Tagger, Topics
 from explicans.probes.clusters import MIN_MEMBERS, TOPIC, Cluster, members
 from explicans.probes.corpus import heads_of
 from explicans.probes.separation import ClusterCodes, held_out_f1, sample_of
+from explicans.probes.steering import can_steer
 from explicans.studies.analysis.findings import judged
 from explicans.studies.analysis.records import Contrast, Judged, Tree, Walk
 from explicans.text.errors import InputError
@@ -84,6 +85,7 @@ def tree_halves(sample: ClusterCodes, seed: int) -> list[float]:
 def steered(model: Codec, corpus: EncodedCorpus, pair: ClusterPair, context: ProbeContext, most: int) -> Tree:
     """Up to a third of the source cluster is steered, along a tree that was grown without it."""
     source, _ = members(corpus, pair.first, pair.second, context.topics)
+    source = np.array([row for row in source if can_steer(model, corpus.sentences[row])])
     count = min(most, len(source) // 3, len(source) - MIN_MEMBERS)
     if count < 1:
         raise InputError(f"{pair.first} has {len(source)} sentences, too few to hold one out of the tree")

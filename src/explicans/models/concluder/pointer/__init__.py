@@ -1,1 +1,1 @@
-"""The `latent` concluder: a pointer network builds the conclusion from the parts of the premises' codes."""
+"""A pointer network over the words in the premises' codes. Stored folders need it; it is not trained."""

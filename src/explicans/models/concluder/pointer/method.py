@@ -1,33 +1,27 @@
 """From the premises' codes to the pointer network's parts, and from its choices back to a code."""
 
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby, islice
-from random import Random
 from typing import NamedTuple
 
 import torch
 from accelerate.utils import send_to_device
 
 from explicans.backbones.generators.generator import Candidate
-from explicans.models.concluder.augmentation import Renamer
 from explicans.models.concluder.beam_choice import BATCH_TOKENS, searched
 from explicans.models.concluder.forms import FORMS
-from explicans.models.concluder.network import Draft, Fixed, Method, Splits, TaggedStep, check_lengths
+from explicans.models.concluder.network import Draft, Fixed, Method, TaggedStep
 from explicans.models.concluder.pointer.network import PointerNetwork, PointerStepper
 from explicans.models.concluder.pointer.parts import Batch, Collator
 from explicans.models.concluder.recipe import ConcluderRecipe
-from explicans.models.tagger import RoleTagger
 from explicans.models.vae.vocabulary import END, FIRST_ROLE, MARKS, ROLE_MARKS
 from explicans.nn.decoding import Decoded, Search, decode
 from explicans.nn.tokens import in_batches
 from explicans.text.conclusions import Part
 from explicans.text.errors import ModelError, quoted
 from explicans.text.records import Sentence, Step
-from explicans.text.roles import ROLES, runs_of
+from explicans.text.roles import ROLES
 from explicans.text.words import join_words, split_words
-from explicans.training.batches import Examples
 
 
 class _Word(NamedTuple):
@@ -46,21 +40,7 @@ class PointerMethod(Method):
     def __init__(self, recipe: ConcluderRecipe, device: torch.device) -> None:
         super().__init__(recipe, device)
         assert recipe.pointer
-        self.shape, self.network = recipe.pointer, PointerNetwork(recipe.pointer)
-
-    def examples(self, train: list[Step], dev: list[Step]) -> Splits:
-        """It learns from the words and roles that a code is bound from, so it needs a tagger but no VAE."""
-        rename, vocabulary = Renamer(train, self.recipe.noise.rename), self.network.lexicon.vocabulary
-        check_lengths(train + dev, vocabulary)
-        tagged = TaggedStep.of(train + dev, RoleTagger.load(self.shape.tagger, device=str(self.device)).tag)
-
-        def augmented(batch: list[TaggedStep], random: Random) -> Batch:
-            renamed = [rename.tagged(step, random) for step in batch]
-            fixed = [_with_fixed_role(step, renamed, self.shape.fixing, random) for step in renamed]
-            return Collator(vocabulary).batch(fixed)
-
-        held = Examples(tagged[len(train) :], len, lambda batch, _: Collator(vocabulary).batch(batch))
-        return Examples(tagged[: len(train)], len, augmented), held
+        self.network = PointerNetwork(recipe.pointer)
 
     def drafts(self, steps: Sequence[Step], fixed: Fixed) -> list[Draft]:
         examples = [TaggedStep(premises, fixed=fixed) for premises in self._unbound(steps)]
@@ -132,7 +112,7 @@ class PointerMethod(Method):
     def _traced(self, examples: Sequence[TaggedStep]) -> list[list[_Word]]:
         """Each word of the conclusions with its role, and the part that was the likeliest way to write it."""
         batch, names = self._batch(examples)
-        chances, _, roles = self.network.follow(batch)
+        chances, roles = self.network.follow(batch)
         traced = []
         for row, example in enumerate(examples):
             assert example.conclusion
@@ -155,23 +135,6 @@ class PointerMethod(Method):
     def _batch(self, examples: Sequence[TaggedStep]) -> tuple[Batch, list[str]]:
         collator = Collator(self.network.lexicon.vocabulary)
         return send_to_device(collator.batch(examples), self.device), list(collator.ids)
-
-
-def _with_fixed_role(step: TaggedStep, others: list[TaggedStep], chance: float, random: Random) -> TaggedStep:
-    """The role often gets another step's words, since a user's need not come from the premises."""
-    spans = _single_spans(step)
-    if not spans or random.random() >= chance:
-        return step
-    role = random.choice(list(spans))
-    borrowed = _single_spans(random.choice(others)) if random.random() < 0.5 else {}
-    return replace(step, fixed={role: borrowed.get(role, spans[role])})
-
-
-def _single_spans(example: TaggedStep) -> dict[str, list[str]]:
-    assert example.conclusion
-    words, runs = example.conclusion.words, runs_of(example.conclusion.roles)
-    counts = Counter(run.role for run in runs if run.role != "O")
-    return {run.role: words[run.start : run.end] for run in runs if counts[run.role] == 1}
 
 
 def _sentence(tokens: Sequence[str | int], fixed: Fixed) -> Sentence:

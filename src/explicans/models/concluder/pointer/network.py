@@ -16,7 +16,6 @@ from explicans.models.concluder.pointer.parts import NO_FORM, OWN_IDS, UNKNOWN, 
 from explicans.models.concluder.recipe import Pointer
 from explicans.models.vae.compact import Lexicon
 from explicans.models.vae.vocabulary import END, MARKS, START
-from explicans.nn.objective import Loss
 from explicans.nn.tokens import shifted
 from explicans.nn.transformer import Cache, Stack, sinusoids
 from explicans.text.roles import ROLES
@@ -25,7 +24,7 @@ _FIRST_CONTENT = MARKS + len(OWN_WORDS)
 _REACH = 6  # parts of one premise that are further apart than this look alike to attention
 _RELATIONS = 2 * _REACH + 1 + 6
 _OVERLAPS = 16
-_BRISK = 4.0  # scales the few weights that must grow large, so that they get there in a short run
+_BRISK = 4.0  # the scale of the stored `relations`
 _NEVER = -1e4
 
 
@@ -45,11 +44,10 @@ class PointerNetwork(nn.Module):
     def __init__(self, shape: Pointer) -> None:
         super().__init__()
         width = self.width = shape.width
-        self.word_dropout = shape.word_dropout
         self.lexicon = Lexicon(shape.name)
         self.to_input, self.roles = nn.Linear(self.lexicon.width, width), nn.Embedding(len(ROLES), width)
         self.from_overlap, self.from_neighbours = nn.Linear(_OVERLAPS, width), nn.Linear(2 * width, width)
-        self.relations = nn.Parameter(_first_relations(shape.heads).repeat(shape.layers, 1, 1) / _BRISK)
+        self.relations = nn.Parameter(torch.zeros(shape.layers, _RELATIONS, shape.heads))
         self.encoder = Stack(shape)
         self.from_trail = nn.Linear(3 * width + CUES, width)
         decoder_shape = shape.model_copy(update={"layers": shape.decoder_layers})
@@ -57,21 +55,16 @@ class PointerNetwork(nn.Module):
         self.to_key, self.to_query = (nn.Linear(width, width + CUES + FORMS) for _ in range(2))
         self.to_own, self.to_role = nn.Linear(width, len(OWN_IDS)), nn.Linear(2 * width, len(ROLES))
         self.register_buffer("own", torch.tensor(OWN_IDS), persistent=False)
-        nn.init.normal_(self.roles.weight, std=0.3)
-        nn.init.normal_(self.from_overlap.weight, std=0.3)
-        with torch.no_grad():
-            self.to_query.bias[width : width + 2] = 1.5  # continue a span,
-            self.to_query.bias[width + CUES] = 3.0  # with the word as it stands
 
     def vectors(self, words: Words) -> Tensor:
         """By id [V, 384 or so]. A word's embedding is the mean of its pieces'."""
         pooled = F.embedding_bag(words.pieces, self.lexicon.pieces, words.offsets)
         return torch.cat([self.lexicon.marks.weight, F.layer_norm(pooled, pooled.shape[1:])])
 
-    def encode(self, parts: Parts, vectors: Tensor, hidden: Tensor | None = None) -> EncodedParts:
+    def encode(self, parts: Parts, vectors: Tensor) -> EncodedParts:
         own = vectors[parts.ids]
         overlap, relations = _compare(parts, own.detach())
-        x = self.to_input(own if hidden is None else own * ~hidden[..., None])
+        x = self.to_input(own)
         x = x + self.roles(parts.roles) + self.from_overlap(overlap)
         opens = (parts.positions == 0)[..., None]
         neighbours = torch.cat([x.roll(1, 1) * ~opens, (x * ~opens).roll(-1, 1)], dim=-1)
@@ -107,18 +100,12 @@ class PointerNetwork(nn.Module):
         logits = torch.cat([pointed.flatten(2), self.to_own(states).float()], dim=-1)
         return logits.masked_fill(encoded.choices[:, None] == NO_FORM, _NEVER).log_softmax(-1), states
 
-    def follow(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
-        """Along the target: the log-probabilities [B, T, C] of the choices that write each token, whether the
-        likeliest choice does [B, T], and the logits of its role [B, T, roles].
+    def follow(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Along the target: the log-probabilities [B, T, C] of the choices that write each token, and the
+        logits of its role [B, T, roles].
         """
         parts, vectors, inputs = batch.parts, self.vectors(batch.words), shifted(batch.target, START).ids
-        stems, latest, hidden = batch.words.stems, vectors[inputs], None
-        if self.training:  # a stem is hidden throughout its step, so that only the pattern of overlap is left
-            unseen = torch.rand(len(inputs), len(stems), device=stems.device) < self.word_dropout
-            unseen[:, :_FIRST_CONTENT] = False
-            hidden = unseen.gather(1, parts.stems.clamp(min=0))
-            latest = latest * ~unseen.gather(1, stems[inputs])[..., None]
-        encoded = self.encode(parts, vectors, hidden)
+        stems, latest, encoded = batch.words.stems, vectors[inputs], self.encode(parts, vectors)
         cache = Cache(self.decoder, encoded.memory, parts.mask)
         alignment = follow(stems[batch.target.ids], parts)
         chances, states = self.choose(encoded, latest, alignment, cache, stepwise=False)
@@ -127,16 +114,7 @@ class PointerNetwork(nn.Module):
         # A word's role is read from the states just after it and after the next one.
         after = F.pad(states * batch.target.mask[..., None], (0, 0, 0, 2))
         roles = self.to_role(torch.cat([after[:, 1:-1], after[:, 2:]], dim=-1)).float()
-        hits = right.gather(2, chances.argmax(-1, keepdim=True))[..., 0]
-        return chances.masked_fill(~right, _NEVER), hits, roles
-
-    def forward(self, batch: Batch, step: int | None) -> Loss:
-        chances, hits, roles = self.follow(batch)
-        free = batch.target.mask & ~batch.forced
-        words = -(chances.logsumexp(-1) * free).sum(1).mean()
-        roles = F.cross_entropy(roles.flatten(0, 1), batch.roles.flatten(), reduction="sum") / len(free)
-        mistakes = (free & ~hits).sum(1).float().mean()
-        return Loss(words, {"reconstruction": words, "mistakes": mistakes}).plus("roles", roles, 0.2)
+        return chances.masked_fill(~right, _NEVER), roles
 
 
 class PointerStepper:
@@ -176,13 +154,6 @@ class PointerStepper:
         shares *= torch.zeros_like(shares).scatter_add_(1, ids, (marks & ~waiting).float()) == 0
         forced = torch.zeros_like(shares).scatter_add_(1, ids, self.due.float())
         return torch.where(self.due.any(1, keepdim=True), forced, shares).log().clamp(min=_NEVER)
-
-
-def _first_relations(heads: int) -> Tensor:
-    """Heads start out by turns near a part, and at and around its matches in other premises."""
-    near = torch.cat([2 - 0.7 * torch.arange(-_REACH, _REACH + 1).abs(), torch.full((6,), -2.0)])
-    across = torch.cat([torch.zeros(2 * _REACH + 1), torch.tensor([0.0, 3.0, 1.5, 1.5, 1.5, 2.0])])
-    return torch.stack([across if head % 2 else near for head in range(heads)], dim=1)
 
 
 @torch.no_grad()

@@ -22,7 +22,6 @@ from explicans.text.roles import ROLES, runs_of
 UNKNOWN = CLOSE  # stands for a word that is out of the network's reach; spans need no closing mark here
 OWN_IDS = (END, UNKNOWN, *range(MARKS, MARKS + len(OWN_WORDS)))
 NO_FORM = -1
-NO_ROLE = -100  # which cross-entropy ignores
 
 
 class Parts(NamedTuple):
@@ -56,7 +55,6 @@ class Batch(NamedTuple):
     words: Words
     parts: Parts
     target: Tokens
-    roles: Tensor  # of the target's words [B, T]
     forced: Tensor  # true for a fixed role's words, which follow from its mark [B, T]
 
 
@@ -72,7 +70,7 @@ class Collator:
 
     def batch(self, examples: Sequence[TaggedStep]) -> Batch:
         targets = [self._target(example) for example in examples]
-        ids, roles, forced = ([[token[at] for token in row] for row in targets] for at in range(3))
+        ids, forced = ([[token[at] for token in row] for row in targets] for at in range(2))
         rows = [self._row(example) for example in examples]
         flat, mask = pad([[value for part in row for value in part] for row in rows], NO_FORM)
         table, mask = flat.unflatten(1, (-1, FORMS + 4)), mask[:, :: FORMS + 4]
@@ -80,7 +78,7 @@ class Collator:
         words, own_roles, positions = self._words(), own_roles.clamp(min=0), positions.clamp(min=0)
         stems = words.stems[table[..., 0]].masked_fill(~mask, NO_FORM)
         parts = Parts(table[..., :FORMS], stems, own_roles, premises, positions, fixed > 0, mask)
-        return Batch(words, parts, pad(ids), pad(roles, NO_ROLE).ids, pad(forced).ids.bool())
+        return Batch(words, parts, pad(ids), pad(forced).ids.bool())
 
     def _row(self, example: TaggedStep) -> list[tuple[int, ...]]:
         def mark(id: int) -> list[int]:
@@ -97,18 +95,17 @@ class Collator:
                 row.append((*mark(id), ROLES.index(role), number, position, 1))
         return row
 
-    def _target(self, example: TaggedStep) -> list[tuple[int, int, bool]]:
-        """Each token's id, its role, and whether it is forced."""
+    def _target(self, example: TaggedStep) -> list[tuple[int, bool]]:
+        """Each token's id, and whether it is forced."""
         tokens = []
         sentence = example.conclusion or Sentence([], [])
         for run in runs_of(sentence.roles):
             if run.role in example.fixed:
-                tokens.append((ROLE_MARKS[run.role], NO_ROLE, False))
-                tokens += [(self.id(word), NO_ROLE, True) for word in example.fixed[run.role]]
+                tokens.append((ROLE_MARKS[run.role], False))
+                tokens += [(self.id(word), True) for word in example.fixed[run.role]]
             else:
-                role = ROLES.index(run.role)
-                tokens += [(self.id(word), role, False) for word in sentence.words[run.start : run.end]]
-        return [*tokens, (END, NO_ROLE, False)]
+                tokens += [(self.id(word), False) for word in sentence.words[run.start : run.end]]
+        return [*tokens, (END, False)]
 
     def _words(self) -> Words:
         pieces = [self.vocabulary.word(word) for word in self.ids]

@@ -4,25 +4,26 @@ A word's logit is the model's own, plus gains for matching this position's form 
 The model sets the gains. So a clear code overrules it, and a faint or blended one only guides its choice.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from explicans.models.vae.binding import Unbinding
-from explicans.models.vae.compact import DerivedEmbedding
 from explicans.models.vae.network import Shortlist
 from explicans.models.vae.semantic.encoder import FORM, HINT, Encoder
 from explicans.models.vae.semantic.lexicon import CLASSES
+from explicans.models.vae.semantic.pursuit import held_lexemes
 from explicans.models.vae.spans import BLOCKS, ORDER, latest_marks, places_in
 from explicans.models.vae.vocabulary import CLOSE, END, MARKS, START
-from explicans.nn.tokens import Tokens, shifted
+from explicans.nn.decoding import Decoded, Search, decode
+from explicans.nn.tokens import Tokens, pad, shifted
 from explicans.nn.transformer import Cache, Shape, Stack, sinusoids
 
 _GAINS = 12.0, 4.0, 8.0, 1.0, 8.0, 4.0  # at first: class, hint, meaning, topic, a clear match, frequency
 _CLEAR, _SHARPNESS = 0.7, 8.0  # the match at which a word is taken to be there, and how abruptly
-_RARE = 0.45  # the least match at which a rare word may be written
 _UNSAID, _NOTHING = 0.8, 0.05  # a block so long still holds a content word; so short, no word at all
 _PENALTY = 30.0  # nats
 
@@ -53,7 +54,25 @@ class Decoder(nn.Module):
         self.to_gains = nn.Linear(shape.width, len(_GAINS))
         nn.init.zeros_(self.to_gains.weight)
         self.to_gains.bias.data = torch.tensor(_GAINS).log() * 4
-        self.table = DerivedEmbedding(encoder.lexicon.size, self._rows)
+        self._table: tuple[Tensor, Tensor] | None = None  # `_rows` by id, and which have been worked out
+
+    def train(self, mode: bool = True) -> Self:
+        self._table = None
+        return super().train(mode)
+
+    def rows(self, ids: Tensor) -> Tensor:
+        """Outside training each is worked out once, when it is first needed."""
+        if self.training:
+            return self._rows(ids)
+        with torch.inference_mode(False), torch.no_grad():
+            if self._table is None or self._table[0].device != ids.device:
+                empty = self._rows(ids[:0]).float().new_empty
+                size, width = self.encoder.lexicon.size, self.width + HINT + 1 + self.encoder.lexicon.width
+                self._table = empty(size, width), empty(size, dtype=torch.bool).fill_(False)
+            table, known = self._table
+            new = ids[~known[ids]]
+            table[new], known[new] = self._rows(new).float(), True
+            return table[ids]
 
     def whole(self, z: Tensor) -> Tensor:
         """What is added at every position [B, width]."""
@@ -105,7 +124,7 @@ class Decoder(nn.Module):
         states = self.states(inputs, self.whole(z), left)
         ids = shortlist.ids if shortlist else torch.arange(encoder.lexicon.size, device=z.device)
         left = Left(*(part[target.mask] for part in left))
-        return self.logits(states[target.mask], left, ids, self.table.listed(shortlist, z.device))
+        return self.logits(states[target.mask], left, ids, self.rows(ids))
 
     def _embedded(self, ids: Tensor) -> Tensor:
         lexicon = self.encoder.lexicon
@@ -122,7 +141,11 @@ class Decoder(nn.Module):
 
 
 class SemanticStepper:
-    """A word that the corpus lacks, or may have garbled, is written only where a block matches it."""
+    """Its tokens are places in `ids`, the words that some row may write; marks keep their numbers.
+
+    A code whose blocks are sums of whole words may write only those, each in its block. Any other may write
+    the corpus's words, and a rare one where a block matches it.
+    """
 
     def __init__(self, decoder: Decoder, z: Tensor) -> None:
         self.decoder, self.encoder = decoder, decoder.encoder
@@ -131,16 +154,23 @@ class SemanticStepper:
         self.whole, self.cache = decoder.whole(z), Cache(decoder.stack)
         self.marks = torch.full((len(z),), START, device=z.device)
         lexicon = self.encoder.lexicon
-        matches = (self.meanings[:, :ORDER] @ F.normalize(lexicon.stored.float(), dim=-1).T).amax(1)
+        held, self.exact = held_lexemes(self.meanings[:, :ORDER], lexicon)
         common = (lexicon.frequencies > -1) & lexicon.plain
-        allowed = (matches > _RARE)[:, lexicon.lexeme] | common | (lexicon.weights != 1)
-        self.ids = allowed.any(0).nonzero()[:, 0]
-        self.rows, self.barred = decoder.table.rows(self.ids), ~allowed[:, self.ids]
+        free = (common & ~self.exact[:, None]) | (lexicon.weights != 1)
+        self.ids = (held.any(1).any(0)[lexicon.lexeme] | free.any(0)).nonzero()[:, 0]
+        held = held[..., lexicon.lexeme[self.ids]]
+        held = F.pad(torch.where(self.exact[:, None, None], held, held.any(1, keepdim=True)), (0, 0, 0, 1))
+        self.rows, self.barred = decoder.rows(self.ids), ~(held | free[:, None, self.ids])  # [B, blocks, ids]
+
+    def search(self, search: Search) -> list[list[Decoded]]:
+        found, ids = decode(self, END, search, scored=True), self.ids.tolist()
+        return [[beam._replace(tokens=[ids[at] for at in beam.tokens]) for beam in beams] for beams in found]
 
     def start(self) -> Tensor:
         return self._after(self.marks)
 
     def step(self, tokens: Tensor) -> Tensor:
+        tokens = self.ids[tokens]
         meanings, forms = self.encoder.codes(tokens, self.marks)
         self.unbinding.remove(forms)
         shares = self.encoder.shares(self.encoder.opens[self.marks])
@@ -166,9 +196,30 @@ class SemanticStepper:
         as_sequence = Left(*(part[:, None] for part in left))
         states = self.decoder.states(tokens[:, None], self.whole, as_sequence, self.cache)
         logits = self.decoder.logits(states[:, 0], left, self.ids, self.rows)
-        logits.masked_fill_(self.barred, -torch.inf)
-        every = logits.new_full((len(logits), self.encoder.lexicon.size), -torch.inf)
-        return every.index_copy_(1, self.ids, logits)
+        return logits.masked_fill_(
+            self.barred[torch.arange(len(blocks), device=blocks.device), blocks], -torch.inf
+        )
+
+
+class FormalStepper(SemanticStepper):
+    """It keeps to given classes of token, so that it chooses only among words of one class."""
+
+    def __init__(self, decoder: Decoder, z: Tensor, classes: Sequence[list[int]]) -> None:
+        super().__init__(decoder, z)
+        self.plan, lexicon = pad([[*row, END] for row in classes]).ids.to(z.device), self.encoder.lexicon
+        self.own, self.plural = lexicon.classes[self.ids], lexicon.classes[lexicon.plurals[self.ids]]
+
+    def reorder(self, rows: Tensor) -> None:
+        super().reorder(rows)
+        self.plan = self.plan[rows]
+
+    def _after(self, tokens: Tensor) -> Tensor:
+        due = self.plan[:, min(self.cache.length, self.plan.shape[1] - 1), None]
+        classes = torch.where(self.encoder.in_verb_group(self.marks)[:, None], self.plural, self.own)
+        logits = super()._after(tokens)
+        # A mark is never put off. If the block has no word of the class, any of its words may serve.
+        logits = logits - _PENALTY * (classes != due)
+        return logits.masked_fill((classes != due) & ((due < MARKS) | (self.ids < MARKS)), -torch.inf)
 
 
 class LiteralStepper(SemanticStepper):
@@ -183,7 +234,9 @@ class LiteralStepper(SemanticStepper):
         matches, weights = own @ self.spoken.T, lexicon.weights[self.ids]
         unsaid = own.norm(dim=-1) > _UNSAID
         # Beside a content word, a small one is too faint to find.
-        logits[:, self.ids] -= _PENALTY * ((matches < _CLEAR * weights) & ((weights >= 1) | ~unsaid[:, None]))
+        logits -= _PENALTY * (
+            (matches < _CLEAR * weights) & (weights > 0) & ((weights >= 1) | ~unsaid[:, None])
+        )
         lengths = self.meanings[:, :ORDER].norm(dim=-1)
         logits[:, :MARKS] -= _PENALTY * F.pad(lengths < _NOTHING, (0, 1))[:, self.encoder.opens]
         logits[:, END] -= _PENALTY * (lengths > _UNSAID).any(1)

@@ -3,7 +3,8 @@
 A role's block is the sum of its words' meanings, followed by their form: each word's class, bound to its
 position. Form is scaled down, so that nearness in z is nearness of meaning. A verb's number is left out,
 which makes the decoder answer for agreement. `order` has the form of the sequence of roles, and `topic` is
-the sum of all the meanings, whatever their roles.
+the sum of all the meanings, whatever their roles. It also has a faint trace of the verbs' numbers, which
+holds only while the code is unchanged.
 """
 
 from itertools import accumulate
@@ -22,9 +23,10 @@ from explicans.nn.tokens import Tokens, shifted
 # Saved weights and stored vectors depend on all of these.
 FORM = 96
 HINT = 16  # of a form's dimensions hint at the meaning, so that words of one class keep their order
-_HINTED = 0.25  # their share of a content word's power
+HINTED = 0.25  # their share of a content word's power
 _DECAY = 0.7
 _FORM_SCALE, _TOPIC_SCALE = 0.035, 1.1
+_FAINT = 2e-4
 _VERB_GROUP = ROLE_MARKS["V"], ROLE_MARKS["O"]
 
 
@@ -37,6 +39,7 @@ class Parts(NamedTuple):
 
 class Encoder(nn.Module):
     class_codes: Tensor
+    number_signs: Tensor
     opens: Tensor
 
     def __init__(self, lexicon: WordLexicon) -> None:
@@ -47,6 +50,7 @@ class Encoder(nn.Module):
         self.width = edges[-1]
         codes = F.normalize(random_signs(3, CLASSES, FORM - HINT).float(), dim=-1)
         self.register_buffer("class_codes", codes, persistent=False)
+        self.register_buffer("number_signs", random_signs(4, 251, lexicon.width), persistent=False)
         self.register_buffer("opens", opened_blocks(), persistent=False)
 
     def in_verb_group(self, marks: Tensor) -> Tensor:
@@ -57,7 +61,7 @@ class Encoder(nn.Module):
         ids = torch.where(self.in_verb_group(marks), self.lexicon.plurals[ids], ids)
         meanings, weights = self.lexicon.meanings(ids), self.lexicon.weights[ids][..., None]
         classes = self.class_codes[self.lexicon.classes[ids].long()]
-        hints = self.hints(meanings) * (weights == 1) * (_HINTED / (1 - _HINTED)) ** 0.5
+        hints = self.hints(meanings) * (weights == 1) * (HINTED / (1 - HINTED)) ** 0.5
         return weights * meanings, F.normalize(torch.cat([classes, hints], dim=-1), dim=-1)
 
     def hints(self, meanings: Tensor) -> Tensor:
@@ -68,7 +72,24 @@ class Encoder(nn.Module):
             marks = latest_marks(shifted(tokens, START).ids)
             places, (meanings, forms) = places_in(self.opens[marks]), self.codes(tokens.ids, marks)
             summed = self.shares(places.blocks).mT @ (meanings * tokens.mask[..., None])
-            return self.joined(Parts(summed, self.binding.bind(forms, places, tokens.mask)))
+            z = self.joined(Parts(summed, self.binding.bind(forms, places, tokens.mask)))
+            return z + F.pad(_FAINT * self.numbers(tokens), (self.blocks["topic"].start, 0))
+
+    def numbers(self, tokens: Tokens) -> Tensor:
+        """[B, width]: for each token 1 if it is a singular verb's form, and else -1, times a random sign.
+
+        The signs depend on the whole sentence's classes, so that after any arithmetic these no longer fit.
+        """
+        ids, mask, lexicon = tokens.ids, tokens.mask, self.lexicon
+        plurals, steps = lexicon.plurals[ids], torch.arange(1, ids.shape[1] + 1, device=ids.device)
+        grouped = self.in_verb_group(latest_marks(shifted(tokens, START).ids))
+        classes = lexicon.classes[torch.where(grouped, plurals, ids)] * mask
+        flags = F.pad((2 * (plurals != ids) - 1) * mask, (0, lexicon.width - ids.shape[1]))
+        return flags * self.number_signs[(classes * steps**2).sum(1) % len(self.number_signs)]
+
+    def held_numbers(self, z: Tensor) -> Tensor:
+        """What `numbers` gave for a sentence's own code."""
+        return ((z - self.with_own_topic(z))[:, self.blocks["topic"]] / _FAINT).round()
 
     def shares(self, blocks: Tensor) -> Tensor:
         """[..., blocks]: 1 for the sums that a token's meaning joins, its block's and the topic."""

@@ -16,9 +16,11 @@ from torch import Tensor
 from explicans.batch.streaming import chunks
 from explicans.models.vae.network import Batch
 from explicans.models.vae.semantic.augmentation import Variation
-from explicans.models.vae.semantic.encoder import Parts
+from explicans.models.vae.semantic.encoder import FORM, HINT, HINTED, Parts
 from explicans.models.vae.semantic.network import SemanticNetwork
-from explicans.models.vae.spans import ORDER
+from explicans.models.vae.spans import ORDER, latest_marks, places_in
+from explicans.models.vae.vocabulary import START
+from explicans.nn.tokens import shifted
 from explicans.text.records import Sentence
 from explicans.training.batches import Examples
 
@@ -29,6 +31,8 @@ _NEAR_END, _NEAR_LONG_END = 0.25, 0.14
 _LIKENESS = 0.02, 0.7  # a third sentence gains nothing by being more like an end than this
 # This share of own codes keep another sentence's topic in part, as one does after a role's block is replaced.
 _STALE = 0.3
+_SPELLED, _SPLICED = 4, 3  # of so many own codes, one has words spelled out, and then one has wrong hints
+_NEARBY = 1_500  # rows; half of the paths end so near their start, and so mostly in the same source
 
 
 class Kind(Enum):
@@ -62,7 +66,13 @@ def code_examples(network: SemanticNetwork, sentences: Sequence[Sentence]) -> Ex
 class CodeSampler:
     def __init__(self, network: SemanticNetwork, sentences: Sequence[Sentence]) -> None:
         self.sentences, recipe = sentences, network.recipe
-        plain_rows = [row for row, sentence in enumerate(sentences) if is_plain(sentence)]
+        # The decoder recalls these, so they must have no doubtful word.
+        sound = (network.lexicon.frequencies > -1).tolist()
+        plain_rows = [
+            row
+            for row, sentence in enumerate(sentences)
+            if is_plain(sentence) and all(sound[id] for id in network.vocabulary.ids(sentence.words))
+        ]
         self.plain = plain_rows or list(range(len(sentences)))
         plain = [sentences[row] for row in self.plain]
         network.initialize(plain, torch.empty(0))
@@ -89,12 +99,30 @@ class CodeSampler:
         """In the order of Kind."""
         own, faint, around, between = ([one for one in examples if one.kind is kind] for kind in Kind)
         varied = [self.vary(self.sentences[example.target], random) for example in own]
-        codes = [self._own(varied), self._faint(faint), self._around(around), self._between(between)]
-        targets = [*varied, *(self.sentences[one.target] for one in (*faint, *around, *between))]
+        spelled = [self.vary.spelled(sentence, random) for sentence in varied[::_SPELLED]]
+        del varied[::_SPELLED]
+        spliced, varied = varied[::_SPLICED], [own for at, own in enumerate(varied) if at % _SPLICED]
+        codes = [
+            self._means(spelled),
+            self._spliced(spliced),
+            self._own(varied),
+            self._faint(faint),
+            self._around(around),
+            self._between(between),
+        ]
+        targets = [
+            *spelled,
+            *spliced,
+            *varied,
+            *(self.sentences[one.target] for one in (*faint, *around, *between)),
+        ]
         return self.network.batch(targets)._replace(codes=torch.cat(codes))
 
     def _bridges(self, firsts: list[int], topics: Tensor, random: Random) -> list[CodeExample]:
-        seconds = random.choices(range(len(topics)), k=len(firsts))
+        reaches = random.choices([_NEARBY, len(topics)], k=len(firsts))
+        seconds = [
+            (at + random.randint(-far, far)) % len(topics) for at, far in zip(firsts, reaches, strict=True)
+        ]
         shares = [0.5 - 0.45 * random.random() ** 1.3 for _ in firsts]
         ends, plain = torch.tensor([firsts, seconds]), torch.tensor(self.plain)
         near, far = (topics[ends] @ topics[plain].T).clamp_(*_LIKENESS).log_()
@@ -108,12 +136,28 @@ class CodeSampler:
             found.append(CodeExample(Kind.BETWEEN, a if stays else third, a, b, share))
         return found
 
+    def _means(self, sentences: list[Sentence]) -> Tensor:
+        return self.network.means(sentences) if sentences else self.codes[:0]
+
+    def _spliced(self, sentences: list[Sentence]) -> Tensor:
+        """With the hints a little wrong, and more so deep in a block, as `probes.infer` leaves them."""
+        if not sentences:
+            return self.codes[:0]
+        encoder, tokens = self.network.encoder, self.network.batch(sentences).source
+        places = places_in(encoder.opens[latest_marks(shifted(tokens, START).ids)])
+        wrong = (0.1 + 0.05 * places.positions).clamp(max=0.8) * torch.rand(len(sentences), 1)
+        errors = torch.randn(*wrong.shape, HINT) * (wrong * HINTED / HINT).sqrt()[..., None]
+        content = encoder.lexicon.weights[tokens.ids] == 1
+        meanings, forms = encoder.parts(encoder(tokens))
+        forms = forms + encoder.binding.bind(F.pad(errors, (FORM - HINT, 0)), places, content)
+        return encoder.joined(Parts(meanings, forms))
+
     def _own(self, sentences: list[Sentence]) -> Tensor:
-        z = self.network.means(sentences) if sentences else self.codes[:0]
+        z = self._means(sentences)
         stale = (torch.rand(len(z), 1) < _STALE) * torch.rand(len(z), 1)
         topic = self.network.blocks["topic"]
         z[:, topic] = torch.lerp(z[:, topic], self._any(len(z))[:, topic], stale)
-        return self._noisy(z, (1.3 * torch.rand(len(z), 1) - 0.5).clamp(min=0.01))
+        return self._noisy(z, (1.1 * torch.rand(len(z), 1) - 0.3).relu())
 
     def _faint(self, examples: Sequence[CodeExample]) -> Tensor:
         encoder, count = self.network.encoder, len(examples)
