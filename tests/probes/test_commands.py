@@ -107,7 +107,7 @@ def test_interpolate_reads_pairs_and_keeps_their_columns(run, tmp_path):
     (tmp_path / "pairs.csv").write_text(f"id,first,second\n7,{A},{B}\n8,{B},{A}\n")
     run("interpolate", "-i", "pairs.csv", "-o", "out.csv")
     found = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert list(found[0]) == ["id", "first", "second", "position", "moving", "text"]
+    assert list(found[0]) == ["id", "first", "second", "position", "moving", "text", "replaced"]
     assert [(row["id"], row["text"]) for row in (found[10], found[21])] == [("7", B), ("8", A)]
 
 

@@ -27,6 +27,9 @@ def drawn(model, premises, rule=None):
         ("abstraction", "basil is a herb | she bought a pot of herbs | she bought a pot of basil"),
         ("abstraction", "a van is a vehicle | if a vehicle stalls, we walk | if a van stalls, we walk"),
         ("abstraction", "a quillon is a guard | a guard can rust | a quillon can rust"),
+        ("abstraction", "socrates is a man | all men are mortal | socrates is mortal"),
+        ("unification", "if it rains, the street gets wet | it rains | the street gets wet"),
+        ("conjunction", "cats do not bark | cats eat fish | cats eat fish and do not bark"),
         ("chain", "debt causes stress | stress can cause illness | debt can cause illness"),
         ("chain", "if it rains, we stay | if we stay, the soup burns | if it rains, the soup burns"),
         ("chain", "cats eat mice | mice carry fleas | cats eat mice that carry fleas"),
@@ -63,6 +66,11 @@ def test_more_premises_are_joined_on_and_an_idle_one_is_left_out(vae):
     step = probes.infer(vae, vae.encode(premises))
     assert vae.decode(step.code) == ["a wren needs food"]
     assert {move.premise for move in step.moves} == {2, 3} and sum(move.words for move in step.moves) == 4
+
+
+def test_a_conjunction_that_meets_a_condition_is_found_in_any_order(vae):
+    premises = "if someone is tired and hungry, they are grumpy", "sam is tired", "sam is hungry"
+    assert {drawn(vae, order) for order in permutations(premises)} == {("unification", "sam is grumpy")}
 
 
 def test_nothing_is_decoded_and_the_result_is_near_the_conclusions_own_code(vae):
@@ -114,7 +122,7 @@ def test_refusals(wide):
         (wide, codes[:1], None, "2 to 5 premises"),
         (wide, codes[:, :9], None, "width 9"),
         (wide, codes, "magic", "'magic' is unknown"),
-        (wide, ["wind causes rust", "heat"], None, "must be numbers"),
+        (wide, ["wind causes rust", "heat"], None, "pass vae.encode"),
         (SimpleNamespace(encode=wide.encode), codes, None, "is flat"),
     ]:
         with pytest.raises(InputError, match=message):

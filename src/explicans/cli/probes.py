@@ -45,13 +45,21 @@ def interpolate(
 
     def rows(path: probes.Interpolation) -> Iterator[Row]:
         for point in path.points:
-            yield {"position": point.position, "moving": " ".join(point.moving), "text": point.text}
+            yield {
+                "position": point.position,
+                "moving": " ".join(point.moving),
+                "text": point.text,
+                "replaced": point.replaced,
+            }
 
     def display(_: object, path: probes.Interpolation) -> None:
         width, before = max(len(" ".join(point.moving)) for point in path.points), path.start
         for point in path.points:
             label = f"{point.position:.2f}  " + (f"{' '.join(point.moving):<{width}}  " if width else "")
-            show(plain(label, "dim"), marked(before, point.text))
+            between = point.replaced and point.text not in (path.points[0].text, path.points[-1].text)
+            show(
+                plain(label, "dim"), marked(before, point.text), plain("  (a code near by)" * between, "dim")
+            )
             before = point.text
         if fingerprint(before) != fingerprint(path.end):
             show(plain("given ", "dim"), marked(before, path.end))

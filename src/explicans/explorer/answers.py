@@ -57,6 +57,7 @@ class Point(Answer):
     position: float
     text: str
     moving: tuple[str, ...]
+    replaced: bool
 
 
 class Interpolation(Answer):

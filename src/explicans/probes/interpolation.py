@@ -80,12 +80,14 @@ def interpolate(
                 weights[:, blocks[name]] = ((ticks[:, None] - begin) / (stop - begin)).clip(0, 1)
             for tick in range(begin + 1, stop + 1):
                 moving[tick] += stage
-    codes = ((1 - weights) * first + weights * last).astype(np.float32)
-    codes, texts = (
-        model.decode_path(codes) if hasattr(model, "decode_path") else (codes, decoded(model, codes))
-    )
+    raw = ((1 - weights) * first + weights * last).astype(np.float32)
+    codes, texts = model.decode_path(raw) if hasattr(model, "decode_path") else (raw, decoded(model, raw))
     texts = list(map(own_words(model, *ends), texts))
-    path = [Point(tick / intervals, texts[tick], codes[tick], moving[tick]) for tick in ticks.tolist()]
+    replaced = (codes != raw).any(1).tolist()
+    path = [
+        Point(tick / intervals, texts[tick], codes[tick], moving[tick], replaced[tick])
+        for tick in ticks.tolist()
+    ]
     return Interpolation(text_of(ends[0]), text_of(ends[1]), route, path)
 
 

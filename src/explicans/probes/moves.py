@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +26,7 @@ class Move:
 
 
 class TreeWalk:
-    """The paper's walk, to the target's best leaf. It moves the dimension of every node on the way.
-
-    Each goes to the leaf's median and `_MARGIN` beyond, away from the source: a decoder hardly hears a
-    threshold that is only just crossed.
-    """
+    """The paper's walk, to the target's best leaf."""
 
     def __init__(self, tree: list[Node], sample: ClusterCodes) -> None:
         self._tree = tree
@@ -39,7 +36,7 @@ class TreeWalk:
         purities = [(node.counts[1] + 1) / (sum(node.counts) + 2) for node in tree]
         self._route = max(routes, key=lambda route: purities[route[-1]])
         members = targets[[route == self._route for route in routes]]
-        centre = np.median(members, axis=0)
+        self._centre = centre = np.median(members, axis=0)
         margin = _MARGIN * sample.codes.std(0) * np.sign(centre - np.median(sources, axis=0))
         self._goal = (centre + margin).clip(members.min(0), members.max(0))  # and so within the leaf
 
@@ -49,14 +46,27 @@ class TreeWalk:
         shared = sum(one == other for one, other in zip(own, self._route, strict=False))
         return own[shared:][::-1] + self._route[shared - 1 :]
 
-    def steps(self, code: Codes, only: Integers | None) -> Iterator[list[Move]]:
+    def steps(self, code: Codes) -> Iterator[list[Move]]:
+        """Every node's dimension goes to the leaf's median and a margin beyond, away from the source.
+
+        That mostly arrives, as in the paper, and leaves little of the sentence.
+        """
         passed = (self._tree[at] for at in self.nodes(code))
         for at, threshold in {own.dimension: own.threshold for own in passed}.items():
-            if at is None or threshold is None or (only is not None and at not in only):
-                continue
-            if code[at] != self._goal[at]:
+            if at is not None and threshold is not None and code[at] != self._goal[at]:
                 crosses = (code[at] > threshold) != (self._goal[at] > threshold)
                 yield [Move(at, threshold if crosses else None, float(self._goal[at]))]
+
+    def least_steps(self, code: Codes) -> Iterator[list[Move]]:
+        """Only the thresholds that keep the code out of the leaf are crossed, as far as its median."""
+        moved = set()  # the median lies inside the leaf, so one move meets every condition on its dimension
+        for at, child in pairwise(self._route):
+            node = self._tree[at]
+            if node.dimension is None or node.threshold is None or node.dimension in moved:
+                continue
+            if (float(code[node.dimension]) > node.threshold) != (child == node.above):
+                moved.add(node.dimension)
+                yield [Move(node.dimension, node.threshold, float(self._centre[node.dimension]))]
 
 
 class FurtherTrees:

@@ -111,10 +111,10 @@ def steer(
 ) -> list[Path]:
     """Moves each sentence from `source` to `target`, each a (role, lemma) or a ("topic", number).
 
-    It walks a decision tree's path and then, unless `single_walk`, carries on over further dimensions until
-    the decoded sentence, tagged again, is in the target. If the rest of the sentence does not fit the new
-    words, one more step mends that, where the model can write the mended sentence. A text with no verb has
-    no roles to steer, and is refused.
+    With `single_walk` it takes the paper's walk along a decision tree's path. Otherwise it crosses only the
+    thresholds that it must, and carries on over further dimensions until the decoded sentence, tagged again,
+    is in the target. If the rest of the sentence does not fit the new words, one more step mends that, where
+    the model can write the mended sentence. A text with no verb has no roles to steer, and is refused.
     """
     require_decoder(model)
     origin, goal = parse_clusters(source, target)
@@ -172,12 +172,11 @@ def steer(
             done = finished(list(due))
             plans = {row: plans[row] for row in due if row not in done}
 
-    # Where a role has a block, the other roles are no part of a change to it, whatever a tree finds in them.
-    further = FurtherTrees(sample, blocks_of(model, codes.shape[1]), roles)
-    within_reach = None if single_walk or not len(further.own) else further.own
-    follow({row: walk.steps(code.copy(), within_reach) for row, code in enumerate(codes)}, lambda _: set())
+    plan = walk.steps if single_walk else walk.least_steps
+    follow({row: plan(code.copy()) for row, code in enumerate(codes)}, lambda _: set())
     walked = list(map(len, steps))
     if not single_walk and (rows := [row for row, there in enumerate(arrived(texts)) if not there]):
+        further = FurtherTrees(sample, blocks_of(model, codes.shape[1]), roles)
         targets = sample.codes[sample.labels == 1]
         goals, endings = _goals(codes, rows, targets, further.own, written, merits)
         plans = {

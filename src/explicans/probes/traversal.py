@@ -47,12 +47,16 @@ _CLOSE = 1.5  # what a filler's distance from the line counts, beside its distan
 
 @dataclass(frozen=True)
 class Point:
-    """A place in the latent space and what it decodes to. `moving` names the blocks on their way to it."""
+    """A place in the latent space and what it decodes to. `moving` names the blocks on their way to it.
+
+    It is `replaced` if the point on the route decoded badly, so that this is a code near it.
+    """
 
     position: float
     text: str
     code: Codes = field(compare=False, repr=False)
     moving: tuple[str, ...] = ()
+    replaced: bool = False
 
 
 @dataclass(frozen=True)

@@ -142,7 +142,8 @@ class _Editor:
                 else "O"
             )
         given = MainClause(Sentence(parse.words, ["ARG0", *(node.role for node in nodes), "ARG1"]), parse)
-        new = lemma(given.verb.text, "VB" if given.chain[0].xpos == "MD" and len(given.chain) == 2 else "V")
+        is_base = given.verb.text == verb.lemma or (given.chain[0].xpos == "MD" and len(given.chain) == 2)
+        new = lemma(given.verb.text, "VB" if is_base else "V")  # "lay" may be a form of "lie"
         clause.drop([node for node in clause.nodes if node.role in ("V", "C-V") and node is not verb])
         if auxiliaries := given.auxiliaries:
             keeps_modal = auxiliaries[0].xpos != "MD" and clause.chain[0].xpos == "MD"

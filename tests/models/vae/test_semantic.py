@@ -238,7 +238,12 @@ def test_a_path_has_no_broken_sentence_and_each_point_decodes_as_its_text(bundle
     texts, z = [point.text for point in path.points], bundled.encode(ends)
     assert (texts[0], texts[-1]) == ends and set(texts) - set(ends)
     assert bundled.decode([point.code for point in path.points]) == texts
-    assert bundled.decode(np.linspace(*z, 11)) != texts
+    raw = bundled.decode(np.linspace(*z, 11))
+    assert raw != texts and all(
+        point.replaced or point.text == own for point, own in zip(path.points, raw, strict=True)
+    )
+    swapped = probes.interpolate(bundled, "dogs chase cats", "cats chase dogs", points=4).points
+    assert [point.text[:4] for point in swapped] == ["dogs"] * 3 + ["cats"] * 3
     assert not any(faults(bundled.tagger.tag(texts), bundled.tagger.parse))
 
 

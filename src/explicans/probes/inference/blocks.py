@@ -11,7 +11,8 @@ from explicans.text.records import Sentence
 
 _ARGUMENTS = ("ARG0", "ARG1", "ARG2")
 _SAME = 0.8  # the least cosine of two blocks with the same words
-_LINKS = [Sentence(["it", verb, "it"], ["ARG1", "V", "ARG2"]) for verb in ("is", "are")]
+_BEGINS = 0.3  # and of one that begins with the other
+_LINKS = [Sentence(["it", verb, "a"], ["ARG1", "V", "ARG2"]) for verb in ("is", "are")]
 
 Source = tuple[int, str] | None  # a premise, and its block
 
@@ -37,6 +38,7 @@ class BlockRules:
             return
         verbs = self._cosine(first.code, "V", second.code, "V")
         is_link = max(self._cosine(first.code, "V", link, "V") for link in self.links) > _SAME
+        is_link &= self._cosine(first.code, own[-1], self.links[0], "ARG2") > _BEGINS
         for name in other if own[1:] else ():
             # "A kind of fish" and "a fish" have their noun at other positions, so a link needs no match.
             merit = self._cosine(first.code, own[-1], second.code, name) + 0.1 * (name == other[0])
@@ -72,7 +74,7 @@ class BlockRules:
         return Blocks(code, sources | {"other": None})
 
     def _cosine(self, first: Codes, name: str, second: Codes, other: str) -> float:
-        if name not in self.blocks or len(self.blocks[name]) != len(self.blocks[other]):
+        if not {name, other} <= self.blocks.keys() or len(self.blocks[name]) != len(self.blocks[other]):
             return 0.0
         a, b = first[self.blocks[name]], second[self.blocks[other]]
         return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) + 1e-9))

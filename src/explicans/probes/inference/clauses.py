@@ -27,7 +27,10 @@ class Clause:
     def __init__(self, atoms: Atoms, binder: Binder) -> None:
         self.atoms, self.binder = atoms, binder
         start = next(filter(self._opens_condition, range(len(atoms))), len(atoms))
-        self.condition = list(takewhile(lambda atom: atom.role == atoms[start].role, atoms[start:]))
+        if atoms[start:] and atoms[start].role == "O":  # the condition's verb was taken for the main one
+            self.condition = list(takewhile(lambda atom: atom.form not in (",", "then"), atoms))
+        else:
+            self.condition = list(takewhile(lambda atom: atom.role == atoms[start].role, atoms[start:]))
         self.before, after = atoms[:start], atoms[start + len(self.condition) :]
         self.joints = list(takewhile(lambda atom: atom.form in (",", "then"), after))
         self.main = self.before + after[len(self.joints) :]
@@ -49,7 +52,7 @@ class Clause:
 
     def _opens_condition(self, at: int) -> bool:
         atom = self.atoms[at]
-        opens = atom.role.startswith("ARGM") and (not at or self.atoms[at - 1].role != atom.role)
+        opens = not at or (atom.role.startswith("ARGM") and self.atoms[at - 1].role != atom.role)
         return opens and bool(self.constant(atom, _CONDITIONS))
 
     def _kind(self) -> tuple[Atoms, Pairs]:

@@ -72,6 +72,8 @@ def guesses(host: Clause, donor: Clause) -> Iterator[Guess]:
         for name, anchor in (("host", own), ("donor", other)):
             place |= {f"{name} {key}": value for key, value in anchor.features().items()}
         for way, atoms in ways.items():
+            if not any(atom.role == "V" for atom in atoms[1:]):
+                continue
             features = {way: 1.0, **place, **_features(host.atoms, donor.atoms, atoms, same, vague)}
             yield Guess(Spliced(atoms, same), features)
 

@@ -1,7 +1,7 @@
 """The rules of inference, over two premises' atoms. Each gives the conclusion's atoms, or None."""
 
-from collections.abc import Callable
-from itertools import takewhile
+from collections.abc import Callable, Iterator
+from itertools import permutations, takewhile
 
 from explicans.probes.inference.atoms import Atom, Atoms, Pairs
 from explicans.probes.inference.clauses import (
@@ -19,6 +19,7 @@ from explicans.probes.inference.clauses import (
 from explicans.syntax.lexicon import listed
 from explicans.text.function_words import DENIALS, MODALS, PREPOSITIONS, PRONOUNS, QUANTIFIERS
 
+_IRREGULAR = sorted(listed("irregular_plurals"))
 _VARIABLES = ("something", "anything", *sorted(listed("anyone", "placeholders") - DENIALS))
 
 
@@ -97,18 +98,28 @@ def relative(first: Clause, second: Clause) -> Spliced | None:
 def narrowed(link: Clause, host: Clause) -> Spliced | None:
     """From "a is a kind of b": a, wherever the other premise has b."""
     atoms = host.subject if host.kind else host.atoms
-    if link.kind and (same := equal(link.kind, host.subject)):
-        if host.subject[0].form == "the":  # "the whale", for the kind
-            return Spliced(replaced(host.atoms, host.subject, link.subject), same + link.link)
-        return Spliced(_substituted(host.atoms, bare(host.subject), link), same + link.link)
-    ends = [at for at in range(len(link.kind), 0, -1) if at == len(link.kind) or not link.kind[at].within]
-    for end in ends:  # "a tool for cutting", and then "a tool"
-        if found := list(occurrences(link.kind[:end], atoms)):
-            result = host.atoms
-            for old, _ in found:
+    for term, known in _terms(link):
+        if not (found := list(occurrences(term, atoms))):
+            continue
+        result = host.atoms
+        for old, _ in found:
+            if (
+                host.subject == [host.atoms[0], *old] and host.subject[0].form == "the"
+            ):  # "the whale", as a kind
+                result = replaced(result, host.subject, link.subject)
+            else:
                 result = _substituted(result, old, link)
-            return Spliced(result, [pair for _, same in found for pair in same] + link.link)
+        return Spliced(result, [pair for _, same in found for pair in same] + link.link + known)
     return None
+
+
+def _terms(link: Clause) -> Iterator[tuple[Atoms, Pairs]]:
+    """ "A tool for cutting", and then "a tool"; "a man", and then "men", which has a meaning of its own."""
+    kind = link.kind
+    yield from ((kind[:at], []) for at in range(len(kind), 0, -1) if at == len(kind) or not kind[at].within)
+    for one, other in (order for pair in _IRREGULAR for order in permutations(pair.split("/"))):
+        if kind and (known := link.constant(kind[-1], [one])):
+            yield [*kind[:-1], link.binder.atom(other)], known
 
 
 def _substituted(atoms: Atoms, old: Atoms, link: Clause) -> Atoms:
@@ -138,7 +149,14 @@ def joined_predicates(first: Clause, second: Clause) -> Spliced | None:
     """Of one subject. A kind takes the other predicate as a clause, and what both say is said once."""
     if first.condition or second.condition or not (same := equal(first.subject, second.subject)):
         return None
+    if equal(first.predicate, second.predicate):
+        return None
     if first.subject[0].form in QUANTIFIERS or (second.link and not first.link):
+        return None
+    denies = [
+        any(atom.form in DENIALS or atom.form == "n't" for atom in own.predicate) for own in (first, second)
+    ]
+    if denies == [True, False]:  # "do not bark and eat" could deny both
         return None
     if first.link and not second.link:
         return Spliced(joined(first.atoms, "that", second.predicate), same)
@@ -159,7 +177,7 @@ def _common(first: Atoms, second: Atoms) -> Pairs:
 
 
 def joined_subjects(first: Clause, second: Clause) -> Spliced | None:
-    same = _common(first.predicate, second.predicate)
+    same = [] if equal(first.subject, second.subject) else _common(first.predicate, second.predicate)
     if (
         first.condition
         or second.condition

@@ -1,8 +1,8 @@
 """`infer`: which operation is applied, to which premises, and in what order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, permutations
+from itertools import groupby, islice, permutations
 from typing import TypeVar
 
 from numpy.typing import ArrayLike
@@ -19,17 +19,19 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_PREMISES
 
 _RULES = ("abstraction", "chain", "conjunction", "unification")
+_BRANCHES = 4  # steps that are tried, where more premises wait
 _LIKELY = 0.6  # the least merit of a step by whole blocks
 
 T = TypeVar("T")
-_Step = tuple[str, T, T, T] | None  # its rule, its two premises and its conclusion
+_Step = tuple[str, T, T, T]  # its rule, its two premises and its conclusion
 
 
 @dataclass(frozen=True)
 class Transfer:
     """Part of the conclusion's `role`, taken from `source_role` of code number `premise`.
 
-    Both are None for what the operation adds, such as "and". `words` is the part's length, where it is known.
+    Both are None for what the operation adds, such as "and". O is the role of words that have none.
+    `words` is the part's length, where it is known.
     """
 
     role: str
@@ -65,6 +67,8 @@ def infer(vae: Encoder, codes: ArrayLike, rule: str | None = None) -> Inference:
     >>> step.rule, vae.decode(step.code)
     ('abstraction', ['the breach of a lease is costly'])
     """
+    if isinstance(codes, Sequence) and any(isinstance(own, str) for own in codes):
+        raise InputError("infer takes codes and no text; pass vae.encode(premises)")
     table = checked_table(codes, "the premises' codes", "float32")
     if not 2 <= len(table) <= MAX_PREMISES:
         raise InputError(f"a conclusion needs 2 to {MAX_PREMISES} premises' codes, not {len(table):,}")
@@ -80,21 +84,33 @@ def infer(vae: Encoder, codes: ArrayLike, rule: str | None = None) -> Inference:
     else:
         found = _by_blocks(BlockRules(vae, blocks), table, rule)
     if not found:
-        raise InputError(f"{rule or 'no rule'} {'does not fit' if rule else 'fits'} these premises' codes")
-    return found
-
-
-def _folded(premises: list[T], step: Callable[[Sequence[tuple[T, T]]], _Step[T]]) -> tuple[str, T] | None:
-    """Each conclusion takes its two premises' place, and the next step must use it."""
-    pairs, found = list(permutations(premises, 2)), None
-    while made := step(pairs):
-        rule, first, second, conclusion = made
-        premises, found = (
-            [own for own in premises if own is not first and own is not second],
-            (rule, conclusion),
+        advice = "" if binder else "; only whole blocks of this model can move, so try the model semantic"
+        raise InputError(
+            f"{rule or 'no rule'} {'does not fit' if rule else 'fits'} these premises' codes{advice}"
         )
-        pairs = [pair for own in premises for pair in ((conclusion, own), (own, conclusion))]
     return found
+
+
+def _folded(
+    premises: list[T], steps: Callable[[Sequence[tuple[T, T]]], Iterator[_Step[T]]]
+) -> tuple[str, T] | None:
+    """Each conclusion takes its two premises' place, and the next step must use it.
+
+    The best series uses the most premises, and of several steps does not end in a conjunction.
+    """
+
+    def series(pairs: Sequence[tuple[T, T]], left: list[T], depth: int) -> Iterator[tuple[int, bool, str, T]]:
+        for rule, first, second, conclusion in islice(
+            steps(pairs), _BRANCHES if left[2 - bool(depth) :] else 1
+        ):
+            rest = [own for own in left if own is not first and own is not second]
+            yield depth, bool(depth) and rule != "conjunction", rule, conclusion
+            yield from series(
+                [pair for own in rest for pair in permutations((conclusion, own))], rest, depth + 1
+            )
+
+    best = max(series(list(permutations(premises, 2)), premises, 0), key=lambda own: own[:2], default=None)
+    return best and best[2:]
 
 
 def _by_atoms(binder: Binder, premises: list[Atoms], rule: str | None) -> Inference | None:
@@ -106,9 +122,9 @@ def _by_atoms(binder: Binder, premises: list[Atoms], rule: str | None) -> Infere
     def concluded(spliced: Spliced, *given: Clause) -> Clause:
         return Clause(regrouped(spliced.atoms, [a for own in given for a in own.atoms], spliced.same), binder)
 
-    def step(pairs: Sequence[tuple[Clause, Clause]]) -> _Step[Clause]:
+    def step(pairs: Sequence[tuple[Clause, Clause]]) -> Iterator[_Step[Clause]]:
         tried = ((name, pair, own(*pair)) for name, own in RULES if rule in (None, name) for pair in pairs)
-        return next(((name, *pair, concluded(made, *pair)) for name, pair, made in tried if made), None)
+        return ((name, *pair, concluded(made, *pair)) for name, pair, made in tried if made)
 
     found = _folded(clauses, step)
     if (
@@ -129,10 +145,10 @@ def _by_atoms(binder: Binder, premises: list[Atoms], rule: str | None) -> Infere
 
 
 def _by_blocks(rules: BlockRules, codes: Codes, rule: str | None) -> Inference | None:
-    def step(pairs: Sequence[tuple[Blocks, Blocks]]) -> _Step[Blocks]:
+    def step(pairs: Sequence[tuple[Blocks, Blocks]]) -> Iterator[_Step[Blocks]]:
         made = ((merit, (name, *pair, own)) for pair in pairs for merit, name, own in rules.steps(*pair))
         fit = [own for own in made if rule == own[1][0] or (not rule and own[0] > _LIKELY)]
-        return max(fit, key=lambda own: own[0])[1] if fit else None
+        return (own for _, own in sorted(fit, key=lambda own: -own[0]))
 
     if not (found := _folded([rules.premise(*own) for own in enumerate(codes)], step)):
         return None

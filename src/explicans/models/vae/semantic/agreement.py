@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from explicans.realize.inflection import verb_form
 from explicans.realize.nominals import nodes_of, person_of
-from explicans.syntax.lexicon import lemma
+from explicans.syntax.lexicon import classes_of, lemma
 from explicans.syntax.parse import Parse, Parser, Token
 from explicans.text.records import Sentence
 
@@ -53,8 +53,10 @@ def _agrees(parse: Parse, verb: Token) -> bool:
     subject = subjects[0]
     if subject.text in ("that", "which", "who") and clause.has("acl"):
         subject = parse.tokens[clause.head]
-    if any(parse.tokens[at].xpos == "VBG" for at in parse.extent(subject)):
+    if any(parse.tokens[at].text.endswith("ing") for at in parse.extent(subject)):
         return True  # "laying eggs" may be one act, or many eggs
+    if subject.upos != "PRON" and not classes_of(subject.text) and not parse.children(subject, "conj"):
+        return True  # the ending of an unknown word does not show its number
     nodes = nodes_of(parse, ["O"] * len(parse.tokens))
     person = "singular" if subject.has("csubj") else person_of(nodes, nodes[subject.index])
     is_singular = verb.xpos == "VBZ" or verb.text == "was"

@@ -185,10 +185,18 @@ class WordLexicon(nn.Module):
         classes, spellings = classes_of(word) or {"NOUN"}, self.vocabulary.spellings
         best: list[int] = merits.topk(min(_NEAREST, self.size)).indices.tolist()
 
+        ending = _ending(word)
+        if (
+            len(self.vocabulary.subwords.bare(word)) == 1
+            and not classes_of(word)
+            and not classes_of(word[:-1])
+        ):
+            ending = False, ""  # a name, such as "socrates"
+
         def fit(id: int) -> tuple[bool, bool]:
             own = classes_of(spellings[id]) or ({"NOUN"} if self.frequencies[id] > -1 else set())
-            alike = _ending(spellings[id]) == _ending(word) and spellings[id].isdigit() == word[0].isdigit()
-            return alike, bool(own & classes or (own and _ending(word)[1]))
+            alike = _ending(spellings[id]) == ending and spellings[id].isdigit() == word[0].isdigit()
+            return alike, bool(own & classes or (own and ending[1]))
 
         return max((id for id in best if merits[id] > -2 and not spellings[id].endswith(PAST)), key=fit)
 

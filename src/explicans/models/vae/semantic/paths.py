@@ -31,7 +31,9 @@ def mended_path(vae: VAEPipeline, network: SemanticNetwork, z: Tensor) -> tuple[
     words = [network.vocabulary.words(own.tokens) for own in found]
     texts = [network.vocabulary.text(own.tokens) for own in found]
     points, said = F.normalize(z[:, network.blocks["topic"]]), _topics(network, words)
-    cosines, nearer = (said @ points[[0, last]].T).max(1)
+    to_ends = said @ points[[0, last]].T
+    # Two ends may have the same words, and then the position decides.
+    cosines, nearer = to_ends.amax(1), to_ends[:, 1] - to_ends[:, 0] + torch.linspace(-0.01, 0.01, len(z)) > 0
     # Near an end the decoder copies it, and is sure even of a slip. So the path stays at that end.
     copying = [(at, int(nearer[at])) for at in range(1, last) if cosines[at] > _COPYING]
     leaves = max((at for at, side in copying if not side), default=0)
