@@ -21,7 +21,8 @@ from explicans.probes.inference.guesses import RANKING, guesses
 from explicans.text.words import split_words
 
 PRECISIONS = 0.7, 0.48, 0.35, 0.26  # of n-grams, about which BLEU is made linear
-WORD_COST = 0.75  # under 1, for the brevity penalty
+WORD_COST = 0.9  # under 1, for the brevity penalty; chosen on dev steps
+SEEDS, STEPS = 3, 250
 
 
 def gain(words, wanted):
@@ -34,7 +35,7 @@ def gain(words, wanted):
 
 def scored(source):
     """For each step, its guesses' features and gains."""
-    vae = SentenceVAE.load(*sys.argv[2:]) if sys.argv[2:] else SentenceVAE.load("semantic")
+    vae = SentenceVAE.load("semantic")
     steps = [step for step in read_step_data(DataOptions([locate(source)])).train if len(step.premises) == 2]
     texts = sorted({text for step in steps for text in step.premises})
     atoms = dict(zip(texts, map(vae.binder.unbind, vae.encode(texts)), strict=True))
@@ -54,31 +55,36 @@ def scored(source):
                 )
 
 
+def fitted(x, y, sizes, seed):
+    """A hidden layer's weights and biases, and the output's weights."""
+    torch.manual_seed(seed)
+    hidden, output = torch.nn.Linear(x.shape[1], 32), torch.nn.Linear(32, 1, bias=False)
+    optimizer = torch.optim.AdamW([*hidden.parameters(), output.weight], 0.02, weight_decay=0.3)
+    schedule, steps = (
+        torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.05, STEPS),
+        torch.repeat_interleave(sizes),
+    )
+    for _ in range(STEPS):
+        errors = output(hidden(x).relu())[:, 0] - y
+        means = torch.zeros(len(sizes)).index_add(0, steps, errors) / sizes  # only the order in a step counts
+        optimizer.zero_grad()
+        ((errors - means[steps]).square() / sizes[steps]).sum().backward()
+        optimizer.step()
+        schedule.step()
+    return hidden.weight, hidden.bias, output.weight[0]
+
+
 def main():
     features, gains = zip(*scored(sys.argv[1]), strict=True)
     names = sorted({name for step in features for own in step for name in own})
     x = torch.tensor([[float(own.get(name, 0)) for name in names] for step in features for own in step])
     y, sizes = torch.tensor([own for step in gains for own in step]), torch.tensor(list(map(len, gains)))
-    steps, mean, spread = torch.repeat_interleave(sizes), x.mean(0), x.std(0) + 0.05
-    x = (x - mean) / spread
-    torch.manual_seed(0)
-    hidden, output = torch.nn.Linear(len(names), 32), torch.nn.Linear(32, 1, bias=False)
-    optimizer = torch.optim.AdamW([*hidden.parameters(), output.weight], 0.02, weight_decay=0.3)
-    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0.05, 400)
-    for _ in range(400):
-        errors = output(hidden(x).relu())[:, 0] - y
-        errors = (
-            errors - (torch.zeros(len(sizes)).index_add(0, steps, errors) / sizes)[steps]
-        )  # only ranks count
-        optimizer.zero_grad()
-        (errors.square() / sizes[steps]).sum().backward()
-        optimizer.step()
-        schedule.step()
-    weights = hidden.weight / spread
-    rows = dict(zip(names, weights.T, strict=True)) | {
-        "bias": hidden.bias - weights @ mean,
-        "output": output.weight[0],
-    }
+    mean, spread = x.mean(0), x.std(0) + 0.05
+    # Side by side, the seeds' layers are one wider layer, which sums their scores.
+    runs = (fitted((x - mean) / spread, y, sizes, seed) for seed in range(SEEDS))
+    weights, bias, output = map(torch.cat, zip(*runs, strict=True))
+    weights = weights / spread
+    rows = dict(zip(names, weights.T, strict=True)) | {"bias": bias - weights @ mean, "output": output}
     lines = (f"{json.dumps(name)}: {[round(own, 3) for own in row.tolist()]}" for name, row in rows.items())
     RANKING.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

@@ -26,7 +26,7 @@ from explicans.syntax.phrases import lemma_list
 from explicans.text.records import Sentence
 from explicans.text.words import fingerprint, join_words, plain_words, split_words
 
-_MIDPOINTS, _TRAVERSED = 200, 40  # at most
+_MIDPOINTS, _TRAVERSED = 200, 24  # at most
 LONGEST = 250  # characters; a midpoint that runs on past this counts as none
 _NOISE = 0.5  # standard deviations of each dimension
 _SHIFTS = 20

@@ -20,6 +20,7 @@ from explicans.models.vae import SentenceVAE
 from explicans.models.vae.examples import HELD_OUT
 from explicans.nn.gaussian import Gaussian
 from explicans.nn.likelihood import bounds, information
+from explicans.probes.protocols import holds_meaning
 from explicans.probes.tagging import HeadTagger
 from explicans.realize.editing import with_spans
 from explicans.studies.controls import beside_untrained
@@ -53,17 +54,19 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     if vae.blocks:
         evaluation.add(evaluate_steering(vae, sentences, settings))
 
-    count = min(settings.rows or _SAMPLES, _SAMPLES)
+    # A model of meaning searches for each sentence that is no code's own, so it is given fewer.
+    samples, paths = (_SAMPLES // 2, _PATHS // 4) if holds_meaning(vae) else (_SAMPLES, _PATHS)
+    count = min(settings.rows or samples, samples)
     generated = {"sample": settings.map("sampling", lambda n: vae.sample(len(n), seed), range(count))}
     scores |= _sample_scores(vae, generated["sample"], known, seed)
     order = Random(seed).sample(sentences, len(sentences))
-    pairs = list(zip(order[::2], order[1::2], strict=False))[:_PATHS]
-    routes = ["roles", "straight"] if vae.blocks else ["straight"]
+    pairs = list(zip(order[::2], order[1::2], strict=False))[:paths]
+    routes = ["roles", "straight"] if vae.blocks and not holds_meaning(vae) else ["straight"]
     for route in routes if pairs else ():
         ends = settings.each(f"interpolating ({route})", pairs)
-        paths = [probes.interpolate(vae, start, end, route=route) for start, end in ends]
-        scores |= {f"{route}_path_{n}": s for n, s in probes.interpolation_scores(paths, seed=seed).items()}
-        generated[f"{route}_path"] = [text for path in paths for text in _inner(path)]
+        found = [probes.interpolate(vae, start, end, route=route) for start, end in ends]
+        scores |= {f"{route}_path_{n}": s for n, s in probes.interpolation_scores(found, seed=seed).items()}
+        generated[f"{route}_path"] = [text for path in found for text in _inner(path)]
 
     if not settings.fluency:
         evaluation.notes.append("--fluency distilbert/distilgpt2 adds how well samples and paths read")
@@ -74,9 +77,9 @@ def evaluate_vae(vae: SentenceVAE, settings: Settings) -> Evaluation:
     real = rate([join_words(sentence.words) for sentence in settings.subset(sentences, _SAMPLES)])
     generated["midpoint"] = [middle for *_, middle in middles]
     generated["noisy"] = with_noise(vae, sentences, seed)
-    for name, found in generated.items():
-        if found:
-            scores[f"{name}_perplexity_ratio"] = median_ratio(rate(found), real, signature, seed=seed)
+    for name, texts in generated.items():
+        if texts:
+            scores[f"{name}_perplexity_ratio"] = median_ratio(rate(texts), real, signature, seed=seed)
     evaluation.notes.append(f"the real sentences' median perplexity is {np.median(real):.0f}")
     return evaluation
 

@@ -16,7 +16,7 @@ from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.records import Sentence
 
 _HEADS = {"V": 7, "ARG0": 3, "ARG1": 3, "ARG2": 3}
-_EACH = 5  # sentences from a cluster, in `evaluate`
+_EACH = 3  # sentences from a cluster, in `evaluate`
 _SHOWN = ("arrival", "arrival_grammatical", "success", "success_unmended")
 
 
