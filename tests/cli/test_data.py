@@ -36,6 +36,7 @@ def test_list_as_json_tells_a_checked_corpus_from_an_unchecked_one(run, tmp_path
         "wice": "not downloaded",
         "ragtruth": "not downloaded",
         "science-facts": "built in",
+        "everyday": "built in",
     }
     assert rows[0]["path"] == str(tmp_path / "esnli")
 

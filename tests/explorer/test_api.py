@@ -94,7 +94,7 @@ def test_conclude_answers_as_in_python_and_loads_no_model_twice(client, python):
     found = client.ask("/api/conclude", premises=PREMISES, fixed=fixed)
     assert found == as_json(python.tracer.derive(PREMISES, fixed)[0])
     tracer = client.models.concluder("tracer")
-    assert unwrap(tracer).method.vae is unwrap(client.models.vae)
+    assert unwrap(tracer).method.vae is unwrap(client.models.vae_named("semantic"))
 
 
 def test_prove_answers_with_a_row_and_refuses_no_facts(client):

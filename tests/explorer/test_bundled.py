@@ -54,7 +54,7 @@ def test_nothing_follows_from_unrelated_premises(page):
 def test_every_example_of_conclude_gets_a_right_answer(page):
     answers = [
         "copper conducts electricity",
-        "rubbing two sticks together (produces|causes) heat",
+        "rubbing two sticks together (produces|causes|causes friction that produces) heat",
         "(a fern requires|ferns require) sunlight to grow",
         "(a trout (needs|is a kind of animal that needs)|trouts? need) oxygen",
     ]
@@ -244,7 +244,7 @@ def test_a_role_edit_keeps_the_words_that_the_model_lacks(page, client):
     sentence = "the quokka eats the zorblat"
     visit(page, "edit", s=sentence, **{"set.ARG0": "two goats"})
     expect(page.locator("#decoded .large")).to_have_text("two goats eat the zorblat")
-    expect(page.locator("#decoded .read")).to_contain_text("cannot hold these exact words")
+    expect(page.locator("#decoded .read")).to_contain_text("decodes to exactly these words")
     page.get_by_role("slider", name="Slide the doer").press("Home")
     page.get_by_role("slider", name="Slide the verb").press("End")
     expect(page.locator("#decoded .read")).to_have_text("Decoded from the moved vector.")

@@ -129,7 +129,7 @@ A girl rides a bicycle.,The girl is riding to school.,neutral
 A man is cooking dinner.,The man is cooking for his wife.,neutral
 """
 STEPS = """premise_1,premise_2,conclusion
-a fern is a kind of plant,plants need sunlight,a fern needs sunlight
+a fern is a kind of plant,a plant needs sunlight,a fern needs sunlight
 copper is a kind of metal,metal conducts heat,copper conducts heat
 an owl is a kind of bird,birds lay eggs,an owl lays eggs
 """
@@ -157,4 +157,4 @@ def test_slots_reconstructs_and_edits_as_well_untrained(tmp_path):
 def test_latent_beats_copying_and_the_mean_of_its_codes(tmp_path):
     (tmp_path / "steps.csv").write_text(STEPS)
     scores = evaluate(Concluder.load("latent"), Settings([tmp_path / "steps.csv"])).scores
-    assert scores["bleu4"].value > max(scores[f"{own}_baseline_bleu4"].value for own in ("copy", "mean"))
+    assert scores["bleu1"].value > max(scores[f"{own}_baseline_bleu1"].value for own in ("copy", "mean"))

@@ -53,7 +53,12 @@ class LatentMethod(CodeMethod):
             if not (fixed and words):
                 return Draft(text)  # its parts are then matched afterwards
             sources = [Transfer(role, None, None) for role in self._prepare([text])[0].roles]
-        sentence = Sentence(words, [source.role for source in sources])
+        roles = [source.role for source in sources]
+        if "ARG0" in fixed and "ARG0" not in roles and roles[0] == "ARG1" and "ARG1" not in fixed:
+            roles = [
+                "ARG0" if role == "ARG1" else role for role in roles
+            ]  # the subject, under another number
+        sentence = Sentence(words, roles)
         if fixed:
             known = {(word, source.role): source for word, source in zip(words, sources, strict=True)}
             parser = partial(self.vae.tagger.parse, roles=False)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, groupby
 
 import torch
 import torch.nn.functional as F
@@ -13,6 +13,7 @@ from explicans.models.tagger import bundled_parser
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.semantic.network import SemanticNetwork
 from explicans.models.vae.semantic.word_forms import CLOSED
+from explicans.models.vae.vocabulary import CLOSE
 from explicans.realize.faults import faults
 from explicans.syntax.lexicon import lemma
 from explicans.text.words import plain_words, split_words
@@ -20,6 +21,7 @@ from explicans.text.words import plain_words, split_words
 # Chosen on paths between dev sentences.
 _CONFIDENT = -0.15  # the decoder's mean log-probability of a token
 _RELATED, _COPYING = 0.47, 0.8  # cosines of a sentence's topic with the nearer end's
+_ALIKE = 0.55  # of the two ends
 _ABOUT, _TRIED = 0.4, 12  # the same by the embedder, for one of so many built-in sentences
 _LONGEST = 40  # words
 _CORPORA = "everyday", "science-facts"
@@ -34,8 +36,19 @@ def mended_path(vae: VAEPipeline, network: SemanticNetwork, z: Tensor) -> tuple[
     to_ends = said @ points[[0, last]].T
     # Two ends may have the same words, and then the position decides.
     cosines, nearer = to_ends.amax(1), to_ends[:, 1] - to_ends[:, 0] + torch.linspace(-0.01, 0.01, len(z)) > 0
+    spans = [_spans(own.tokens) for own in found]
+    alike = points[0] @ points[last] > _ALIKE
+    # Between like sentences, a point may take each whole role from one end or the other.
+    mixed = [
+        at
+        for at, own in enumerate(spans)
+        if alike
+        and own not in (spans[0], spans[last])
+        and len(own) == len(spans[0]) == len(spans[last])
+        and all(span in pair for span, *pair in zip(own, spans[0], spans[last], strict=True))
+    ]
     # Near an end the decoder copies it, and is sure even of a slip. So the path stays at that end.
-    copying = [(at, int(nearer[at])) for at in range(1, last) if cosines[at] > _COPYING]
+    copying = [(at, int(nearer[at])) for at in range(1, last) if cosines[at] > _COPYING and at not in mixed]
     leaves = max((at for at, side in copying if not side), default=0)
     arrives = min((at for at, side in copying if side and at > leaves), default=last)
     z = z.clone()
@@ -53,7 +66,7 @@ def mended_path(vae: VAEPipeline, network: SemanticNetwork, z: Tensor) -> tuple[
         )
 
     inner = range(leaves + 1, arrives)
-    likely = list(filter(is_likely, inner))
+    likely = [at for at in inner if at in mixed or is_likely(at)]
     wrong = faults(
         vae.prepare([words[at] for at in likely], with_roles=True), bundled_parser(str(vae.device))
     )
@@ -72,6 +85,10 @@ def mended_path(vae: VAEPipeline, network: SemanticNetwork, z: Tensor) -> tuple[
             default=(z[end], texts[end]),
         )
     return z, texts
+
+
+def _spans(tokens: list[int]) -> list[list[int]]:
+    return [list(span) for closes, span in groupby(tokens, CLOSE.__eq__) if not closes]
 
 
 def _landmarks(
