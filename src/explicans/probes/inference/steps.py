@@ -106,7 +106,7 @@ def _folded(
             rest = [own for own in left if own is not first and own is not second]
             yield depth, bool(depth) and rule != "conjunction", rule, conclusion
             yield from series(
-                [pair for own in rest for pair in permutations((conclusion, own))], rest, depth + 1
+                [pair for own in rest for pair in permutations((conclusion, own), 2)], rest, depth + 1
             )
 
     best = max(series(list(permutations(premises, 2)), premises, 0), key=lambda own: own[:2], default=None)
