@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from explicans.syntax.lexicon import lemma, stem
 from explicans.text.function_words import DENIALS, GRAMMAR, MINOR, in_full
+from explicans.text.words import without_accents
 
 _WORD = re.compile(
     r"\d+(?:[.,]\d+)*|(?i:n['\u2019]t\b|\w+?(?=n['\u2019]t\b)|['\u2019](?:s|re|ve|ll|d|m)\b)|(?:[^\W\d_]|[\u0300-\u036f])+"
@@ -45,7 +46,7 @@ def content_keys(text: str) -> list[str]:
 @lru_cache(maxsize=65_536)
 def _read(word: str) -> tuple[str, bool]:
     letters = unicodedata.normalize("NFKD", word.casefold().replace("\u2019", "'").replace(",", ""))
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter)) or word
+    plain = without_accents(letters) or word
     plain = plain if plain[0] == "'" else _SAME.get(plain, in_full(plain))
     if plain in GRAMMAR or plain in MINOR or plain in DENIALS or plain[0] == "'":
         return plain, plain in DENIALS

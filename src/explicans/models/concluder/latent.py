@@ -54,10 +54,9 @@ class LatentMethod(CodeMethod):
                 return Draft(text)  # its parts are then matched afterwards
             sources = [Transfer(role, None, None) for role in self._prepare([text])[0].roles]
         roles = [source.role for source in sources]
-        if "ARG0" in fixed and "ARG0" not in roles and roles[0] == "ARG1" and "ARG1" not in fixed:
-            roles = [
-                "ARG0" if role == "ARG1" else role for role in roles
-            ]  # the subject, under another number
+        if "ARG0" in fixed and "ARG0" not in roles and roles[:1] == ["ARG1"] and "ARG1" not in fixed:
+            # The subject is meant, which this verb numbers otherwise.
+            roles = ["ARG0" if role == "ARG1" else role for role in roles]
         sentence = Sentence(words, roles)
         if fixed:
             known = {(word, source.role): source for word, source in zip(words, sources, strict=True)}

@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from explicans.metrics.latent.factors import CONTENT_ROLES
 from explicans.metrics.latent.screening import Codes, Integers
 
 # Chosen on the words that EntailmentBank's training premises share.
@@ -102,4 +103,4 @@ def regrouped(atoms: Atoms, given: Sequence[Atom], same: Pairs) -> Atoms:
 
 
 def _block(atom: Atom) -> str:
-    return atom.role if atom.role in ("V", "ARG0", "ARG1", "ARG2") else "other"
+    return atom.role if atom.role in CONTENT_ROLES else "other"

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from explicans.probes.inference.atoms import Atom, Atoms, Binder, Pairs
+from explicans.realize.main_clause import is_core
 from explicans.syntax.lexicon import listed, table
 from explicans.text.function_words import DENIALS, word_set
 
@@ -39,11 +40,11 @@ class Clause:
 
         roles = [atom.role for atom in self.main]
         early = roles[: roles.index("V")] if "V" in roles else []
-        role = next(filter(_is_argument, early), None)
+        role = next(filter(is_core, early), None)
         self.subject = [atom for atom in self.main[: len(early)] if atom.role == role]
         self.predicate = self.main[self.main.index(self.subject[-1]) + 1 :] if self.subject else []
         last = list(takewhile(lambda atom: atom.role == atoms[-1].role, reversed(self.predicate)))
-        self.object = last[::-1] if last and _is_argument(last[0].role) else []
+        self.object = last[::-1] if last and is_core(last[0].role) else []
         self.kind, self.link = self._kind()
 
     def constant(self, atom: Atom, words: Sequence[str]) -> Pairs:
@@ -71,10 +72,6 @@ class Clause:
         head = head_of(noun)
         is_noun = head and (rest[0].form == "a" or head.can_be("NNS") or head.form == "NN")
         return noun if is_noun else [], []
-
-
-def _is_argument(role: str) -> bool:
-    return role.startswith("ARG") and not role.startswith("ARGM")
 
 
 def bare(phrase: Atoms) -> Atoms:

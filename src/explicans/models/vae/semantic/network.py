@@ -85,11 +85,10 @@ class SemanticNetwork(BlockNetwork):
         return SemanticStepper(self.decoder, z)
 
     def decoded(self, z: Tensor, search: Search) -> list[Decoded]:
-        return (
-            with_second_look(self.decoder, self.binder, z, search)
-            if search.greedy
-            else [best for best, *_ in self.stepper(z).search(search)]
-        )
+        if not search.greedy:
+            return [best for best, *_ in self.stepper(z).search(search)]
+        # The binder takes long to build, and most codes are read without it.
+        return with_second_look(self.decoder, lambda code: self.binder.classes(code), z, search)
 
     def difference(self, first: Tensor, second: Tensor) -> Tensor:
         """Of the meanings alone, about the corpus's mean. A difference of forms is the form of nothing."""

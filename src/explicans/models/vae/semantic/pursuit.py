@@ -21,6 +21,8 @@ def held_lexemes(meanings: Tensor, lexicon: WordLexicon) -> tuple[Tensor, Tensor
     counts, left = sums.new_zeros(len(sums), kept), sums.clone()
     for number in range(_ROUNDS):
         rows = (left.norm(dim=-1) > _LEFT).nonzero()[:, 0]
+        if number and not len(rows):
+            break
         matches = linear(left[rows], units)
         new = matches.scatter(1, support[rows], -torch.inf).topk(kept).indices
         if not number:

@@ -9,9 +9,9 @@ from math import inf
 
 from torch import Tensor
 
+from explicans.metrics.latent.screening import Codes
 from explicans.models.tagger import bundled_parser
 from explicans.models.vae.semantic.agreement import renumbered
-from explicans.models.vae.semantic.atoms import SemanticBinder
 from explicans.models.vae.semantic.decoder import Decoder, FormalStepper, LiteralStepper, SemanticStepper
 from explicans.models.vae.semantic.encoder import Encoder
 from explicans.models.vae.spans import ORDER, latest_marks
@@ -35,7 +35,9 @@ _MORE_TOKENS = 10
 _LONGEST = 80  # words, past which a decoded sentence has run on
 
 
-def with_second_look(decoder: Decoder, binder: SemanticBinder, z: Tensor, search: Search) -> list[Decoded]:
+def with_second_look(
+    decoder: Decoder, read_classes: Callable[[Codes], list[int]], z: Tensor, search: Search
+) -> list[Decoded]:
     """Near a sentence's code the beam with the smallest gap wins, and elsewhere the likeliest sound one."""
     encoder = decoder.encoder
     stepper, wider = SemanticStepper(decoder, z), search.model_copy(update={"beams": _BEAMS})
@@ -43,7 +45,7 @@ def with_second_look(decoder: Decoder, binder: SemanticBinder, z: Tensor, search
     gaps, fresh, exact = _gaps(encoder, found, z), encoder.with_own_topic(z), stepper.exact.tolist()
     # Where the blocks are sums of whole words and their forms can be read, only the words' places are open.
     plans = (
-        (row, binder.classes(z[row].cpu().numpy()))
+        (row, read_classes(z[row].cpu().numpy()))
         for row, gap in enumerate(gaps)
         if exact[row] and gap > _EXACT
     )
