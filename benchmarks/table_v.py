@@ -23,16 +23,16 @@ from explicans.corpora.catalog import locate
 from explicans.corpora.pairs import pair_files, read_labelled
 from explicans.models.explainer.network import ExplainerNetwork, collate
 from explicans.models.explainer.pipeline import ExplainerPipeline
-from explicans.models.explainer.transformer import build_vocabulary
 from explicans.models.train import load_recipe
 from explicans.nn.decoding import Search, decode
 from explicans.nn.devices import choose_device, describe
+from explicans.nn.vocabulary import build_vocabulary
 from explicans.text.records import Pair
 from explicans.training.batches import Examples, training_batches
 from explicans.training.folder import Manifest
 from explicans.training.loop import Run, Trainer
 
-SYSTEMS = ("transformer-eg", "variational-eg", "explainer")
+SYSTEMS = ("attention", "transformer-eg", "variational-eg", "explainer")
 TRAINING_ROWS, TEST_ROWS = 549_367, 9_824
 SAMPLE = 4_096
 
@@ -114,7 +114,7 @@ def main() -> None:
         torch.manual_seed(0)
         recipe = load_recipe(name)
         manifest = Manifest.of(recipe)
-        manifest.vocabulary = vocabulary if recipe.transformer else []
+        manifest.vocabulary = [] if recipe.writer else vocabulary
         untrained = ExplainerPipeline(recipe, device, manifest)
         network = untrained.network.to(device)
         size = sum(parameter.numel() for parameter in network.parameters() if parameter.requires_grad)

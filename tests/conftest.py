@@ -284,6 +284,11 @@ def toy_recipes(tmp_path_factory, tiny_t5, tiny_bert, tiny_nli, tiny_deberta):
             transformer = {{width = 32, heads = 2, layers = 1, inner = 32, min_count = 1, dropout = 0}}
             latent = {{width = 4, mixture = true}}
             kl.free_bits = 0.5""",
+        "attention": f"""{explainer}
+            recurrent = {{words = 8, encoder = 8, decoder = 8, attention = 4, min_count = 1}}
+            latent.width = 0
+            logic.first_word = true""",
+        "judge-bilstm": "kind = 'judge'\nrecurrent = {words = 8, encoder = 8, hidden = 8, min_count = 1}",
         "judge": f"kind = 'judge'\nencoder = {{name = '{tiny_bert}', rank = 4}}",
         "grounder": f"""kind = 'grounder'
             classifier.name = '{tiny_nli}'

@@ -120,7 +120,8 @@ def test_the_device_refuses_to_mix_and_keeps_its_values(elsewhere):
 
 
 RECIPES = {
-    "trained": {"explainer": "pairs", "words": "pairs", "judge": "pairs", "grounder": "marked"}
+    "trained": dict.fromkeys(["explainer", "words", "attention", "judge", "judge-bilstm"], "pairs")
+    | {"grounder": "marked"}
     | {"checker": "claims", "detector": "claims", "screen": "claims", "tagger": "propbank"},
     "toy_vae": dict.fromkeys(["slots", "semantic", "conditional", "optimus-supervised"], "sentences"),
     "toy_concluder": dict.fromkeys(["text", "latent-mlp"], "steps"),

@@ -53,7 +53,7 @@ def test_a_bad_setting_is_named(setting, message):
         (b"kind: judge", "is not TOML"),
         ("kind = 'judge'".encode("utf-16"), "is not TOML in UTF-8"),
         (b"", "it needs the key kind"),
-        (b"kind = 'judge'", "the key training is missing; the key encoder is missing"),
+        (b"kind = 'judge'", "the key training is missing"),
         (b"extends = 'jugde'", "extends 'jugde', which is none of"),
         (None, "there is no recipe .* one of .*judge"),
     ],

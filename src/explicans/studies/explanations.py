@@ -68,7 +68,7 @@ def evaluate_explainer(explainer: Explainer, settings: Settings) -> Evaluation:
     evaluation.scores["vacuous_first_draft"] = settings.mean(first, "lower", "vacuous")
     explained = settings.subset([pair for pair in pairs if pair.explanations], settings.likelihood_rows)
     if explained and all(pair.label in LABELS for pair in pairs):
-        evaluation.add(beside_untrained(explainer, _likelihood, explained, settings))
+        evaluation.add(beside_untrained(explainer, likelihood, explained, settings))
     else:
         evaluation.notes.append("perplexity needs gold explanations with three-way labels")
     evaluation.add(score_reasons(explainer, pairs, beliefs, texts, settings))
@@ -111,7 +111,7 @@ def _asked_labels(
     }
 
 
-def _likelihood(explainer: Explainer, pairs: Sequence[Pair], settings: Settings) -> dict[str, Score]:
+def likelihood(explainer: Explainer, pairs: Sequence[Pair], settings: Settings) -> dict[str, Score]:
     network, generator = unwrap(explainer).network, torch.Generator().manual_seed(settings.seed)
 
     @torch.inference_mode()

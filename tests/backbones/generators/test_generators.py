@@ -9,10 +9,13 @@ from explicans.backbones.adapters import merge_adapters
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.generators.plain import Seq2SeqGenerator
 from explicans.backbones.pretrained import Backbone
-from explicans.models.explainer.transformer import WordGenerator, build_vocabulary
+from explicans.models.explainer.recipe import Recurrent
+from explicans.models.explainer.recurrent import RecurrentGenerator
+from explicans.models.explainer.transformer import TransformerGenerator
 from explicans.nn.decoding import Search, decode
 from explicans.nn.tokens import Tokens, pad
 from explicans.nn.transformer import Shape
+from explicans.nn.vocabulary import build_vocabulary
 
 SOURCES = [
     [("premise", "a dog runs"), ("hypothesis", "an animal moves")],
@@ -31,15 +34,18 @@ def with_live_adapters(generator):
     return generator.eval()
 
 
-@pytest.fixture(params=["t5", "bart", "gpt2", "words", "words, norm last"])
+@pytest.fixture(params=["t5", "bart", "gpt2", "words", "words, norm last", "words, lstm", "words, attention"])
 def generator(request):
     folder = None if "words" in request.param else request.getfixturevalue(f"tiny_{request.param}")
     torch.manual_seed(0)
     if folder:
         return with_live_adapters(load_generator(Backbone(name=str(folder), rank=2), WIDTH))
+    vocabulary = build_vocabulary([*TEXTS, *(text for fields in SOURCES for _, text in fields)], 1)
+    if (attention := {"words, lstm": 0, "words, attention": 7}.get(request.param)) is not None:
+        shape = Recurrent(words=8, encoder=5, decoder=12, attention=attention)
+        return RecurrentGenerator(shape, vocabulary, WIDTH).eval()
     shape = Shape(width=16, heads=2, layers=2, inner=24, norm_first=request.param == "words")
-    texts = [*TEXTS, *(text for fields in SOURCES for _, text in fields)]
-    return WordGenerator(shape, build_vocabulary(texts, 1), WIDTH).eval()
+    return TransformerGenerator(shape, vocabulary, WIDTH).eval()
 
 
 @pytest.fixture(params=["with z", "without z"])
@@ -249,5 +255,5 @@ def test_merged_adapters_give_the_same_logits(tiny_t5):
 
 def test_rare_words_share_one_id():
     vocabulary = build_vocabulary(["The dog runs", "the dog swims", "the cat"], min_count=2)
-    generator = WordGenerator(Shape(width=4, heads=1, layers=1, inner=4), vocabulary)
+    generator = TransformerGenerator(Shape(width=4, heads=1, layers=1, inner=4), vocabulary)
     assert generator.text(generator.target_ids(["The cat and the dog"])[0][:-1]) == "the <unk> <unk> the dog"

@@ -10,10 +10,10 @@ from explicans import Explainer, ExplicansWarning, Judge
 from explicans.models import unwrap
 from explicans.models.explainer.drafting import _noise
 from explicans.models.explainer.network import ExplainerNetwork, collate
-from explicans.models.explainer.transformer import build_vocabulary
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.nn.transformer import sinusoids
+from explicans.nn.vocabulary import build_vocabulary
 from explicans.text.records import Pair
 
 TINY = [

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from explicans.backbones.subwords import Subwords
 from explicans.nn.decoding import Search, Stepper, decode
-from explicans.nn.tokens import Tokens, shifted, surprisal
+from explicans.nn.tokens import Tokens, masked_mean, shifted, surprisal
 from explicans.text.words import plain_quotes
 
 Fields = Sequence[tuple[str, str]]  # (name, text), as in ("premise", "A dog runs.")
@@ -33,6 +33,7 @@ class Generator(nn.Module, ABC):
     """Writes text that is conditioned on a source and, optionally, on a latent z."""
 
     width: int
+    pooled_width: int
     start_id: int
     end_id: int
     unknown_id: int | None
@@ -56,6 +57,10 @@ class Generator(nn.Module, ABC):
 
     @abstractmethod
     def stepper(self, source: Encoded, z: Tensor | None) -> Stepper: ...
+
+    def pooled(self, source: Encoded) -> Tensor:
+        """One vector [B, pooled_width] for each source."""
+        return masked_mean(source.states, source.mask)
 
     def greedy_stepper(self, source: Encoded, z: Tensor | None) -> Stepper:
         return self.stepper(source, z)
@@ -108,7 +113,8 @@ class PretrainedGenerator(Generator):
 
     def __init__(self, subwords: Subwords, width: int, logits: int) -> None:
         super().__init__()
-        self.subwords, self.width, marks = subwords, width, subwords.marks
+        self.subwords, marks = subwords, subwords.marks
+        self.width = self.pooled_width = width
         self.end_id = marks.eos
         self.unknown_id = None if marks.unk == self.end_id else marks.unk  # GPT-2 has one token for both
         self._enclosing = set(subwords([""])[0])

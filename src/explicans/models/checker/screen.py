@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+from explicans.backbones.pretrained import Backbone
 from explicans.corpora.claims import read_claims
 from explicans.corpora.written_claims import written_sentences
 from explicans.models.holdout import hold_out
@@ -24,6 +25,7 @@ _LONGEST = 400  # characters
 
 class ScreenRecipe(JudgeRecipe):
     kind: Literal["screen"]  # type: ignore[assignment]
+    encoder: Backbone
 
 
 class Screen(Model[JudgePipeline]):

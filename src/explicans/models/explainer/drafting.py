@@ -13,8 +13,8 @@ from torch import Tensor
 
 from explicans.models.explainer.network import EncodedPairs, ExplainerNetwork
 from explicans.models.explainer.recipe import Latent
-from explicans.models.explainer.transformer import FIRST_LABEL
 from explicans.nn.tokens import by_length
+from explicans.nn.vocabulary import FIRST_LABEL
 from explicans.reasoning.explain.vacuity import is_vacuous
 from explicans.text.errors import warn
 from explicans.text.records import Pair

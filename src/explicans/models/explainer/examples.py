@@ -3,9 +3,9 @@ from dataclasses import replace
 
 from explicans.models.explainer.network import Example, ExplainerNetwork, collate
 from explicans.models.explainer.recipe import ExplainerRecipe
-from explicans.models.explainer.transformer import build_vocabulary
 from explicans.models.holdout import read_pair_data
 from explicans.models.model import DataOptions, TrainingData
+from explicans.nn.vocabulary import build_vocabulary
 from explicans.reasoning.explain.prompts import grounded
 from explicans.reasoning.explain.vacuity import is_vacuous
 from explicans.text.errors import InputError
@@ -27,9 +27,9 @@ def training_data(recipe: ExplainerRecipe, options: DataOptions) -> TrainingData
         if not train or not dev:
             raise InputError("too few explanations state a ground in a form that can be checked")
     vocabulary = []
-    if recipe.transformer:
+    if shape := recipe.transformer or recipe.recurrent:
         texts = (text for pair in train for text in (pair.premise, pair.hypothesis, *pair.explanations))
-        vocabulary = build_vocabulary(texts, recipe.transformer.min_count)
+        vocabulary = build_vocabulary(texts, shape.min_count)
     network = ExplainerNetwork(recipe, vocabulary)
     kept = {pair.place for pair in train + dev if not pair.focus}
     # A pair past the length limit is refused even where its vacuous explanation would drop it.

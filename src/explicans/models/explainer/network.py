@@ -13,10 +13,12 @@ from explicans.backbones.generators.generator import Encoded, Generator
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.nli import NLIClassifier
 from explicans.models.explainer.recipe import ExplainerRecipe
-from explicans.models.explainer.transformer import FIRST_LABEL, WordGenerator
+from explicans.models.explainer.recurrent import RecurrentGenerator
+from explicans.models.explainer.transformer import TransformerGenerator
 from explicans.nn.gaussian import Gaussian, Mixture
 from explicans.nn.objective import Loss, negative_elbo
 from explicans.nn.tokens import Tokens, masked_mean, pad
+from explicans.nn.vocabulary import FIRST_LABEL
 from explicans.text.labels import LABELS
 from explicans.text.limits import check_tokens
 from explicans.text.records import Pair
@@ -91,11 +93,13 @@ class ExplainerNetwork(nn.Module):
         if recipe.writer:
             self.writer = load_generator(recipe.writer, width, vocabulary)
         elif recipe.transformer:
-            self.writer = WordGenerator(recipe.transformer, vocabulary, width)
+            self.writer = TransformerGenerator(recipe.transformer, vocabulary, width)
+        elif recipe.recurrent:
+            self.writer = RecurrentGenerator(recipe.recurrent, vocabulary, width)
         self.classifier = None
         if name := recipe.classifier and recipe.classifier.name:
             self.classifier = NLIClassifier.shared(name, device) if device else NLIClassifier(name)
-        features = self.writer.width + (self.classifier.width if self.classifier else 0)
+        features = self.writer.pooled_width + (self.classifier.width if self.classifier else 0)
         if width:
             components = len(LABELS) if recipe.latent.mixture else 1
             self.to_prior = nn.Linear(features, components * 2 * width)
@@ -107,7 +111,8 @@ class ExplainerNetwork(nn.Module):
         self.logic = None
         if recipe.logic.alpha:
             inputs = width or features
-            self.logic = nn.Sequential(nn.Linear(inputs, inputs), nn.ReLU(), nn.Linear(inputs, len(LABELS)))
+            hidden = recipe.logic.hidden or inputs
+            self.logic = nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, len(LABELS)))
 
     def sources(self, pairs: Sequence[Pair]) -> list[PairIds]:
         fields = [[("premise", p.premise), ("hypothesis", p.hypothesis), ("about", p.focus)] for p in pairs]
@@ -135,7 +140,7 @@ class ExplainerNetwork(nn.Module):
 
     def encode(self, generator_ids: Tokens, classifier_ids: Tokens) -> EncodedPairs:
         source = self.writer.encode(generator_ids)
-        features = self._scaled(masked_mean(source.states, source.mask))
+        features = self._scaled(self.writer.pooled(source))
         if self.classifier:
             logits, state = self.classifier(classifier_ids)
             features = torch.cat([features, self._scaled(state)], dim=-1)
@@ -165,7 +170,8 @@ class ExplainerNetwork(nn.Module):
     def label_probabilities(self, encoded: EncodedPairs) -> Tensor | None:
         """p(label | premise, hypothesis) [B, 3], from the prior alone. None if nothing predicts labels."""
         prior = encoded.prior
-        if self.recipe.logic.first_word:
+        # e-InferSent's classifier chooses its first word.
+        if self.recipe.logic.first_word and not (self.recipe.recurrent and self.logic):
             start = pad([[self.writer.start_id]] * len(encoded.features)).to(encoded.features.device)
             z = prior.components.mean[:, 0] if prior else None
             first = self.writer.target_logits(encoded.source, start, z)

@@ -7,6 +7,7 @@ from explicans.models.judge.network import Batch, JudgeNetwork
 from explicans.models.judge.recipe import JudgeRecipe
 from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.tokens import pad
+from explicans.nn.vocabulary import build_vocabulary
 from explicans.text.labels import LABELS
 from explicans.text.records import Pair
 from explicans.training.batches import Examples
@@ -15,7 +16,11 @@ Labelled = tuple[list[int], int]
 
 
 def training_data(recipe: JudgeRecipe, options: DataOptions) -> TrainingData:
-    data, network = read_pair_data(options), JudgeNetwork(recipe)
+    data, vocabulary = read_pair_data(options), []
+    if recipe.recurrent:
+        texts = (text for pair in data.train for text in pair.explanations)
+        vocabulary = build_vocabulary(texts, recipe.recurrent.min_count)
+    network = JudgeNetwork(recipe, vocabulary)
 
     def examples(pairs: list[Pair]) -> Examples[Labelled]:
         cases = [(text, pair) for pair in pairs for text in pair.explanations]
@@ -24,7 +29,8 @@ def training_data(recipe: JudgeRecipe, options: DataOptions) -> TrainingData:
         )
         return labelled(rows, [LABELS.index(pair.label or "") for _, pair in cases])
 
-    return TrainingData(network, examples(data.train), examples(data.dev), data.files, data.skipped)
+    train, dev = examples(data.train), examples(data.dev)
+    return TrainingData(network, train, dev, data.files, data.skipped, vocabulary)
 
 
 def labelled(rows: Sequence[list[int]], labels: Sequence[int]) -> Examples[Labelled]:

@@ -12,7 +12,7 @@ from explicans.text.labels import LABELS
 
 class JudgePipeline(Pipeline[JudgeRecipe, JudgeNetwork]):
     def build(self) -> JudgeNetwork:
-        return JudgeNetwork(self.recipe)
+        return JudgeNetwork(self.recipe, self.manifest.vocabulary)
 
     def probabilities(self, texts: Sequence[str]) -> NDArray[np.float64]:
         rows = self.network.ids(texts, (f"explanation {number + 1}" for number in range(len(texts))))
