@@ -24,7 +24,7 @@ VIEWS = {
     "map": ({"s": DEFINITION, "a": DEFINITION, "b": "the dog runs"}, "#between .large"),
     "edit": ({"s": DEFINITION}, "#sliders [type=range]"),
     "steer": ({"from": "V=run", "to": "V=be"}, "#tree li"),
-    "conclude": ({"p1": PREMISES[0], "p2": PREMISES[1]}, "#trace h3"),
+    "conclude": ({"p1": PREMISES[0], "p2": PREMISES[1]}, "#conclusion h2"),
 }
 # Gives the number of the view's controls. Each stays in `unseen` until it has had the focus, with an outline.
 WATCH_FOCUS = """() => {
@@ -34,6 +34,14 @@ WATCH_FOCUS = """() => {
     onkeyup = ({target}) => getComputedStyle(target).outlineStyle != "none" && unseen.delete(target);
     return controls.length;
 }"""
+# The text under 12 px, and the menus that reach past what holds them.
+TOO_SMALL_OR_WIDE = """() => [...document.querySelectorAll("body *")].filter(one => {
+    if (!one.checkVisibility()) return false;
+    const holder = one.closest(".card, .model, form")?.getBoundingClientRect();
+    if (one.matches("select")) return one.getBoundingClientRect().right > holder.right + 0.5;
+    const hasText = [...one.childNodes].some(node => node.nodeName == "#text" && node.data.trim());
+    return hasText && parseFloat(getComputedStyle(one).fontSize) < 12;
+}).map(one => one.outerHTML)"""
 
 
 def visit(page, view, state=None):
@@ -262,27 +270,18 @@ def test_conclude_traces_each_part_and_fixes_a_role(page, python):
     page.get_by_role("button", name="Add a premise").click()
     page.keyboard.type("the bird sings\n")
     premises = [*PREMISES, "the bird sings"]
-    expect(page.locator("#trace dt")).to_have_count(4)
-    (written,), (traced,) = python.concluder.derive(premises), python.tracer.derive(premises)
-    expect_sentence(page.locator("#conclusion .text"), written.text)
-    expect(page.locator("#conclusion .label")).to_have_text(
-        "It follows that" if written.follows else "Cannot tell" if written.unsure else "Nothing follows"
-    )
+    expect(page.locator("#conclusion dt")).to_have_count(4)
+    (written,) = python.concluder.derive(premises)
+    expect_sentence(page.locator("#conclusion p.text"), written.text)
+    failure = "Cannot tell" if written.unsure else "Nothing follows"
+    expect(page.locator("#conclusion .label")).to_contain_text("follow" if written.follows else failure)
     reasons = [re.compile(re.escape(written.reason), re.IGNORECASE)] * (not written.follows)
     expect(page.locator("#conclusion .reason")).to_have_text(reasons)
-    expect(page.locator(".parts .span > span")).to_have_text([part.text for part in traced.parts])
-    if not traced.follows:
-        page.locator("#trace summary").click()
-    at, part = next((at, part) for at, part in enumerate(traced.parts) if part.premise is not None)
-    expect(page.locator(".parts em").nth(at)).to_contain_text(f"from premise {part.premise + 1}")
-    page.locator(".parts .span").nth(at).focus()
-    expect(page.locator("#trace dd").nth(part.premise).locator(".lit small").first).to_contain_text(
-        part.source_role
-    )
-
-    page.get_by_label("Its words").fill("the man")
-    page.keyboard.press("Enter")
-    expect(page.locator(".parts .span", has_text="fixed by you")).to_contain_text("the man")
+    expect(page.locator(".parts .span > span")).to_have_text([part.text for part in written.parts])
+    page.get_by_role("button", name="Remove premise 3").click()
+    expect(page.locator("#step .unsent-note")).to_be_visible()
+    visit(page, "conclude", VIEWS["conclude"][0] | {"fix.ARG0": "the man"})
+    expect(page.locator(".blocks .span", has_text="fixed by you")).to_contain_text("the man")
 
 
 def test_markup_stays_text_in_every_view(page, python):
@@ -303,18 +302,19 @@ def test_markup_stays_text_in_every_view(page, python):
         for one in place.split(", "):
             expect(page.locator(one).first).to_contain_text(markup)
     visit(page, "conclude", {"p1": markup, "p2": DEFINITION})
-    expect(page.get_by_label("Premise 1")).to_have_value(markup)
+    expect(page.get_by_label("Premise 1", exact=True)).to_have_value(markup)
     expect(page.locator("main img")).to_have_count(0)
 
 
 def test_every_view_fits_a_phone_and_the_keyboard_reaches_it(page):
-    page.set_viewport_size({"width": 360, "height": 700})
+    page.set_viewport_size({"width": 320, "height": 700})
     page.emulate_media(color_scheme="dark")
     for view, (_, last) in VIEWS.items():
         visit(page, view)
         expect(page.locator(last).first).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, view
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320, view
         expect(page.locator("main:visible [aria-busy=true]")).to_have_count(0)
+        assert page.evaluate(TOO_SMALL_OR_WIDE) == [], view
         page.locator("#theme").focus()
         for _ in range(page.evaluate(WATCH_FOCUS)):
             page.keyboard.press("Tab")
@@ -340,11 +340,11 @@ def test_an_unsure_answer_says_so_and_names_the_rival(page):
 def test_long_work_shows_its_progress_and_cancel_stops_the_server(page, client, monkeypatch):
     stopped, check = Event(), CheckerPipeline.check
 
-    def endless(pipeline, cases, report, threshold):
+    def endless(pipeline, cases, report):
         report("checking claims", 3, 8)
         assert client.models.worker.current.abandoned.wait(180)
         try:
-            return check(pipeline, cases, report, threshold)
+            return check(pipeline, cases, report)
         except CancelledError:
             stopped.set()
             raise
@@ -384,4 +384,4 @@ def test_a_file_fills_its_field_and_a_long_one_stays_out_of_the_address(page, ne
     page.reload()
     expect(page.locator("#source")).to_contain_text("The dog runs outside.")
     (other := new_page()).goto(page.url)
-    expect(other.locator("#case .fault")).to_contain_text("too long for the address")
+    expect(other.locator("#lost")).to_be_visible()

@@ -27,17 +27,19 @@ def test_only_words_that_differ_count_as_changed():
     ]
 
 
-def test_a_proofs_steps_are_verified_weak_or_failed():
-    def states(first, last, missing=()):
+def test_a_proofs_steps_are_never_verified_above_one_that_failed():
+    def states(first, last, missing=(), label="likely"):
         steps = (
             Inference("int1", "c", first, ("sent1", "sent2"), ("a", "b")),
             Inference("hypothesis", "e", last, ("int1", "sent3"), ("c", "d")),
         )
-        root = tree_of(Proof("e", "unknown", 0.0, steps, missing))
+        root = tree_of(Proof("e", label, 0.0, steps, missing))
         step, fact = root["premises"]
         assert [one["text"] for one in (*step["premises"], fact)] == ["a", "b", "d"] and "state" not in fact
         return step["state"], root["state"]
 
     assert states(0.6, 0.9) == ("weak", "verified")
-    assert states(0.5, 0.75) == ("failed", "weak")
+    assert states(0.9, 0.75) == ("verified", "weak")
+    assert states(0.5, 0.9, label="unknown") == ("failed", "blocked")
+    assert states(0.9, 0.9, label="unknown") == ("verified", "failed")
     assert states(0.9, 0.9, ("e",)) == ("verified", "failed")

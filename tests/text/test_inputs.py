@@ -4,7 +4,7 @@ import pytest
 
 from explicans import InputError, Sentence
 from explicans.text.conclusions import as_steps
-from explicans.text.inputs import as_pairs, as_sentences, as_texts, checked_seed
+from explicans.text.inputs import EXPLANATION, as_pairs, as_sentences, as_texts, checked_seed
 from explicans.text.labels import parse_label
 from explicans.text.records import Pair
 
@@ -26,9 +26,12 @@ def test_a_lone_pair_is_a_list_of_one(given):
         (["a", "b", "c"], "pair 1 must be a premise and a hypothesis, but has 3 items"),
         ([("a", "b"), "ab"], "pair 2 must be a list, not str"),
         ("ab", "the pairs must be a list"),
-        ([{"premise": "a", "hypothesis": "b"}], "pair 1 must be a list, not dict"),
+        (
+            [{"premise": "a", "claim": "b"}],
+            "row 1 has no hypothesis column .* its columns are 'premise', 'claim'",
+        ),
         ([frozenset("ab")], "pair 1 must be a list, not frozenset"),
-        (pa.table({"premise": ["a"], "hypothesis": ["b"]}), "the pairs must be a list, not Table"),
+        (pa.table({"premise": ["a", None], "hypothesis": ["b", "c"]}), "row 2: the premise is empty"),
         ([("a" * 2_001, "b")], "the premise has 2,001 characters; the limit is 2,000"),
         ([("a\udcff", "b")], "not valid text"),
         ([Pair("", "b", place="x.csv, row 7")], "x.csv, row 7: the premise is empty"),
@@ -40,7 +43,7 @@ def test_a_bad_pair_is_named(given, message):
 
 
 def test_text_at_the_limit_is_whole():
-    assert as_texts("a" * 2_000, "text") == ["a" * 2_000]
+    assert as_texts("a" * 2_000, EXPLANATION) == ["a" * 2_000]
     assert as_sentences([["a"] * 250]) == [["a"] * 250]
 
 
@@ -85,7 +88,7 @@ def test_labels_by_name_or_number():
 def test_text_with_no_word_is_refused_for_every_model(text):
     for check in (
         lambda: as_pairs(("A dog runs.", text)),
-        lambda: as_texts(text, "explanation"),
+        lambda: as_texts(text, EXPLANATION),
         lambda: as_sentences(text),
         lambda: as_sentences([text.split()]),
         lambda: as_steps(["ice floats", text]),

@@ -15,7 +15,6 @@ from explicans.io.opening import name_of
 from explicans.io.tables import BadRow
 from explicans.io.writing import check_output, refuse_overwrite, replacing
 from explicans.models import unwrap
-from explicans.text.conclusions import FOLLOWS
 from explicans.text.errors import InputError
 from explicans.text.limits import checked_text
 from explicans.text.proofs import (
@@ -29,6 +28,7 @@ from explicans.text.proofs import (
     proof_row,
     remarks,
     row_proof,
+    standings,
     verdict,
 )
 
@@ -118,12 +118,13 @@ def _show_tree(proof: Proof) -> None:
     show(plain(verdict(proof), _STYLES.get(proof.label, "bold yellow")))
     for remark in remarks(proof):
         show(plain(remark, "yellow"))
+    states = standings(proof)
     for name, text, step, lasts in outline(proof.steps):
         trunk = "".join("   " if last else "│  " for last in lasts[:-1])
         lead = plain(f"{trunk}{'└─' if lasts[-1] else '├─'} {name}  " if lasts else "", "dim")
         if step is None:
             show(lead, text)
-        elif step.confidence > FOLLOWS:
+        elif states[name] not in ("failed", "blocked"):
             show(lead, plain(text, "bold"), plain(f"  ({note(step)})", "blue"))
         else:
             show(lead, text, plain(f"  ({note(step)})", "yellow"))

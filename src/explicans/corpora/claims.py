@@ -12,7 +12,6 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from explicans.io.columns import is_empty
 from explicans.io.formats import EXCEL_CHARACTERS
 from explicans.io.tables import WORKBOOKS, BadRow, Column, Row, RowReader, converted, read_table
 from explicans.syntax.terms import content_keys
@@ -23,10 +22,13 @@ from explicans.text.checks import (
     UNVERIFIED,
     Case,
     Range,
+    as_cases,
     case_of,
     passages_in,
 )
+from explicans.text.columns import is_empty
 from explicans.text.errors import InputError, quoted, warn
+from explicans.text.rows import by_name
 
 COLUMNS = (
     Column(
@@ -63,15 +65,26 @@ def read_cases(
     """
     columns = [Column(names[own.name]) if own.name in names else own for own in COLUMNS]
 
-    def case(row: Row, values: dict[str, Any]) -> tuple[Row, Case]:
-        header = list(row.cells)
-        if Column("claim").positions(header) and not Column("question").positions(header):
-            values = values | {"question": None}  # it is no log, so its `input` may be anything
-        return row, _case(
-            row.place, {own.name: values[names.get(own.name, own.name)] for own in COLUMNS}, path
-        )
+    rows = read_table(path, columns, encoding=encoding, keep_going=True)
+    return converted(rows, lambda row, _: (row, _asked(row, columns, path)))
 
-    return converted(read_table(path, columns, encoding=encoding, keep_going=True), case)
+
+def given_cases(items: Any) -> list[Case]:
+    """As `as_cases`, and rows too."""
+    return as_cases(by_name(items, COLUMNS[:2], lambda row: _asked(row, COLUMNS, "")))
+
+
+def _asked(row: Row, columns: Sequence[Column], path: str | Path) -> Case:
+    found, header = row.values(columns), list(row.cells)
+    values = {own.name: found[column.name] for own, column in zip(COLUMNS, columns, strict=True)}
+    # It is no log, so its `input` may be anything.
+    if (
+        Column("claim").positions(header)
+        and columns[2] == COLUMNS[2]
+        and not Column("question").positions(header)
+    ):
+        values["question"] = None
+    return _case(row.place, values, path)
 
 
 def read_claims(paths: Sequence[Path], encoding: str | None = None) -> list[Case]:

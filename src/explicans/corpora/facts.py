@@ -13,22 +13,23 @@ from explicans.corpora.catalog import locate
 from explicans.corpora.entailmentbank import SENTENCE_FILE, parse_context, task_file
 from explicans.corpora.pairs import pair_files
 from explicans.corpora.sentences import is_entailmentbank, is_plain, read_sentences
-from explicans.io.columns import MissingColumn, is_empty
 from explicans.io.documents import MARKED_UP, read_document
 from explicans.io.opening import name_of
 from explicans.io.tables import TABLE_ENDINGS, BadRow, Column, Row, RowReader, converted, read_table
+from explicans.text.columns import MissingColumn, is_empty
 from explicans.text.errors import InputError
+from explicans.text.inputs import FACT
 from explicans.text.layout import readings
 from explicans.text.limits import MAX_FACT_FILE, checked_text
 from explicans.text.lines import in_list
-from explicans.text.proofs import DISPROVED, PROVED, UNKNOWN, Problem, checked_facts
+from explicans.text.proofs import DISPROVED, PROVED, UNKNOWN, Problem, as_problems, checked_facts
+from explicans.text.rows import by_name
 from explicans.text.sentences import split_sentences
 from explicans.text.visible import Visible
 
 DEFAULT_CORPUS = "science-facts"
 
 _HYPOTHESIS = Column("hypothesis")
-_FACT = Column("fact", ("facts",))
 _TITLE = re.compile(r"(?:\w+ ){0,3}(?:facts|premises|rules|given|policy|terms|regulations):", re.IGNORECASE)
 _FACTS = Column("facts", ("fact",), required=False, fallback="context")
 
@@ -48,16 +49,16 @@ def read_facts(source: str | Path, encoding: str | None = None) -> tuple[str, ..
 
 def _facts_of(path: Path, encoding: str | None) -> Iterator[str]:
     if path.is_file() and (path.suffix.lower() in MARKED_UP or is_plain(path, encoding)):
-        return _statements(read_document(path, MAX_FACT_FILE, encoding))
+        return statements(read_document(path, MAX_FACT_FILE, encoding))
     if path.is_file() and path.suffix.lower() in ("", *TABLE_ENDINGS):
         with suppress(MissingColumn):  # beside a column of facts, an explanation or a text is only a remark
-            rows = read_table(path, [_FACT], encoding=encoding)
+            rows = read_table(path, [FACT], encoding=encoding)
             rows = chain([next(rows)], rows)
             return (checked_text(values["fact"], f"{row.place}: the fact") for row, values in rows)
     return (entry.text for entry in read_sentences(path, encoding=encoding))
 
 
-def _statements(text: str) -> Iterator[str]:
+def statements(text: str) -> Iterator[str]:
     """A list's lines, or a paragraph's sentences. A question states nothing; an item needs its lead-in."""
     text = Visible(text).text
     sentences = split_sentences(text, in_list)
@@ -75,17 +76,25 @@ def read_problems(
 ) -> Iterator[tuple[dict[str, Any], Problem] | BadRow]:
     """Each row's cells with its problem. Its facts are None unless `own_facts` and it has such a column."""
 
-    def problem(row: Row, values: dict[str, Any]) -> tuple[dict[str, Any], Problem]:
-        hypothesis = checked_text(values["hypothesis"], f"{row.place}: the hypothesis")
-        if not (own_facts and _FACTS.positions(list(row.cells))):
-            return row.cells, Problem(hypothesis, place=row.place)
-        facts, names = _facts_in(values["facts"], row.place)
-        if isinstance(facts, list) and any(map(is_empty, facts)):  # the others keep their numbers
-            kept = {f"sent{number}": fact for number, fact in enumerate(facts, 1) if not is_empty(fact)}
-            facts, names = list(kept.values()), tuple(kept)
-        return row.cells, Problem(hypothesis, checked_facts(facts, row.place), names, row.place)
+    rows = read_table(path, [_HYPOTHESIS, _FACTS], encoding=encoding, keep_going=True)
+    return converted(rows, lambda row, _: (row.cells, _problem(row, own_facts)))
 
-    return converted(read_table(path, [_HYPOTHESIS, _FACTS], encoding=encoding, keep_going=True), problem)
+
+def given_problems(items: Any) -> list[Problem]:
+    """As `as_problems`, and rows too."""
+    return as_problems(by_name(items, [_HYPOTHESIS], _problem))
+
+
+def _problem(row: Row, own_facts: bool = True) -> Problem:
+    values = row.values([_HYPOTHESIS, _FACTS])
+    hypothesis = checked_text(values["hypothesis"], f"{row.place}: the hypothesis")
+    if not (own_facts and _FACTS.positions(list(row.cells))):
+        return Problem(hypothesis, place=row.place)
+    facts, names = _facts_in(values["facts"], row.place)
+    if isinstance(facts, list) and any(map(is_empty, facts)):  # the others keep their numbers
+        kept = {f"sent{number}": fact for number, fact in enumerate(facts, 1) if not is_empty(fact)}
+        facts, names = list(kept.values()), tuple(kept)
+    return Problem(hypothesis, checked_facts(facts, row.place), names, row.place)
 
 
 def read_labelled_problems(path: Path, encoding: str | None) -> list[tuple[Problem, str]]:
@@ -117,7 +126,7 @@ def _facts_in(cell: Any, place: str) -> tuple[Any, tuple[str, ...]]:
         except (ValueError, RecursionError):
             advice = 'write ["one fact", "another"] with double quotes, or a fact a line'
             raise InputError(f"{place}: the facts look like a list, but are not JSON; {advice}") from None
-    return list(_statements("\n".join(text.splitlines()))), ()
+    return list(statements("\n".join(text.splitlines()))), ()
 
 
 def tree_files(folder: Path, split: Literal["train", "dev", "test"]) -> list[Path]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from explicans.corpora.pairs import PAIR_COLUMNS
-from explicans.io.columns import is_empty
 from explicans.io.tables import Column, read_table
+from explicans.text.columns import is_empty
+from explicans.text.inputs import PAIR_COLUMNS
 
 Marks = tuple[list[bool], list[bool]]  # of the premise's and the hypothesis's words, split at spaces
 MarksByPair = dict[tuple[str, str], list[Marks]]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from explicans.corpora.pairs import PAIR_COLUMNS, is_worded, pair_texts
-from explicans.io.columns import is_empty
+from explicans.corpora.pairs import is_worded, pair_texts
 from explicans.io.tables import Column, read_table
+from explicans.text.columns import is_empty
 from explicans.text.errors import InputError
+from explicans.text.inputs import PAIR_COLUMNS
 from explicans.text.labels import parse_label
 from explicans.text.limits import checked_text
 from explicans.text.records import Pair

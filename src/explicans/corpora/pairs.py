@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from explicans.io.columns import is_empty
 from explicans.io.opening import name_of
 from explicans.io.tables import TABLE_ENDINGS, BadRow, Column, Row, RowReader, converted, read_table
+from explicans.text.columns import is_empty
 from explicans.text.errors import InputError
+from explicans.text.inputs import PAIR_COLUMNS
 from explicans.text.labels import parse_label
 from explicans.text.limits import checked_premise, checked_text, checked_word, has_words
 from explicans.text.records import Pair
 
-PAIR_COLUMNS = (Column("premise", ("sentence1",), fallback="context"), Column("hypothesis", ("sentence2",)))
 _LABEL = Column("label", ("gold_label",))
 _EXPLANATIONS = ("explanation", "explanation_1", "explanation_2", "explanation_3")
 _NO_LABEL = ("-", "-1", "-1.0", "nan")  # SNLI's mark, Hugging Face's, and a gap in a column of numbers

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from explicans.corpora.pairs import PAIR_COLUMNS, pair_texts
-from explicans.io.columns import is_empty
+from explicans.corpora.pairs import pair_texts
 from explicans.io.tables import Column, read_table
+from explicans.text.columns import is_empty
 from explicans.text.errors import InputError, quoted
+from explicans.text.inputs import PAIR_COLUMNS
 from explicans.text.labels import parse_label
 from explicans.text.records import Pair
 

@@ -14,16 +14,16 @@ from explicans.corpora.entailmentbank import SENTENCE_FILE, read_sentences_by_id
 from explicans.corpora.propbank import read_propbank
 from explicans.corpora.treebanks import CONLLU, parse_of, read_blocks
 from explicans.corpora.worldtree import read_rows, tables_in
-from explicans.io.columns import Column, MissingColumn, missing_column
 from explicans.io.opening import first_line, name_of, open_text
 from explicans.io.tables import OTHER_FORMATS, BadRow, Row, RowReader, converted, nonempty, read_table
+from explicans.text.columns import MissingColumn, missing_column
 from explicans.text.errors import InputError, quoted, warn
+from explicans.text.inputs import SENTENCE
 from explicans.text.limits import checked_text, checked_word, has_words
 from explicans.text.records import Sentence
 from explicans.text.roles import parse_role
 from explicans.text.words import join_words
 
-_SENTENCE = Column("sentence", ("sentences", "text", "explanation", "explanation_1"), fallback="fact")
 _SPLIT_FILES = ("train.jsonl", "dev.jsonl", "test.jsonl")
 _GRIDS = (".csv", ".tsv", ".xlsx", ".xlsm")  # a first row that may or may not be a header
 _RECORDS = (".json", ".jsonl", ".ndjson", ".parquet")
@@ -98,13 +98,13 @@ def _file_entries(path: Path, encoding: str | None) -> _Entries:
     elif ending == CONLLU:
         blocks = read_blocks(path, encoding)
         yield from (Entry(parse_of(block).text, place, {}) for place, block in blocks)
-    elif ending == ".json" and not _SENTENCE.positions(list(keys)):
+    elif ending == ".json" and not SENTENCE.positions(list(keys)):
         sentences = read_sentences_by_id(path, encoding=encoding)
         yield from (Entry(text, f"{name}, entry {key}", {}) for key, text in sentences.items())
     elif ending == ".tsv" and "[SKIP]" in first_line(path, encoding):
         yield from (Entry(text, place, {}) for text, place in read_rows(path, encoding=encoding))
     elif path.name.startswith("esnli_") and ending == ".csv":  # each pair's first explanation
-        rows = read_table(path, [_SENTENCE], encoding=encoding)
+        rows = read_table(path, [SENTENCE], encoding=encoding)
         explanations = (Entry(values["sentence"], row.place, row.cells) for row, values in rows)
         yield from _with_words(explanations, name)
     elif ending in (*_GRIDS, *_RECORDS, *OTHER_FORMATS):
@@ -128,7 +128,7 @@ def _with_words(found: Iterable[Entry], name: str) -> _Entries:
 def _table_entries(path: Path, encoding: str | None) -> _Entries:
     """A table can do without a sentence column if it has a single column, or words and roles."""
     name, is_grid = name_of(path), path.suffix.lower() not in _RECORDS
-    rows = read_table(path, [replace(_SENTENCE, required=is_grid)], encoding=encoding, keep_going=True)
+    rows = read_table(path, [replace(SENTENCE, required=is_grid)], encoding=encoding, keep_going=True)
     try:
         return converted(chain([next(rows)], rows), _row_entry)
     except MissingColumn:
@@ -149,14 +149,14 @@ def _table_entries(path: Path, encoding: str | None) -> _Entries:
 
 def _row_entry(row: Row, _: object = None) -> Entry:
     sentence, values = _tagged_row(row), list(row.cells.values())
-    if positions := _SENTENCE.positions(list(row.cells)):
+    if positions := SENTENCE.positions(list(row.cells)):
         text = values[positions[0]]
     elif sentence:
         text = join_words(sentence.words)
     elif len(values) == 1 and isinstance(values[0], str):
         text = values[0]
     else:
-        raise missing_column(list(row.cells), [_SENTENCE], row.place)
+        raise missing_column(list(row.cells), [SENTENCE], row.place)
     return Entry(checked_text(text, f"{row.place}: the sentence"), row.place, row.cells, sentence)
 
 
@@ -200,7 +200,7 @@ def _line_entry(row: Row, line: str) -> Entry:
 
 
 def _is_header(line: str) -> bool:
-    return bool(_SENTENCE.positions([cell.strip('"') for cell in _SEPARATOR.split(line)]))
+    return bool(SENTENCE.positions([cell.strip('"') for cell in _SEPARATOR.split(line)]))
 
 
 def _with_roles(line: str) -> tuple[list[str], list[str]] | None:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from explicans.io.columns import is_empty
 from explicans.io.tables import Column, read_table
+from explicans.text.columns import is_empty
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import checked_text
 from explicans.text.roles import parse_role

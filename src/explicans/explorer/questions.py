@@ -17,6 +17,7 @@ from explicans.text.limits import (
     MAX_CHARACTERS,
     MAX_CHECKED,
     MAX_PREMISES,
+    MAX_SOURCE,
     checked_premise,
     checked_text,
 )
@@ -49,6 +50,9 @@ def _sentence(text: str) -> str:
 
 Text = Annotated[str, AfterValidator(lambda text: checked_text(text, "the text"))]
 SentenceText = Annotated[str, AfterValidator(_sentence)]
+SourceText = Annotated[str, AfterValidator(lambda text: checked_document(text, "the text", MAX_SOURCE))]
+CheckedText = Annotated[str, AfterValidator(lambda text: checked_document(text, "the text", MAX_CHECKED))]
+Question = Annotated[str, AfterValidator(lambda text: text.strip() and checked_text(text, "the text"))] | None
 Label = Annotated[str, AfterValidator(parse_label)]
 Role = Annotated[str, AfterValidator(parse_role)]
 Name = Annotated[str, Field(max_length=MAX_CHARACTERS)]
@@ -104,14 +108,8 @@ def _checked_source(source: object) -> object:
 
 class Check(RequestBody):
     source: Annotated[str | dict[str, Any] | list[str | dict[str, Any]], AfterValidator(_checked_source)]
-    text: Annotated[
-        str,
-        AfterValidator(lambda text: checked_document(text, "the text", MAX_CHECKED)),
-        Field(validation_alias=AliasChoices("text", "claim")),  # Python's name, or the table's
-    ]
-    question: (
-        Annotated[str, AfterValidator(lambda text: text.strip() and checked_text(text, "the text"))] | None
-    ) = None
+    text: CheckedText = Field(validation_alias=AliasChoices("text", "claim"))  # Python's name, or the table's
+    question: Question = None
     threshold: float = Field(0.5, gt=0, lt=1)
 
     def case(self) -> Case:

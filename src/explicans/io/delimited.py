@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import count, islice, tee, zip_longest
 
-from explicans.io.columns import Column, Grid, find_header, is_blank, likeness
+from explicans.text.columns import Column, Grid, find_header, is_blank, likeness
 from explicans.text.errors import warn
 from explicans.text.limits import MAX_LINE
 

@@ -4,17 +4,18 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, starmap, zip_longest
 from pathlib import Path
 from typing import Any, Generic, TypeVar, TypeVarTuple, overload
 
-from explicans.io.columns import Column as Column
-from explicans.io.columns import Grid, distinct_names, missing_column, trimmed
 from explicans.io.delimited import delimited_grid
 from explicans.io.opening import name_of, open_bytes, open_text, parsing
 from explicans.io.workbooks import excel_grid
+from explicans.text.columns import Column as Column
+from explicans.text.columns import Grid, distinct_names, trimmed
 from explicans.text.errors import InputError, quoted
+from explicans.text.rows import Matches, matching
+from explicans.text.rows import Row as Row
 
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 WORKBOOKS = (".xlsx", ".xlsm")
@@ -26,17 +27,6 @@ Source = TypeVarTuple("Source")
 
 
 @dataclass(frozen=True)
-class Row:
-    """A row under the file's own column names. `place` is for messages: "pairs.csv, row 3"."""
-
-    cells: dict[str, Any]
-    place: str
-
-    def others(self, columns: Sequence[Column]) -> dict[str, Any]:
-        return {key: cell for key, cell in self.cells.items() if not any(c.positions([key]) for c in columns)}
-
-
-@dataclass(frozen=True)
 class BadRow:
     """What could be read of a row that cannot be used. `error` names the file and the row."""
 
@@ -44,8 +34,7 @@ class BadRow:
     error: InputError
 
 
-_Matches = dict[str, list[str]]  # for each column asked for, the file's columns that spell it
-_Rows = Iterator[tuple[Row, _Matches | None] | BadRow]
+_Rows = Iterator[tuple[Row, Matches | None] | BadRow]
 
 
 class RowReader(Generic[T, *Source]):
@@ -105,7 +94,8 @@ def read_table(
         rows = _grid_rows(excel_grid(path, columns), columns, name)
     else:
         rows = _text_rows(path, columns, encoding)
-    return nonempty(converted(rows, partial(_with_values, columns)), f"{name} has a header but no rows")
+    valued = converted(rows, lambda row, matches: (row, row.values(columns, matches)))
+    return nonempty(valued, f"{name} has a header but no rows")
 
 
 def _text_rows(path: str | Path, columns: Sequence[Column], encoding: str | None) -> _Rows:
@@ -165,7 +155,7 @@ def _json_object(items: list[tuple[str, Any]]) -> dict[str, Any]:
 def _grid_rows(grid: Grid, columns: Sequence[Column], name: str) -> _Rows:
     header = trimmed(next(grid)[1])
     names = distinct_names(header)
-    matches = _matches(header, names, columns, name)
+    matches = matching(header, names, columns, name)
     for number, cells, fault in grid:
         place, filled = f"{name}, row {number}", trimmed(cells)
         # With no column asked for, the first row may be no header, and a row like it is data.
@@ -178,29 +168,6 @@ def _grid_rows(grid: Grid, columns: Sequence[Column], name: str) -> _Rows:
 
 def _alike(cell: object, name: object) -> bool:
     return str(cell).strip().lower() == str(name).strip().lower()
-
-
-def _matches(header: Sequence[Any], names: Sequence[str], columns: Sequence[Column], place: str) -> _Matches:
-    matches = {column.name: [names[index] for index in column.positions(header)] for column in columns}
-    if any(column.required and not matches[column.name] for column in columns):
-        raise missing_column(header, columns, place)
-    return matches
-
-
-def _with_values(columns: Sequence[Column], row: Row, matches: _Matches | None) -> tuple[Row, dict[str, Any]]:
-    if matches is None:  # JSON has no header, so each object is matched by its own keys
-        matches = _matches(list(row.cells), list(row.cells), columns, row.place)
-    values = {}
-    for name, keys in matches.items():
-        values[name] = row.cells[keys[0]] if keys else None
-        # Twins that agree are no fault: our own output has both `Sentence1` and `premise`.
-        for twin in keys[1:]:
-            if str(row.cells[twin]).split() != str(values[name]).split():
-                raise InputError(
-                    f"{row.place}: the columns {quoted(keys[0])} and {quoted(twin)} both give the {name}, "
-                    "and they differ; rename or remove one"
-                )
-    return row, values
 
 
 def _parquet_grid(path: str | Path) -> Grid:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import iterparse
 
-from explicans.io.columns import Column, Grid, MissingColumn, find_header, is_blank
 from explicans.io.opening import name_of, open_bytes, parsing
+from explicans.text.columns import Column, Grid, MissingColumn, find_header, is_blank
 from explicans.text.errors import InputError, quoted
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from explicans.text.errors import InputError
+from explicans.text.results import Result
 
 Direction = Literal["higher", "lower", "neither"]
 Floats = NDArray[np.float64]
@@ -16,7 +17,7 @@ RESAMPLES = 1_000
 
 
 @dataclass(frozen=True)
-class Score:
+class Score(Result):
     """`interval` is at 95%, `n` counts the items scored, and `direction` says which way is better.
 
     `chance` is the same figure with no signal in the input, where that is defined. `control` is what the

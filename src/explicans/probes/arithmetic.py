@@ -10,6 +10,7 @@ from explicans.probes.corpus import CorpusLike
 from explicans.probes.protocols import Codec, Start, blocks_of, codes_of, decoded, holds_meaning, own_words
 from explicans.probes.traversal import Traversal, traverse
 from explicans.text.errors import InputError, quoted, warn
+from explicans.text.results import Result
 
 Operator = Callable[[Codes, Codes], Codes]
 OPERATORS: dict[str, Operator] = {
@@ -21,7 +22,7 @@ OPERATORS: dict[str, Operator] = {
 
 
 @dataclass(frozen=True)
-class Combination:
+class Combination(Result):
     """The result, and the traversals around it if a corpus gave them a scale."""
 
     text: str

@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from explicans.corpora.sentences import read_sentences
 from explicans.metrics.latent.screening import Codes, Integers
 from explicans.probes.protocols import Encoder, Tagger, checked_vectors, encoded
 from explicans.probes.tagging import is_tagged, tagged, tagger_for
 from explicans.realize.replacement import setting_of
-from explicans.text.errors import InputError, quoted
+from explicans.text.errors import InputError
 from explicans.text.inputs import Given, SentenceLike, as_given, text_of
 from explicans.text.records import Sentence
 from explicans.text.words import fingerprint
@@ -24,8 +26,8 @@ K = TypeVar("K", bound=Hashable)
 class EncodedCorpus:
     """Sentences, as text or tagged, with their `codes` [N, D]. Every probe takes one in place of a corpus."""
 
-    def __init__(self, sentences: Iterable[SentenceLike], codes: ArrayLike) -> None:
-        self.sentences = _checked(sentences)
+    def __init__(self, sentences: str | Path | Iterable[SentenceLike], codes: ArrayLike) -> None:
+        self.sentences = sentences_of(sentences)
         self.texts = list(map(text_of, self.sentences))
         self.codes = checked_vectors(codes, len(self.texts), "the corpus's vectors")
 
@@ -41,13 +43,16 @@ class EncodedCorpus:
         return np.array(list(first.values()))
 
 
-CorpusLike = EncodedCorpus | Iterable[SentenceLike]
+CorpusLike = EncodedCorpus | str | Path | Iterable[SentenceLike]
 # A corpus's rows by role and setting. One corpus serves many traversals.
 _SETTINGS = WeakKeyDictionary[EncodedCorpus, dict[str, dict[tuple[str, ...], list[int]]]]()
 
 
 def encode_corpus(model: Encoder, corpus: CorpusLike, *, tagger: Tagger | None = None) -> EncodedCorpus:
-    """Tags the sentences that have no roles yet, where there is a tagger, and encodes them."""
+    """Tags the sentences that have no roles yet, where there is a tagger, and encodes them.
+
+    Here and in every probe, a corpus is its sentences, a corpus's name, or a file.
+    """
     if tagger is None and getattr(model, "tagger", None) is None:
         return as_corpus(model, corpus)
     return with_roles(model, corpus, tagger)
@@ -56,12 +61,12 @@ def encode_corpus(model: Encoder, corpus: CorpusLike, *, tagger: Tagger | None =
 def as_corpus(model: Encoder, corpus: CorpusLike) -> EncodedCorpus:
     if isinstance(corpus, EncodedCorpus):
         return corpus
-    sentences = _checked(corpus)
+    sentences = sentences_of(corpus)
     return EncodedCorpus(sentences, encoded(model, sentences))
 
 
 def with_roles(model: Encoder | None, corpus: CorpusLike, tagger: Tagger | None) -> EncodedCorpus:
-    given = corpus.sentences if isinstance(corpus, EncodedCorpus) else _checked(corpus)
+    given = corpus.sentences if isinstance(corpus, EncodedCorpus) else sentences_of(corpus)
     ready = all(map(is_tagged, given))
     sentences = given if ready else list(tagged(tagger_for(model, tagger), given))
     if isinstance(corpus, EncodedCorpus):
@@ -112,9 +117,9 @@ def check_width(corpus: Codes, codes: Codes) -> None:
         )
 
 
-def _checked(corpus: Iterable[SentenceLike]) -> list[Given]:
-    if isinstance(corpus, str):
-        raise InputError(f"the corpus must be a list of sentences, not one string ({quoted(corpus)})")
+def sentences_of(corpus: str | Path | Iterable[SentenceLike]) -> list[Given]:
+    if isinstance(corpus, str | Path):
+        return [entry.given for entry in read_sentences(corpus)]
     if not (sentences := as_given(corpus, "corpus sentence")):
         raise InputError("the corpus is empty")
     return sentences

@@ -21,12 +21,13 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import Given, SentenceLike, checked_count, one_given, text_of
 from explicans.text.limits import MAX_POINTS
 from explicans.text.records import Sentence
+from explicans.text.results import Result
 
 _DIFFERS = 0.05  # of the distance that the most different block has to go
 
 
 @dataclass(frozen=True)
-class Interpolation:
+class Interpolation(Result):
     """`start` and `end` are as given. `points` run from position 0 to 1, the two decoded ends included."""
 
     start: str

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from explicans.metrics.latent.screening import Codes, Integers
 from explicans.metrics.score import Floats
 from explicans.probes.separation import ClusterCodes, Node, descent
+from explicans.text.results import Result
 
 _MARGIN = 1.5  # standard deviations
 _NARROW = 32  # up to this many dimensions move one a step
@@ -17,7 +18,7 @@ _STRIDES = 12  # steps across a wider block
 
 
 @dataclass(frozen=True)
-class Move:
+class Move(Result):
     """`dimension` is set to `value`, across `threshold`; that is None for a move that crosses none."""
 
     dimension: int

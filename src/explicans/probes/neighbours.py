@@ -9,10 +9,11 @@ from explicans.probes.protocols import Encoder, Start, block_named, blocks_of, c
 from explicans.text.errors import InputError
 from explicans.text.inputs import checked_count
 from explicans.text.limits import MAX_POINTS
+from explicans.text.results import Result, Results
 
 
 @dataclass(frozen=True)
-class Neighbour:
+class Neighbour(Result):
     """`index` is the row in the corpus, and `similarity` a cosine."""
 
     index: int
@@ -38,4 +39,4 @@ def nearest(
     lengths = np.sqrt(np.einsum("nd,nd->n", codes, codes) * (code @ code))
     cosines = np.clip(codes @ code / np.where(lengths > 0, lengths, 1), -1, 1)
     rows = known.distinct[np.argsort(-cosines[known.distinct], kind="stable")[:count]]
-    return [Neighbour(row, known.texts[row], float(cosines[row])) for row in rows.tolist()]
+    return Results(Neighbour(row, known.texts[row], float(cosines[row])) for row in rows.tolist())

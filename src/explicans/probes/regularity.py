@@ -20,6 +20,7 @@ from explicans.probes.topic_model import NO_TOPIC, Topics, topics_for
 from explicans.text.errors import InputError
 from explicans.text.inputs import checked_count, checked_seed
 from explicans.text.limits import MAX_POINTS
+from explicans.text.results import Result
 
 Measure = Callable[[Sequence["Group"]], dict[str, list[float]]]
 Pairs = list[tuple[int, int]]
@@ -35,7 +36,7 @@ _BOTH_ORDERS = {**_OPERATORS, "subtract_reversed": lambda first, second: second 
 
 
 @dataclass(frozen=True)
-class Group:
+class Group(Result):
     """Sentence pairs whose heads in `role` are `contents`, and each result's head there, if it has one.
 
     `topic` is the pairs' own, and `topics` the results'; Algorithm 1 has neither.
@@ -67,7 +68,7 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Consistency:
+class Consistency(Result):
     """`scores[operator][name]`, each a mean over `groups`. For chance, a role's results are shuffled.
 
     `coverage` is, for each role, the share of the sentences with that role that belong to a scored group.

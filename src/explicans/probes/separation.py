@@ -13,13 +13,14 @@ from explicans.probes.corpus import CorpusLike, EncodedCorpus, as_corpus, with_r
 from explicans.probes.protocols import Encoder, Tagger
 from explicans.probes.topic_model import Topics, topics_for
 from explicans.text.inputs import checked_seed
+from explicans.text.results import Result
 
 _FOLDS = 5
 _MIN_LEAF = 2
 
 
 @dataclass(frozen=True)
-class Node:
+class Node(Result):
     """`counts` are of the two clusters. Up to `threshold` a code goes to node `below`; a leaf has neither."""
 
     counts: tuple[int, int]
@@ -30,7 +31,7 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Separation:
+class Separation(Result):
     """`scores` are separability, density and accuracy. `tree` is the one that `steer` walks, root first."""
 
     scores: dict[str, Score]

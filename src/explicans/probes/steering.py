@@ -32,6 +32,7 @@ from explicans.text.errors import InputError, quoted, warn
 from explicans.text.inputs import Given, SentenceLike, as_given, checked_seed, text_of
 from explicans.text.limits import MAX_STEERED
 from explicans.text.records import Sentence
+from explicans.text.results import Result, Results
 from explicans.text.words import split_words
 
 _CANDIDATES = 8  # target sentences tried as a goal
@@ -45,7 +46,7 @@ _Writer = Callable[[Sequence[int], Codes], list[str]]  # decodes codes that belo
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Result):
     """One move, or several in a wide latent, and the sentence after them.
 
     A last step that `mends` comes from no tree: it goes to the code of the sentence with its grammar mended.
@@ -65,7 +66,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Path:
+class Path(Result):
     """`sentence` is as given, `start` what its code decodes to, and `text` where the path ends.
 
     The first `walked` steps are the paper's walk, through `nodes` of `separability(...).tree`. `before` and
@@ -87,6 +88,8 @@ class Path:
     code: Codes = field(compare=False, repr=False)
     words_kept: bool | None = field(default=None, repr=False)
     faults: list[str] = field(default_factory=list, repr=False)
+
+    _derived = ("succeeded", "kept")
 
     @property
     def succeeded(self) -> bool:
@@ -211,7 +214,9 @@ def steer(
     there, began = arrived(texts), within(goal, originals, before)
     before, after = list(map(others, before)), list(map(others, head_tagger.heads(texts)))
     known = originals, starts, texts, there, steps, walked, nodes, before, after, began, codes
-    return list(map(Path, *known, kept if roles else [None] * len(kept), head_tagger.faults(texts, inputs)))
+    return Results(
+        map(Path, *known, kept if roles else [None] * len(kept), head_tagger.faults(texts, inputs))
+    )
 
 
 def can_steer(model: Codec, sentence: Given) -> bool:

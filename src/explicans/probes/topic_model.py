@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explicans.metrics.latent.screening import Integers
-from explicans.probes.corpus import CorpusLike, EncodedCorpus
+from explicans.probes.corpus import CorpusLike, EncodedCorpus, sentences_of
 from explicans.probes.protocols import Encoder, encoded
 from explicans.text.errors import InputError
-from explicans.text.inputs import as_given, checked_count, checked_seed, text_of
+from explicans.text.inputs import checked_count, checked_seed, text_of
 from explicans.text.limits import MAX_POINTS
+from explicans.text.results import Result
 
 NO_TOPIC = -1
 _COMPONENTS = 100
@@ -20,7 +21,7 @@ _THEME_WORDS = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Topics:
+class Topics(Result):
     """`labels` gives each corpus sentence's topic, 0 being the largest; -1 if it shares no word with others.
 
     `themes` holds each topic's most telling words, and `examples` its most central sentence.
@@ -50,7 +51,7 @@ def topics(corpus: CorpusLike, count: int = 20, *, features: Encoder | None = No
     from sklearn.preprocessing import normalize
 
     count, seed = checked_count(count, "the number of topics", 2, MAX_POINTS), checked_seed(seed)
-    texts = corpus.texts if isinstance(corpus, EncodedCorpus) else list(map(text_of, as_given(corpus)))
+    texts = corpus.texts if isinstance(corpus, EncodedCorpus) else list(map(text_of, sentences_of(corpus)))
     too_few = InputError(f"the corpus's {len(texts):,} sentences are too few or too alike for {count} topics")
     words = TfidfVectorizer(stop_words="english", min_df=2, sublinear_tf=True)
     try:

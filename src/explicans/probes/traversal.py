@@ -33,9 +33,11 @@ from explicans.realize.faults import faults
 from explicans.realize.replacement import mending
 from explicans.syntax.parse import Parser
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import checked_count, listed
+from explicans.text.inputs import checked_count
 from explicans.text.limits import MAX_POINTS
 from explicans.text.records import Sentence
+from explicans.text.results import Result, Results
+from explicans.text.rows import listed
 
 _ALONG = ("dimensions", "principal", "neighbours", "fillers")
 _WHOLE_SENTENCE = ("other", "order", "topic")  # blocks whose values do not pass from one sentence to another
@@ -46,7 +48,7 @@ _CLOSE = 1.5  # what a filler's distance from the line counts, beside its distan
 
 
 @dataclass(frozen=True)
-class Point:
+class Point(Result):
     """A place in the latent space and what it decodes to. `moving` names the blocks on their way to it.
 
     It is `replaced` if the point on the route decoded badly, so that this is a code near it.
@@ -60,7 +62,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Traversal:
+class Traversal(Result):
     """`text` is decoded at the centre. A position is in standard deviations, or a neighbour's rank."""
 
     name: str
@@ -167,10 +169,10 @@ def traverse(
         reached = _grammatical(model, tagger, like, centre, places, reached)
     restored = own_words(model, sentence)
     left, text = (replace(point, text=restored(point.text)) for point in reached), restored(centre.text)
-    return [
+    return Results(
         Traversal(line.name, text, [next(left) for _ in line.positions], line.dimension, line.block)
         for line in lines
-    ]
+    )
 
 
 def _checked_dimensions(dimensions: int | Iterable[int], width: int) -> list[int]:

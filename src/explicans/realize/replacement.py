@@ -53,16 +53,22 @@ def filler(sentence: Sentence, role: str, text: str) -> list[str]:
     return words[start:end] if end > start and all(_is_same(*own, word) for own, word in around) else []
 
 
+def new_filler(sentence: Sentence, role: str, text: str) -> list[str]:
+    """As an edit is given it: a verb takes the sentence's own auxiliaries and tense."""
+    words = filler(sentence, role, text)
+    if role != "V":
+        return words
+    return (
+        list(dropwhile(lambda word: _is_auxiliary(word) or "VERB" not in classes_of(word), words))
+        or words[-1:]
+    )
+
+
 def mending(sentence: Sentence, role: str, text: str, parser: Parser) -> Mend | None:
     """Where `text` has only replaced the role, it is mended as that edit would be."""
     if len(split_words(text)) > len(sentence.words) + _RUNS_ON:  # and might be too long to encode again
         return None
-    if new := filler(sentence, role, text):
-        if role == "V":  # it takes the sentence's own auxiliaries and tense
-            new = (
-                list(dropwhile(lambda word: _is_auxiliary(word) or "VERB" not in classes_of(word), new))
-                or new[-1:]
-            )
+    if new := new_filler(sentence, role, text):
         with suppress(InputError):
             right = edited(sentence, {role: new}, (), parser).sentence
             return Mend(with_spans(sentence, {role: new}), right, right.words != split_words(text))

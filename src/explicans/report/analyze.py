@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Literal
 
+from explicans.batch.progress import progress as bars
 from explicans.probes import Tagger
 from explicans.probes.clusters import ClusterLike
 from explicans.report.folder import claimed_folder, read_results, results_json, write_report
@@ -30,7 +31,7 @@ def analyze(
     encoding: str | None = None,
     device: str | None = None,
     seed: int = 0,
-    progress: Progress = lambda *_: None,
+    progress: Progress | None = None,
     factors: Asked = (),
     cases: int = CASES,
     skip: str | Iterable[str] = (),
@@ -55,7 +56,8 @@ def analyze(
         list(named) != ["slots"] or not isinstance(corpus, str) or corpus != "science-facts" or factors
     ):
         raise InputError("a report is redrawn from its results alone, so give no model, corpus or factor")
-    with claimed_folder(folder) if folder else nullcontext():
+    with claimed_folder(folder) if folder else nullcontext(), bars() as shown:
+        progress = progress or shown
         if redraw is not None:
             outcome, (analysis, results) = None, read_results(Path(redraw).expanduser())
         else:

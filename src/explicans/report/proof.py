@@ -4,8 +4,7 @@ import textwrap
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from explicans.report.drawing import BLUE, INK, MUTED, ORANGE, PAPER, RULE, label
-from explicans.text.conclusions import FOLLOWS
-from explicans.text.proofs import UNKNOWN, Line, Proof, note, outline, remarks, verdict
+from explicans.text.proofs import Line, Proof, note, outline, remarks, standings, verdict
 
 _MARGIN, _INDENT, _GAP, _PAD, _LEADING = 20, 30, 10, 10, 19
 _COLUMNS, _BOX = 60, 540  # characters in a line, and pixels that hold as many of ordinary text
@@ -13,7 +12,7 @@ _FONT = {"font-family": "system-ui, Helvetica, Arial, sans-serif", "font-size": 
 
 
 def proof_svg(proof: Proof) -> bytes:
-    lines = list(outline(proof.steps))
+    lines, states = list(outline(proof.steps)), standings(proof)
     root = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "role": "img", **_FONT})
     SubElement(root, "title").text = _printable(f"{proof.hypothesis}: {verdict(proof)}")
     _add(root, "rect", width="100%", height="100%", fill=PAPER)
@@ -28,7 +27,7 @@ def proof_svg(proof: Proof) -> bytes:
         if bottoms:
             path = f"M{left - _INDENT // 2} {bottoms[-1]}V{top + _LEADING}H{left}"
             _add(root, "path", d=path, fill="none", stroke=MUTED)
-        bottoms.append(_box(root, line, left, top, doubted=not line.lasts and proof.label == UNKNOWN))
+        bottoms.append(_box(root, line, left, top, doubted=states.get(line.name) in ("failed", "blocked")))
         top = bottoms[-1] + _GAP
     width = 2 * _MARGIN + _BOX + _INDENT * max(len(line.lasts) for line in lines)
     height = top - _GAP + _MARGIN
@@ -41,7 +40,6 @@ def _box(root: Element, line: Line, left: int, top: int, doubted: bool) -> int:
     """Gives where it ends. A step in doubt has a broken edge as well as another colour."""
     box, heading = _add(root, "rect", x=left, y=top, width=_BOX, rx=6, fill=PAPER, stroke=RULE), line.name
     if line.step:
-        doubted = doubted or line.step.confidence <= FOLLOWS
         heading += f" · {note(line.step)}"
         edge = {"stroke": ORANGE, "stroke-dasharray": "6 4"} if doubted else {"stroke": BLUE}
         box.attrib |= {**edge, "stroke-width": "2"}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from explicans.text.records import Frame
+from explicans.text.results import Result
 
 ROOT = -1  # the head of the root
 UNKNOWN = "_"  # as CoNLL-U writes an empty field
@@ -13,7 +14,7 @@ SUBJECTS = ("nsubj", "csubj", "expl")
 
 
 @dataclass(frozen=True)
-class Token:
+class Token(Result):
     """A word, under CoNLL-U's names for its fields. `index` and `head` count from 0; the root's is -1.
 
     `start` and `end` are characters of the parse's text, and `role` is the word's in the main clause.
@@ -41,7 +42,7 @@ class Token:
 
 
 @dataclass(frozen=True)
-class Parse:
+class Parse(Result):
     """A sentence's tokens, and the PropBank frame of each of its verbs.
 
     >>> (parse,) = RoleTagger.load().parse("Bees collect nectar.")

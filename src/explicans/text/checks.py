@@ -11,9 +11,10 @@ from numbers import Real
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import listed
 from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, checked_text, has_words
 from explicans.text.records import Passage
+from explicans.text.results import Result
+from explicans.text.rows import listed
 from explicans.text.visible import Visible
 
 SUPPORTED, CONTRADICTED, UNVERIFIED = VERDICTS = "supported", "contradicted", "unverified"
@@ -40,7 +41,7 @@ class Evidence(Passage):
 
 
 @dataclass(frozen=True)
-class Claim:
+class Claim(Result):
     """`text` is characters `start` to `end` of the text that was checked.
 
     `support` is the probability that the source supports it. `evidence` lies in the source, best first, and
@@ -60,13 +61,15 @@ class Claim:
     miscited: bool = False
     correction: str | None = None
 
+    _derived = ("unsure",)
+
     @property
     def unsure(self) -> bool:
         return abs(self.support - 0.5) < UNSURE_WITHIN
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Result):
     """A text is supported only if every claim is, contradicted if any claim is, and abstained with none.
 
     `skipped` has the text's sentences that were taken to make no claim, such as questions and refusals.
@@ -79,6 +82,8 @@ class Check:
     claims: list[Claim]
     skipped: list[Passage] = field(default_factory=list)
     corrected: str = ""
+
+    _derived = ("passes",)
 
     @property
     def passes(self) -> bool:
@@ -162,7 +167,7 @@ class Case:
 
 
 Source = str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]]
-CaseLike = Case | Sequence[Source | None]
+CaseLike = Case | Sequence[Source | None] | Mapping[str, Any]
 
 
 def visible_case(case: Case, shown: Callable[[str], Visible] = Visible) -> Case:

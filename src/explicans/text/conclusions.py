@@ -5,20 +5,21 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import listed
 from explicans.text.limits import MAX_PREMISES, checked_text
 from explicans.text.records import Step
+from explicans.text.results import Result
+from explicans.text.rows import listed
 from explicans.text.words import fingerprint
 
 FOLLOWS = 0.5  # a step follows if the verifier's probability is above this
 INFORMAL = "informal"  # the rule of a step that the solver has not shown
 
-StepLike = Step | Sequence[str]
-SolvedLike = Step | tuple[Sequence[str], str]
+StepLike = Step | Sequence[str] | Mapping[str, Any]
+SolvedLike = Step | tuple[Sequence[str], str] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Part:
+class Part(Result):
     """Words that fill `role` in a conclusion, taken from `source_role` of `premises[premise]`.
 
     Both are None for words that the model added, or that the user `fixed`.
@@ -32,7 +33,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Conclusion:
+class Conclusion(Result):
     """`text` is the best draft, even where it does not follow. `reason` then says why it does not.
 
     It is `unsure` where only the draft is at fault, so that some other conclusion may still follow.

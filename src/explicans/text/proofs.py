@@ -7,14 +7,18 @@ from typing import Any, NamedTuple
 
 from explicans.text.conclusions import FOLLOWS, INFORMAL
 from explicans.text.errors import InputError
-from explicans.text.inputs import listed
+from explicans.text.inputs import FACT, SENTENCE
 from explicans.text.limits import MAX_FACTS, checked_text
+from explicans.text.results import Result
+from explicans.text.rows import Row, by_name, listed
 
 PROVED, DISPROVED, LIKELY, UNKNOWN = "proved", "disproved", "likely", "unknown"
 
+_WEAK = 0.75  # a verified step at or below this is marked
+
 
 @dataclass(frozen=True)
-class Inference:
+class Inference(Result):
     """The step from `premises` to `text`, which holds with the probability `confidence`.
 
     `name` and `sources` are their names in the notation: sent3 is the third fact, int1 a step's conclusion.
@@ -31,7 +35,7 @@ class Inference:
 
 
 @dataclass(frozen=True)
-class Proof:
+class Proof(Result):
     """A verdict with its tree. Each step comes after those that it uses.
 
     `label` is "proved" or "disproved" by the solver, "likely" by the verifier alone, or "unknown". For the
@@ -49,6 +53,8 @@ class Proof:
     conflicts: tuple[tuple[str, ...], ...] = ()  # facts that contradict one another, and were set aside
     reworded: tuple[tuple[str, str], ...] = ()  # phrases that the proof takes to mean the same
     exhausted: bool = False  # the solver's budget ran out, so a proof may yet exist
+
+    _derived = ("proved", "notation")
 
     @property
     def proved(self) -> bool:
@@ -78,7 +84,7 @@ class Problem:
         return self.names[fact] if self.names else f"sent{fact + 1}"
 
 
-ProblemLike = Problem | str | Sequence[Any]
+ProblemLike = Problem | str | Sequence[Any] | Mapping[str, Any]
 
 
 class Line(NamedTuple):
@@ -102,6 +108,24 @@ def outline(steps: Sequence[Inference]) -> Iterator[Line]:
                 yield from below(source, premise, (*lasts, at == len(step.sources)))
 
     return below(steps[-1].name, steps[-1].text, ())
+
+
+def standings(proof: Proof) -> dict[str, str]:
+    """Each step is "sound", "verified", "weak", "failed", or "blocked" by a failed one that it rests on."""
+    found: dict[str, str] = {}
+    for step in proof.steps:
+        is_last = step is proof.steps[-1]
+        if step.confidence <= FOLLOWS or (is_last and proof.missing):
+            found[step.name] = "failed"
+        elif any(found.get(source) in ("failed", "blocked") for source in step.sources):
+            found[step.name] = "blocked"
+        elif is_last and proof.label == UNKNOWN:
+            found[step.name] = "failed"
+        elif note(step) == step.rule:
+            found[step.name] = "sound"
+        else:
+            found[step.name] = "weak" if step.confidence <= _WEAK else "verified"
+    return found
 
 
 def verdict(proof: Proof) -> str:
@@ -175,9 +199,15 @@ def as_problems(problems: ProblemLike | Iterable[ProblemLike]) -> list[Problem]:
     return [problem(item, f"problem {number}") for number, item in enumerate(given, 1)]
 
 
+def _fact_in(row: Row) -> Any:
+    column = FACT if FACT.positions(list(row.cells)) else SENTENCE
+    return row.values([column])[column.name]
+
+
 def checked_facts(facts: Any, place: str) -> tuple[str, ...]:
     if isinstance(facts, Iterator):
         facts = islice(facts, MAX_FACTS + 1)
+    facts = by_name(facts, [FACT, SENTENCE], _fact_in)
     given = [facts] if isinstance(facts, str) else listed(facts, f"{place}: the facts")
     if not given:
         raise InputError(f"{place} has no facts; give at least one")

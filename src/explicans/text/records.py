@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from explicans.text.results import Result
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -17,7 +19,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Highlight:
+class Highlight(Result):
     """A word of the "premise" or "hypothesis". Without it, the label's log odds fall by `weight`."""
 
     part: str
@@ -28,7 +30,7 @@ class Highlight:
 
 
 @dataclass(frozen=True)
-class Passage:
+class Passage(Result):
     """`text` is characters `start` to `end` of the string that was given."""
 
     start: int
@@ -41,7 +43,7 @@ def passage(text: str, start: int, end: int) -> Passage:
 
 
 @dataclass(frozen=True)
-class Ground:
+class Ground(Result):
     """Words of the hypothesis that decide a label: "clashes" with, or "follows" from, words of the premise,
     or else "unsupported", with no `premise`.
     """
@@ -52,7 +54,7 @@ class Ground:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Result):
     """`text` makes the case for `label`. `probabilities` is the model's belief, whatever was asked for.
 
     `basis` says where `text` is from: "logic", the pair's structure; "generated", a draft that passed;
@@ -81,7 +83,7 @@ def explanation_row(found: Explanation, checked: bool) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Span:
+class Span(Result):
     """`words[start:end]` fill `role`; `head` is the lemma of their head word, where it is known."""
 
     role: str
@@ -91,7 +93,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Frame:
+class Frame(Result):
     """One predicate, by its index among the words, and a BIO tag for each word."""
 
     predicate: int
@@ -100,7 +102,7 @@ class Frame:
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Sentence(Result):
     """Words with the main frame's role for each, every frame, and the main frame's head lemma by role."""
 
     words: list[str]

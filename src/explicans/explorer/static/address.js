@@ -10,6 +10,9 @@ export let view, params;
 /** The names of values that were too long for the address, and that this tab never held. */
 export let lost = [];
 
+/** Whether the state is only to fill the fields with: it was never sent, or part of it is lost. */
+export const isDraft = () => Boolean(params.draft) || lost.length > 0;
+
 export function link(name, values = left.get(name) ?? {}) {
   return `#${name}?${new URLSearchParams(shortened(kept(values)))}`.replace(/\?$/, "");
 }
@@ -34,6 +37,14 @@ export function follow(draw) {
 export function go(values) {
   visits.set(view, Symbol());
   push(view, kept(values));
+}
+
+/** A new entry that is not shown, for Back to come to from the next one. */
+export function keepDraft(values) {
+  clearTimeout(writing);
+  history.replaceState(null, "", link(view));
+  left.set(view, kept({ ...values, draft: 1 }));
+  history.pushState(null, "", link(view));
 }
 
 /** Returns to a view as it was left, with anything typed there and not sent. */

@@ -78,6 +78,11 @@ export function bring(element, height = 260) {
   if (below > 0 || box.top < 0) pane.scrollBy({ top: Math.min(box.top - 12, Math.max(below, 0)) });
 }
 
+/** Scrolls a box, and not the page, until `target` is in the middle of it. */
+export function centre(box, target) {
+  if (target) box.scrollTo({ top: target.offsetTop - Math.max(box.clientHeight - target.offsetHeight, 0) / 2 });
+}
+
 export function save(name, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));
   el("a", { href, download: name }).click();

@@ -29,6 +29,13 @@ Loans last three weeks, and can be renewed online.`,
     question: "How many books may a member borrow?",
     text: "Twelve.",
   },
+  {
+    name: "An answer that cites passages",
+    source: "The ridge trail is 14 km long and takes about five hours.",
+    source2: "Dogs must be kept on a lead on the ridge trail.",
+    source3: '{"hut": "Tarn Hut", "beds": 12, "price per night": "€30"}',
+    text: "The ridge trail is 14 km long [1]. Dogs must be kept on a lead [3]. Tarn Hut has 20 beds [3].",
+  },
 ];
 
 export const STEPS = [

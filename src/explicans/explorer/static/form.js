@@ -11,7 +11,10 @@ export const isChanged = (field) => field.value !== field.synced?.value;
 /** Shows the address's text in a field. What is being typed there stays, until the next visit or another text. */
 export function sync(field, text = "") {
   if (field.synced?.text === text && field.synced.visit === address.visit()) return;
-  if (field.value !== text) field.value = text;
+  if (field.value !== text) {
+    field.value = text;
+    field.dispatchEvent(new Event("replaced"));
+  }
   field.synced = { text, visit: address.visit(), value: field.value };
   absolve(field);
   markUnsent(field.form);
@@ -60,11 +63,15 @@ export function onSubmit(form, handle) {
   form.append(el("p.unsent-note", "Changed, and not yet sent. The result is for the earlier text. ", restore));
 }
 
+/** Before an example takes the fields, so that Back returns to what was typed in them. */
+export function keepTyped(form, typed = () => Object.fromEntries(new FormData(form))) {
+  if (form.closest("main").matches(".unsent")) address.keepDraft(typed());
+}
+
 /** Fills `place` with a tile for each example, and makes the form's `.next` button open them in turn. */
-export function offerExamples(form, place, examples, open, face) {
-  const first = fieldsOf(form)[0].name;
-  const run = (example) => (open(example), showResults(form));
-  const isShown = (example) => example[first] === address.params[first];
+export function offerExamples(form, place, examples, open, face, typed) {
+  const run = (example) => (keepTyped(form, typed), open(example), showResults(form));
+  const isShown = (example) => ["premise", "text", "hypothesis"].every((name) => example[name] === address.params[name]);
   fill(place, examples.map((example) => button(".tile", () => run(example), {}, face(example))));
   form.querySelector(".next").addEventListener("click", () => run(examples[(examples.findIndex(isShown) + 1) % examples.length]));
 }

@@ -24,6 +24,7 @@ function draw() {
     tab.href = address.link(tab.dataset.view);
     if (current) document.title = `${tab.textContent} · Explicans`;
   }
+  byId("lost").hidden = !address.lost.length;
   const { params } = address;
   return VIEWS[address.view](params, () => params !== address.params);
 }

@@ -174,7 +174,7 @@ export class Plot {
     for (const point of this.onPick ? this.readable : []) {
       const text = this.chart.texts[point];
       const short = text.length > longest ? `${text.slice(0, longest - 2)}…` : text;
-      this.#label(short, [this.xs[point], this.ys[point] - this.radius - 9], "11.5px", taken);
+      this.#label(short, [this.xs[point], this.ys[point] - this.radius - 9], "12px", taken);
     }
     if (cursor) this.#ring(this.#pixel(cursor), 14, 2.5);
     for (const { at, text } of marks) this.#mark(this.#pixel(at), text);
@@ -231,7 +231,7 @@ export class Plot {
   #mark(pixel, text) {
     if (!text) return this.#ring(pixel, 8, 2.5);
     this.#ring(pixel, 9, 1, this.palette.ink);
-    Object.assign(this.pen, { font: `700 11px ${this.palette.font}`, fillStyle: css(this.palette.card) });
+    Object.assign(this.pen, { font: `700 12px ${this.palette.font}`, fillStyle: css(this.palette.card) });
     return this.pen.fillText(text, pixel[0], pixel[1] + 0.5);
   }
 

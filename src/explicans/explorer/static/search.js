@@ -3,7 +3,7 @@
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
 const indexes = new WeakMap();
 
-const wordsOf = (text) => text.normalize("NFC").toLowerCase().match(WORD) ?? [];
+export const wordsOf = (text) => text.normalize("NFC").toLowerCase().match(WORD) ?? [];
 
 /** Their places in `texts`, of those `among` if it is given. Nothing for a query with no words. */
 export function search(texts, query, among) {

@@ -6,42 +6,72 @@ import { type } from "./form.js";
 import { watch } from "./progress.js";
 import { Call, constant } from "./server.js";
 
-export function acceptFiles(field, accept) {
+const DOCUMENTS = ".txt,.md,.markdown,.html,.htm,.xhtml,.docx,.pdf";
+const RECORDS = `${DOCUMENTS},.json,.jsonl,.csv,.tsv`;
+const ENDINGS = { text: DOCUMENTS, source: RECORDS, facts: `${RECORDS},.xlsx,.parquet` };
+
+/** `kind` is one of ENDINGS. With `another`, which gives a new field or nothing, several files may come at once. */
+export function acceptFiles(field, kind, another) {
+  const box = field.closest(".field");
   const note = el("div.note", { role: "status" });
-  const picker = el("input", { type: "file", accept, hidden: "", onchange: () => read(picker.files[0]) });
-  const label = `Open a file for the ${field.name}`;
-  field.closest(".field").append(button(".plain.small.corner", () => picker.click(), { "aria-label": label }, "Open a file"), picker, note);
+  const picker = el("input", { type: "file", accept: ENDINGS[kind], hidden: "", multiple: another && "", onchange: () => share([...picker.files]) });
+  const open = button(".plain.small", () => picker.click(), { "aria-label": `Open a file for the ${kind}` }, another ? "Open files" : "Open a file");
+  (box.querySelector(".corner") ?? box.appendChild(el("div.corner"))).prepend(open);
+  box.append(picker, note);
   const carriesFile = (event) => event.dataTransfer.types.includes("Files");
   field.addEventListener("dragover", (event) => carriesFile(event) && event.preventDefault());
   field.addEventListener("drop", (event) => {
     if (!carriesFile(event)) return;
     event.preventDefault();
-    read(event.dataTransfer.files[0]);
+    share([...event.dataTransfer.files]);
   });
-  field.addEventListener("input", () => fill(note));
 
   let call;
-  async function read(file) {
-    if (!file) return;
+  field.addEventListener("input", () => {
+    fill(note);
+    if (!field.value) nameFile(field);
+  });
+  field.addEventListener("replaced", () => {
+    call?.cancel();
+    fill(note);
+  });
+
+  const refuse = (message) => blame(field.closest("main"), { message, field: field.dataset.field });
+
+  function share(files) {
+    picker.value = ""; // so that the same file can be chosen again
+    const places = files.map((_, at) => (at ? another?.() : field));
+    const left = files.filter((_, at) => !places[at]);
+    const reading = places.map((place, at) => place?.read(files[at]));
+    if (left.length) Promise.all(reading).then(() => refuse(`there is no room for ${left.map(({ name }) => name).join(", ")}`));
+  }
+
+  field.read = async (file) => {
     call?.cancel();
     let unwatch;
     try {
       const most = (await constant("page/status"))?.largest_file;
       if (file.size > most) throw new Error(`${file.name} is too large; the limit is ${most / 1e6} MB`);
-      const body = JSON.stringify({ name: file.name, content: await base64(file), field: field.name });
-      call = new Call("page/read", body);
+      call = new Call("page/read", JSON.stringify({ name: file.name, content: await base64(file), field: kind }));
       unwatch = watch(note, call, "reading the file");
       const { data, warnings } = await call.answer;
       type(field, data);
+      if (another) nameFile(field, file.name);
       fill(note, warnings.map((message) => el("p.warning", reworded({ message }))));
     } catch (error) {
-      if (error.name !== "AbortError") blame(field.closest("main"), { message: error.message, field: field.dataset.field });
+      if (error.name !== "AbortError") refuse(error.message);
     } finally {
       unwatch?.();
-      picker.value = ""; // so that the same file can be chosen again
     }
-  }
+  };
 }
+
+/** The name of the file that a field's text came from stands under it. */
+export function nameFile(field, name = "") {
+  field.parentElement.dataset.file = name;
+}
+
+export const fileOf = (field) => field.parentElement.dataset.file;
 
 const base64 = (file) =>
   new Promise((resolve, reject) => {

@@ -30,6 +30,15 @@ const NAMES = {
   order: "order of roles",
   topic: "topic",
 };
+const RULES = {
+  abstraction: "a kind stands in for its instance, or the reverse",
+  unification: "a rule is applied to a case",
+  chain: "one rule leads into another",
+  conjunction: "statements are joined",
+  elimination: "an alternative is ruled out",
+  rewording: "the same is said in other words",
+  informal: "only a model vouches for it",
+};
 const COLOURED = ["V", "ARG0", "ARG1", "ARG2", "O"];
 
 export function percent(share) {
@@ -87,6 +96,8 @@ export function roleName(role) {
   if (role.startsWith("C-")) return `${roleName(role.slice(2))}, continued`;
   return role.startsWith("R-") ? "word that refers back" : "detail";
 }
+
+export const ruleWords = (rule) => RULES[rule] ?? rule;
 
 export const isRole = (name) => /^(?:V|[CR]-.*|ARG.*)$/.test(name);
 

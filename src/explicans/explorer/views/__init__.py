@@ -1,6 +1,5 @@
 """The routes under /page/, a file for each view. They serve the page alone, and change with it."""
 
-from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter
@@ -19,8 +18,6 @@ async def status(queue: Queue) -> dict[str, Any]:
     """Answers at once, whatever the models are doing."""
     models = queue.models
     return {
-        "models": {kind: Path(name).name for kind, name in models.names.items()},
-        "one_concluder": models.names["concluder"] == models.names["tracer"],
         "corpus": models.corpus,
         "sentences": len(models.sentences),
         "largest_file": MAX_UPLOAD,

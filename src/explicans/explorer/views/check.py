@@ -1,31 +1,60 @@
-from dataclasses import asdict
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from fastapi import APIRouter
+from pydantic import Field
 
 from explicans.explorer import questions
 from explicans.explorer.models import ServedModels
 from explicans.explorer.queue import Queue
 from explicans.models import unwrap
+from explicans.probes import changed_words
 from explicans.report.checks import Checked, check_page
-from explicans.text.checks import shown_evidence
+from explicans.text.checks import Case, case_of, passages_in, shown_evidence
+from explicans.text.limits import MAX_BATCH
 
 router = APIRouter()
 
 
+class Check(questions.RequestBody):
+    sources: list[questions.SourceText] = Field(min_length=1, max_length=MAX_BATCH)
+    names: list[questions.Name] = Field(
+        [], max_length=MAX_BATCH
+    )  # of the files, and blank for what was typed
+    text: questions.CheckedText
+    question: questions.Question = None
+
+    def case(self) -> Case:
+        """As for the command, a lone source may be a list of passages, written as JSON."""
+        source = self.sources if self.sources[1:] else passages_in(self.sources[0])
+        with questions.blaming("sources.0"):
+            case = case_of(source, self.text, self.question, "the request")
+        named = zip_longest(self.sources, self.names[: len(self.sources)]) if self.sources[1:] else ()
+        return replace(case, names=tuple(name or case.name_of(at) for at, (_, name) in enumerate(named)))
+
+
 @router.post("/check")
-async def check(asked: questions.Check, queue: Queue) -> dict[str, Any]:
-    """As /api/check, with progress, each claim's doubt, and the report that `check -o` writes."""
+async def check(asked: Check, queue: Queue) -> dict[str, Any]:
+    """As /api/check, with progress, the passages that it read, and the report that `check -o` writes."""
 
     def job(models: ServedModels) -> dict[str, Any]:
+        case = asked.case()
         with questions.blaming("text"):
-            case = asked.case()
-            (found,) = unwrap(models.checker).check([case], queue.work.report, asked.threshold)
+            (found,) = unwrap(models.checker).check([case], queue.work.report)
         claims = [
-            asdict(claim) | {"unsure": claim.unsure, "evidence": shown_evidence(claim)}
+            claim.to_dict()
+            | {
+                "evidence": shown_evidence(claim),
+                "changes": changed_words(claim.text, claim.correction or ""),
+            }
             for claim in found.claims
         ]
+        passages = [
+            {"name": case.name_of(at) if case.numbered else "", "text": text}
+            for at, text in enumerate(case.passages)
+        ]
         report = "".join(check_page([Checked(case, found, "the text")], "a text against its source"))
-        return asdict(found) | {"claims": claims, "report": report}
+        return found.to_dict() | {"claims": claims, "passages": passages, "report": report}
 
     return await queue.run(job)

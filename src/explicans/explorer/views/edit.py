@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
@@ -13,6 +14,7 @@ from explicans.metrics.latent.screening import Codes
 from explicans.models import unwrap
 from explicans.probes.protocols import own_words
 from explicans.probes.tagging import tagged
+from explicans.realize.replacement import new_filler
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_BATCH
 from explicans.text.records import Sentence
@@ -114,7 +116,10 @@ async def change(asked: Moved, queue: Queue) -> dict[str, Any]:
     def job(_: object) -> dict[str, Any]:
         edit = _edit(space, intent)
         if notches:
-            text = decoded = _slid(space, edit, _sliders(space, intent), notches)
+            sliders = _sliders(space, intent)
+            text = decoded = _slid(space, edit, sliders, notches)
+            if mended := _as_typed(space, intent, [(sliders[name], at) for name, at in notches.items()]):
+                edit, text = mended, mended.intended
         else:
             text, (decoded,) = edit.intended, space.vae.decode(edit.code)
         differs = fingerprint(decoded) != fingerprint(text)
@@ -179,3 +184,17 @@ def _slid(space: Space, edit: "Edit", sliders: dict[str, _Slider], notches: dict
         return points[0].text
     (text,) = space.vae.decode(edit.code + sum(point.code - edit.code for point in points))
     return own_words(space.vae, edit.intended)(text)
+
+
+def _as_typed(space: Space, intent: _Intent, slid: list[tuple[_Slider, int]]) -> "Edit | None":
+    """The edit that types each slider's words over its role, if they are all that the slider changed."""
+    given, edited = tagged(space.vae.tagger, [intent.sentence, _edit(space, intent).intended])
+    changes = dict(intent.changes)
+    for (line, points), notch in slid:
+        role = line.block or ""
+        if role not in given.roles or not (words := new_filler(edited, role, points[notch].text)):
+            return None
+        changes[role] = join_words(words)
+    with suppress(InputError):  # these words cannot stand there
+        return _edit(space, intent._replace(changes=tuple(changes.items())))
+    return None

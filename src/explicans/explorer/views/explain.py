@@ -52,11 +52,21 @@ async def cases(asked: questions.Pair, queue: Queue) -> dict[str, Any]:
 
 @router.post("/walk")
 async def walk(asked: Walk, queue: Queue) -> list[dict[str, Any]]:
-    """Every stop of the slider in one batch, which costs far less than one by one."""
-    found = await queue.run(
-        lambda models: unwrap(models.explainer).walk(asked.texts(), asked.start, asked.end, _STOPS)
-    )
-    return [{"label": stop.label, "runs": probes.changed_words(found[0].text, stop.text)} for stop in found]
+    """Every stop of the slider in one batch, which costs far less than one by one.
+
+    A draft need not argue for the label that its z stands for, so the judge reads each one.
+    """
+
+    def job(models: ServedModels) -> list[dict[str, Any]]:
+        explainer = unwrap(models.explainer)
+        texts = [stop.text for stop in explainer.walk(asked.texts(), asked.start, asked.end, _STOPS)]
+        read = unwrap(explainer.judge).probabilities(texts).argmax(1)
+        return [
+            {"label": LABELS[label], "runs": probes.changed_words(texts[0], text)}
+            for label, text in zip(read, texts, strict=True)
+        ]
+
+    return await queue.run(job)
 
 
 @router.post("/compare")

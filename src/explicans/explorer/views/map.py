@@ -9,6 +9,7 @@ from explicans.explorer.queue import Queue
 from explicans.explorer.views.edit import InSentence, spans_of
 from explicans.probes.protocols import encoded
 from explicans.probes.tagging import tagged
+from explicans.text.words import fingerprint
 
 router = APIRouter()
 
@@ -58,9 +59,12 @@ async def between(asked: Between, queue: Queue) -> dict[str, Any]:
         found = probes.interpolate(space.vae, **asked.model_dump(exclude={"model"}))
         track = space.projection.place(np.array([point.code for point in found.points]))
         stops = [
-            {"runs": probes.changed_words(found.points[0].text, point.text), "moving": point.moving, "at": at}
+            {"runs": probes.changed_words(found.points[0].text, point.text), "at": at}
+            | {"moving": point.moving, "replaced": point.replaced}
             for point, at in zip(found.points, track, strict=True)
         ]
-        return {"route": found.route, "routes": bool(space.vae.blocks), "stops": stops}
+        ends = ((found.start, found.points[0]), (found.end, found.points[-1]))
+        written = [None if fingerprint(text) == fingerprint(end.text) else end.text for text, end in ends]
+        return {"route": found.route, "routes": bool(space.vae.blocks), "stops": stops, "inexact": written}
 
     return await queue.run(job)

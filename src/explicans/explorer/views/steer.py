@@ -16,6 +16,8 @@ from explicans.metrics.latent.screening import Codes
 from explicans.probes.clusters import TOPIC, ClusterLike, members, parse_clusters
 from explicans.probes.steering import stops_of
 from explicans.probes.tagging import tagged
+from explicans.realize.replacement import filler
+from explicans.syntax.lexicon import lemma
 from explicans.text.records import Sentence
 from explicans.text.words import join_words, plain_words, split_words
 
@@ -42,6 +44,7 @@ async def steer(asked: Steer, queue: Queue) -> dict[str, Any]:
         score, places = found.scores["separability"], space.projection.place(codes)
         return {
             "arrived": path.arrived,
+            "misread": None if path.arrived else _misread(space, asked, sentence, path.text),
             "began_there": path.began_there,
             "from_source": _in_source(space, asked, sentence),
             "faults": path.faults,
@@ -70,6 +73,14 @@ def changes_of(sentence: Sentence, text: str) -> list[dict[str, Any]]:
             before, after = (join_words(words.get(change, [])) for change in ("removed", "added"))
             changes.append({"roles": list(dict.fromkeys(old)), "before": before, "after": after})
     return changes
+
+
+def _misread(space: Space, asked: Steer, sentence: Sentence, text: str) -> str | None:
+    """Where the target's word stands in the role's place: the head that the tagger finds instead, if any."""
+    _, target = parse_clusters(asked.source, asked.target)
+    if str(target.content) not in map(lemma, filler(sentence, target.role, text)):
+        return None
+    return tagged(space.vae.tagger, [text])[0].heads.get(target.role, "")
 
 
 def _in_source(space: Space, asked: Steer, sentence: Sentence) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import listed
+from explicans.text.rows import listed
 from explicans.text.vectors import check_finite
 
 Codes = NDArray[np.float32]

@@ -1,9 +1,12 @@
 from collections.abc import Iterable
 
+from explicans.batch.progress import progress
+from explicans.corpora.claims import given_cases
 from explicans.models.checker.pipeline import CheckerPipeline
 from explicans.models.checker.recipe import CheckerRecipe
 from explicans.models.model import Model
-from explicans.text.checks import CaseLike, Check, as_cases, checked_threshold
+from explicans.text.checks import CaseLike, Check, checked_threshold
+from explicans.text.results import Results
 
 
 class Checker(Model[CheckerPipeline]):
@@ -23,4 +26,5 @@ class Checker(Model[CheckerPipeline]):
         >>> Checker.load().check(("The mill shut in 1921.", "The mill shut in 1931."))[0].label
         'contradicted'
         """
-        return self._pipeline.check(as_cases(items), threshold=checked_threshold(threshold))
+        with progress() as report:
+            return Results(self._pipeline.check(given_cases(items), report, checked_threshold(threshold)))

@@ -1,14 +1,20 @@
 from collections.abc import Iterable, Mapping
+from functools import partial
 
+from explicans.batch.progress import tracked
+from explicans.corpora.steps import given_chain, given_solved, given_steps
 from explicans.models.concluder.network import Fixed
 from explicans.models.concluder.pipeline import ConcluderPipeline
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.model import Model
-from explicans.text.conclusions import Conclusion, SolvedLike, StepLike, as_chain, as_solved, as_steps
+from explicans.text.conclusions import Conclusion, SolvedLike, StepLike
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_SENTENCE_TOKENS, check_tokens, checked_text
+from explicans.text.results import Results
 from explicans.text.roles import parse_role
 from explicans.text.words import plain_words, split_words
+
+_CHUNK = 16  # steps between reports of progress
 
 
 class Concluder(Model[ConcluderPipeline]):
@@ -31,7 +37,10 @@ class Concluder(Model[ConcluderPipeline]):
         >>> Concluder.load().conclude(["A heron is a kind of bird.", "A bird has hollow bones."])
         ['a heron has hollow bones']
         """
-        return [verdict.draft.text for verdict in self._pipeline.verdicts(as_steps(steps), {})]
+        verdicts = tracked(
+            "concluding", partial(self._pipeline.verdicts, fixed={}), given_steps(steps), _CHUNK
+        )
+        return [verdict.draft.text for verdict in verdicts]
 
     def verify(self, steps: SolvedLike | Iterable[SolvedLike]) -> list[float]:
         """For each step, the probability that its conclusion follows and needs every premise.
@@ -42,7 +51,9 @@ class Concluder(Model[ConcluderPipeline]):
         >>> Concluder.load().verify((["If it rains, we stay.", "We stay."], "It rains."))[0] > 0.5
         False
         """
-        return [own.chance for own in self._pipeline.verify(as_solved(steps))]
+        return [
+            own.chance for own in tracked("verifying", self._pipeline.verify, given_solved(steps), _CHUNK)
+        ]
 
     def derive(
         self, steps: StepLike | Iterable[StepLike], fixed: Mapping[str, str] | None = None
@@ -57,8 +68,10 @@ class Concluder(Model[ConcluderPipeline]):
         >>> conclusion.text, conclusion.rule, conclusion.unused
         ('hoot hunts', 'abstraction', (1,))
         """
-        given = as_steps(steps)
-        return self._pipeline.conclusions(given, self._pipeline.verdicts(given, self._fixed(fixed)))
+        given, roles, own = given_steps(steps), self._fixed(fixed), self._pipeline
+        return tracked(
+            "concluding", lambda some: own.conclusions(some, own.verdicts(some, roles)), given, _CHUNK
+        )
 
     def chain(self, steps: Mapping[str, StepLike] | Iterable[StepLike]) -> list[Conclusion]:
         """Each step's conclusion in turn.
@@ -70,7 +83,7 @@ class Concluder(Model[ConcluderPipeline]):
         >>> Concluder.load().chain(steps)[-1].text
         'a wren needs food'
         """
-        return self._pipeline.chains([as_chain(steps)])[0]
+        return Results(self._pipeline.chains([given_chain(steps)])[0])
 
     def _fixed(self, fixed: Mapping[str, str] | None) -> Fixed:
         if fixed is not None and not isinstance(fixed, Mapping):

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from explicans.batch.progress import tracked
 from explicans.models import unwrap
 from explicans.models.explainer.checking import Checking
 from explicans.models.explainer.pipeline import ExplainerPipeline
@@ -15,6 +16,7 @@ from explicans.text.inputs import PairLike, as_pairs, checked_seed
 from explicans.text.labels import parse_label
 from explicans.text.limits import MAX_SAMPLES
 from explicans.text.records import Explanation, Ground, Highlight, Pair, Passage
+from explicans.text.results import Results
 from explicans.text.visible import Visible
 from explicans.text.words import fingerprint
 
@@ -51,10 +53,8 @@ class Explainer(Model[ExplainerPipeline]):
         >>> Explainer.load().explain(("A dog leaps.", "An animal jumps."))[0].label
         'entailment'
         """
-        return [
-            only
-            for (only,) in self.sample(pairs, 1, label, seed=seed, highlights=highlights, checked=checked)
-        ]
+        found = self.sample(pairs, 1, label, seed=seed, highlights=highlights, checked=checked)
+        return Results(only for (only,) in found)
 
     def sample(
         self,
@@ -82,18 +82,26 @@ class Explainer(Model[ExplainerPipeline]):
         original, seed = as_pairs(pairs, keep_spaces=True), checked_seed(seed)
         shown = [(Visible(pair.premise), Visible(pair.hypothesis)) for pair in original]
         given = [Pair(a.text, b.text, place=pair.place) for pair, (a, b) in zip(original, shown, strict=True)]
-        if checked:
-            found = self._checking.explain(given, asked, n, seed)
-        else:
-            found = [one.explanations for (one,) in self._pipeline.explain(as_pairs(given), [asked], n, seed)]
-        _warn_of_repeats(given, found, n)
-        if highlights:
-            weighed = (self._checking if checked else self._pipeline).highlights(given, seed)
-            found = [
+
+        def run(some: list[Pair]) -> list[list[Explanation]]:
+            if checked:
+                found = self._checking.explain(some, asked, n, seed)
+            else:
+                found = [
+                    one.explanations for (one,) in self._pipeline.explain(as_pairs(some), [asked], n, seed)
+                ]
+            if not highlights:
+                return found
+            weighed = (self._checking if checked else self._pipeline).highlights(some, seed)
+            return [
                 [replace(one, highlights=by_label[one.label]) for one in own]
                 for own, by_label in zip(found, weighed, strict=True)
             ]
-        return [[_as_given(one, *texts) for one in own] for own, texts in zip(found, shown, strict=True)]
+
+        found = tracked("explaining", run, given, 32 if checked or highlights else 256)
+        _warn_of_repeats(given, found, n)
+        restored = zip(found, shown, strict=True)
+        return Results(Results(_as_given(one, *texts) for one in own) for own, texts in restored)
 
     def encode(self, pairs: PairLike | Iterable[PairLike]) -> NDArray[np.float32]:
         """z for each pair, [N, D]: the mean of the prior's likeliest component.
@@ -106,7 +114,8 @@ class Explainer(Model[ExplainerPipeline]):
         """
         if not self._pipeline.recipe.latent.width:
             raise InputError("this explainer has no latent variable to encode into")
-        return self._pipeline.encode(as_pairs(pairs))
+        rows = tracked("encoding", lambda some: list(self._pipeline.encode(some)), as_pairs(pairs), 256)
+        return np.array(rows, np.float32).reshape(-1, self._pipeline.recipe.latent.width)
 
 
 def checking_of(explainer: Explainer) -> Checking:

@@ -1,9 +1,10 @@
 from collections.abc import Iterable
 
+from explicans.batch.progress import tracked
 from explicans.models.judge.pipeline import JudgePipeline
 from explicans.models.judge.recipe import JudgeRecipe
 from explicans.models.model import Model
-from explicans.text.inputs import as_texts
+from explicans.text.inputs import EXPLANATION, as_texts
 from explicans.text.labels import LABELS
 
 
@@ -22,5 +23,5 @@ class Judge(Model[JudgePipeline]):
         >>> Judge.load().read("A man cannot sit and run at once.")
         ['contradiction']
         """
-        probabilities = self._pipeline.probabilities(as_texts(explanations, "explanation"))
-        return [LABELS[index] for index in probabilities.argmax(-1)]
+        texts, read = as_texts(explanations, EXPLANATION), self._pipeline.probabilities
+        return [LABELS[row.argmax()] for row in tracked("reading", lambda some: list(read(some)), texts, 512)]

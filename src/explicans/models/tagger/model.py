@@ -2,15 +2,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from explicans.batch.progress import tracked
 from explicans.models import unwrap
 from explicans.models.model import Model
 from explicans.models.tagger.pipeline import TaggerPipeline, with_roles
 from explicans.models.tagger.recipe import TaggerRecipe
 from explicans.syntax.parse import Parse, Parser
-from explicans.text.inputs import SentenceLike, as_sentences, listed
+from explicans.text.inputs import SentenceLike, as_sentences, sentence_items
 from explicans.text.language import warn_if_unreadable
 from explicans.text.records import Passage, Sentence
+from explicans.text.results import Results
 from explicans.text.visible import Visible
+
+_CHUNK = 256  # sentences between reports of progress
 
 
 class RoleTagger(Model[TaggerPipeline]):
@@ -28,7 +32,7 @@ class RoleTagger(Model[TaggerPipeline]):
         >>> RoleTagger.load().tag("Bees collect nectar.")[0].heads
         {'ARG0': 'bee', 'V': 'collect', 'ARG1': 'nectar'}
         """
-        return self._pipeline.tag(self._words(sentences))
+        return tracked("tagging", self._pipeline.tag, self._words(sentences), _CHUNK)
 
     def parse(self, sentences: SentenceLike | Iterable[SentenceLike], *, roles: bool = True) -> list[Parse]:
         """Each sentence's dependency tree, lemmas and features, with the roles that `tag` gives.
@@ -43,11 +47,11 @@ class RoleTagger(Model[TaggerPipeline]):
         >>> [(token.lemma, token.deprel, token.role) for token in parse.tokens]
         [('ice', 'nsubj', 'ARG1'), ('melt', 'root', 'V')]
         """
-        items = [sentences] if isinstance(sentences, str | Sentence) else listed(sentences, "the sentences")
+        items = sentence_items(sentences)
         shown = [Visible(item) if isinstance(item, str) else None for item in items]
         given = [text.text if text else words for text, words in zip(shown, self._words(items), strict=True)]
-        found = parsed(self._pipeline, given, roles)
-        return [_as_given(parse, text) if text else parse for parse, text in zip(found, shown, strict=True)]
+        found = tracked("parsing", lambda some: parsed(self._pipeline, some, roles), given, _CHUNK)
+        return Results(_as_given(own, text) if text else own for own, text in zip(found, shown, strict=True))
 
     def _words(self, sentences: SentenceLike | Iterable[SentenceLike]) -> list[list[str]]:
         given = [item.words if isinstance(item, Sentence) else item for item in as_sentences(sentences)]

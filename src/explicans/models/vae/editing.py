@@ -12,9 +12,10 @@ from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.pronouns import pronoun_for
 from explicans.realize.editing import edited
 from explicans.text.errors import quoted, warn
-from explicans.text.inputs import SentenceLike, checked_sentence, listed
+from explicans.text.inputs import SentenceLike, checked_sentence
 from explicans.text.records import Sentence
 from explicans.text.roles import parse_role
+from explicans.text.rows import listed
 from explicans.text.words import join_like, plain_words, without_accents
 
 

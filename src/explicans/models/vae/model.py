@@ -4,6 +4,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 
+from explicans.batch.progress import tracked
 from explicans.models.model import Model
 from explicans.models.tagger import RoleTagger
 from explicans.models.vae.editing import edit_of
@@ -13,8 +14,9 @@ from explicans.models.vae.semantic.network import SemanticNetwork
 from explicans.models.vae.semantic.paths import mended_path
 from explicans.probes.inference.atoms import Binder
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import SentenceLike, as_sentences, checked_seed, listed
+from explicans.text.inputs import SentenceLike, as_sentences, checked_seed
 from explicans.text.limits import MAX_DRAWS
+from explicans.text.rows import listed
 from explicans.text.vectors import check_finite
 from explicans.text.words import split_words
 
@@ -62,7 +64,10 @@ class SentenceVAE(Model[VAEPipeline]):
         >>> SentenceVAE.load().encode(["Ice melts.", "Owls hunt mice."]).shape
         (2, 1152)
         """
-        return self._pipeline.encode(as_sentences(sentences))
+        rows = tracked(
+            "encoding", lambda some: list(self._pipeline.encode(some)), as_sentences(sentences), 256
+        )
+        return np.array(rows, np.float32).reshape(-1, self.width)
 
     def decode(self, z: ArrayLike) -> list[str]:
         """The likeliest sentence for each vector.
@@ -74,7 +79,7 @@ class SentenceVAE(Model[VAEPipeline]):
         >>> vae.decode(vae.encode("Ice melts."))
         ['ice melts']
         """
-        return self._pipeline.decode(torch.from_numpy(self._checked(z)))
+        return self._decoded(torch.from_numpy(self._checked(z)))
 
     def decode_path(self, z: ArrayLike) -> tuple[NDArray[np.float32], list[str]]:
         """The codes and sentences of a path from the first of `z` to the last.
@@ -113,7 +118,7 @@ class SentenceVAE(Model[VAEPipeline]):
         """
         if not isinstance(n, int | np.integer) or not 0 <= n <= MAX_DRAWS:
             raise InputError(f"the number of samples must be a whole number from 0 to {MAX_DRAWS:,}, not {n}")
-        return self._pipeline.decode(self._pipeline.draw(n, checked_seed(seed)))
+        return self._decoded(self._pipeline.draw(n, checked_seed(seed)))
 
     def edit(
         self,
@@ -140,6 +145,11 @@ class SentenceVAE(Model[VAEPipeline]):
                 "an edit needs a role and its new text, as in {'ARG1': 'fresh water'}, or a role to remove"
             )
         return edit_of(self._pipeline, sentence, changes or {}, remove).written(self._pipeline)
+
+    def _decoded(self, z: torch.Tensor) -> list[str]:
+        return list(
+            tracked("decoding", lambda rows: self._pipeline.decode(z[rows]), list(range(len(z))), 128)
+        )
 
     def _checked(self, z: ArrayLike) -> NDArray[np.float32]:
         try:

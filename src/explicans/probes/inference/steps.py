@@ -17,6 +17,7 @@ from explicans.probes.protocols import Encoder, blocks_of
 from explicans.text.conclusions import INFORMAL
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_PREMISES
+from explicans.text.results import Result
 
 _RULES = ("abstraction", "chain", "conjunction", "unification")
 _BRANCHES = 4  # steps that are tried, where more premises wait
@@ -27,7 +28,7 @@ _Step = tuple[str, T, T, T]  # its rule, its two premises and its conclusion
 
 
 @dataclass(frozen=True)
-class Transfer:
+class Transfer(Result):
     """Part of the conclusion's `role`, taken from `source_role` of code number `premise`.
 
     Both are None for what the operation adds, such as "and". O is the role of words that have none.
@@ -41,7 +42,7 @@ class Transfer:
 
 
 @dataclass(frozen=True)
-class Inference:
+class Inference(Result):
     """`rule` is that of the last operation, or "informal" for a guess. `moves` make up the conclusion."""
 
     code: Codes = field(compare=False, repr=False)

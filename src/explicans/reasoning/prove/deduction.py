@@ -20,9 +20,11 @@ _ROUNDS = 32, 256  # facts that are read, where there are more than the last of 
 
 def deduce(problem: Problem, index: FactIndex, tools: Tools, use_all: bool = False) -> "Deduction":
     """With `use_all`, a proof counts only if every fact is a leaf."""
+    nearest = None
     for count in _ROUNDS if len(index.places) > _ROUNDS[-1] else _ROUNDS[-1:]:
         places = range(len(index.texts)) if use_all else index.linked(problem.hypothesis, count)
-        deduction = Deduction(problem, index.texts, places, tools)
+        deduction = Deduction(problem, index.texts, places, tools, nearest)
+        nearest = nearest or deduction.theory
         if found := deduction.proof():
             break
     found = found or deduction.reworded_proof()
@@ -32,10 +34,20 @@ def deduce(problem: Problem, index: FactIndex, tools: Tools, use_all: bool = Fal
 
 
 class Deduction:
-    """`places` are those of the facts that are read, among `facts`."""
+    """`places` are those of the facts that are read, among `facts`.
 
-    def __init__(self, problem: Problem, facts: Sequence[str], places: Sequence[int], tools: Tools) -> None:
-        self.problem, self.places = problem, sorted(places)
+    What is missing is sought in `nearest`, a theory of fewer facts, as hundreds use up the solver's budget.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        facts: Sequence[str],
+        places: Sequence[int],
+        tools: Tools,
+        nearest: Theory | None = None,
+    ) -> None:
+        self.problem, self.places, self.nearest = problem, sorted(places), nearest
         self.found: Proof | None = None
         # A pronoun may stand for the subject of the fact before, but only if that one is read too.
         follows = [place == before + 1 for before, place in pairwise([-1, *self.places])]
@@ -68,7 +80,7 @@ class Deduction:
         if proof.label == LIKELY and (fault := self._fault(proof)):
             steps = (*proof.steps[:-1], replace(proof.steps[-1], confidence=0.0, fault=fault))
             proof = replace(proof, label=UNKNOWN, confidence=0.0, steps=steps)
-        return replace(proof, needs=tuple(need.text for need in needs(self.theory)))
+        return replace(proof, needs=tuple(need.text for need in needs(self.nearest or self.theory)))
 
     def _fault(self, proof: Proof) -> str:
         """The leaves alone might hide an exception, a conflict or a later state of affairs."""

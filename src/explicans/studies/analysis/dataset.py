@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from explicans.corpora.catalog import locate
-from explicans.corpora.pairs import is_worded, optional_label, pair_files, read_pairs
+from explicans.corpora.pairs import is_worded, optional_label, pair_files, pair_texts, read_pairs
 from explicans.corpora.sentences import read_sentences
-from explicans.io.columns import Column
 from explicans.io.opening import name_of
 from explicans.metrics.latent.factors import CONTENT_ROLES, GROUPS, content_factors, structure_factors
 from explicans.metrics.latent.screening import MIN_ROWS
@@ -19,10 +18,12 @@ from explicans.probes.protocols import Tagger
 from explicans.probes.tagging import is_tagged, tagged
 from explicans.studies.analysis.own_factors import Asked, Labels, families_of, read_factors
 from explicans.studies.evaluation import Progress, in_chunks
+from explicans.text.columns import Column
 from explicans.text.errors import InputError, quoted
-from explicans.text.inputs import Given, SentenceLike, checked_sentence, listed
+from explicans.text.inputs import PAIR_COLUMNS, SENTENCE, Given, SentenceLike, checked_sentence, sentence_in
 from explicans.text.limits import checked_text
 from explicans.text.records import Pair, Sentence
+from explicans.text.rows import Row, listed, row_of
 from explicans.text.words import fingerprint, join_words, plain_words, split_words
 
 Source = str | Path | Iterable[SentenceLike]
@@ -68,9 +69,13 @@ def read_dataset(
     """Not yet tagged: a sentence that came without roles has an empty list of them."""
     cells: list[_Cells]
     if not isinstance(source, str | Path):
-        items = listed(source, "the corpus")
-        rows = [_row(item, f"sentence {number}") for number, item in enumerate(items, 1)]
-        name, cells = "the given list", [{} for _ in rows]
+        name, items = "the given list", listed(source, "the corpus")
+        given = [row_of(item, [SENTENCE], f"row {number}") for number, item in enumerate(items, 1)]
+        if given and all(row and _names_pairs(row) for row in given):
+            return _pair_dataset(name, [_labelled(row) for row in given if row], factors)
+        own = (sentence_in(row) if row else item for item, row in zip(items, given, strict=True))
+        rows = [_row(item, f"sentence {number}") for number, item in enumerate(own, 1)]
+        cells = [row.cells if row else {} for row in given]
     elif pairs := _pairs(source, encoding, need_pairs):
         return _pair_dataset(name_of(source), pairs, factors)
     else:
@@ -138,25 +143,33 @@ def _pairs(source: str | Path, encoding: str | None, needed: bool) -> list[tuple
         path = Path(source) if str(source) == "-" else locate(source)
         files = pair_files(path, "test") if path.is_dir() else [path]
         try:
-            return [pair for file in files for pair in _labelled(file, encoding)]
+            return [pair for file in files for pair in _read(file, encoding)]
         except InputError as error:
             raise InputError(f"an explainer is analysed on labelled pairs: {error}") from None
-    pairs, first = _labelled(source, encoding), None
+    pairs, first = _read(source, encoding), None
     with suppress(InputError, OSError):  # the reader of sentences reports what is wrong with such a file
         first = next(pairs) if Path(source).is_file() else None
     return [first, *pairs] if first else []
 
 
-def _labelled(path: str | Path, encoding: str | None) -> Iterator[tuple[Pair, _Cells]]:
-    """Every row, since vectors are matched by position. Unlike training, this needs no explanation."""
-    for row, pair in read_pairs(path, encoding=encoding):
-        names, cells = list(row.cells), list(row.cells.values())
-        labels, texts = ([cells[at] for at in column.positions(names)] for column in (_LABEL, _EXPLANATION))
-        if not labels:
-            raise InputError(f"{row.place} has no label column (label or gold_label)")
-        said = tuple(checked_text(str(t), f"{row.place}: the explanation") for t in texts if is_worded(t))
-        label = optional_label(labels[0], row.place, two_way=True)
-        yield replace(pair, label=label, explanations=said), row.cells
+def _read(path: str | Path, encoding: str | None) -> Iterator[tuple[Pair, _Cells]]:
+    """Every row, since vectors are matched by position."""
+    yield from (_labelled(row) for row, _ in read_pairs(path, encoding=encoding))
+
+
+def _names_pairs(row: Row) -> bool:
+    return all(column.positions(list(row.cells)) for column in (*PAIR_COLUMNS, _LABEL))
+
+
+def _labelled(row: Row) -> tuple[Pair, _Cells]:
+    """Unlike training, this needs no explanation."""
+    names, cells = list(row.cells), list(row.cells.values())
+    labels, texts = ([cells[at] for at in column.positions(names)] for column in (_LABEL, _EXPLANATION))
+    if not labels:
+        raise InputError(f"{row.place} has no label column (label or gold_label)")
+    said = tuple(checked_text(str(t), f"{row.place}: the explanation") for t in texts if is_worded(t))
+    label = optional_label(labels[0], row.place, two_way=True)
+    return Pair(*pair_texts(row, row.values(PAIR_COLUMNS)), label, said, row.place), row.cells
 
 
 def _pair_dataset(name: str, read: list[tuple[Pair, _Cells]], factors: Asked) -> Dataset:

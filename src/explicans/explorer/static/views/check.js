@@ -1,16 +1,17 @@
 import * as address from "../address.js";
-import { bring, button, byId, el, fill, pressable, save } from "../dom.js";
+import { bring, button, byId, centre, el, fill, pressable, save } from "../dom.js";
 import { CHECKS } from "../examples.js";
-import { blame } from "../faults.js";
-import { offerExamples, onSubmit, sync } from "../form.js";
+import { FieldList } from "../fields.js";
+import { filled, offerExamples, onSubmit, sync } from "../form.js";
 import { Panel } from "../panel.js";
-import { acceptFiles } from "../upload.js";
-import { bar, counted, marked, number, quote } from "../words.js";
+import { acceptFiles, fileOf, nameFile } from "../upload.js";
+import { bar, changed, counted, listed, marked, number, quote } from "../words.js";
 
-const FIELDS = ["source", "text", "question"];
-const SIGNS = { supported: "✓", contradicted: "✗", unverified: "?" };
+const MOST = 100; // sources
+const SIGNS = { supported: "✓", contradicted: "✗", unverified: "?", miscited: "!" };
 const HEADINGS = {
   supported: "The source supports the text",
+  miscited: "The source supports the text, but not as it is cited",
   contradicted: "The source contradicts the text",
   unverified: "The source does not bear all of the text out",
   abstained: "The text makes no claim",
@@ -19,41 +20,77 @@ const HEADINGS = {
 const form = byId("case");
 const outcome = new Panel("checked", "finding the claims");
 const [reading, detail, source] = ["claims", "claim", "source"].map(byId);
-let scrolledTo;
+let scrolledTo, opened;
 
-const open = ({ source, text, question }) => address.go({ source, text, question });
+/** In the address: source, source2 and so on, and likewise file. */
+const keyOf = (stem, at) => (at ? stem + (at + 1) : stem);
 
-onSubmit(form, open);
-for (const name of ["source", "text"]) acceptFiles(form.elements[name], ".txt,.md,.markdown,.html,.htm,.xhtml,.docx,.pdf");
-offerExamples(form, byId("check-examples"), CHECKS, open, ({ name, question, text }) => [
+const sources = new FieldList(byId("sources"), byId("add-source"), {
+  fewest: 1,
+  most: MOST,
+  describe: (at, count) => ({
+    label: count > 1 ? `Source ${at + 1}` : "Source",
+    name: keyOf("source", at),
+    rows: count > 1 ? 3 : 9,
+    class: "lines",
+    "data-field": `sources.${at}`,
+    "data-empty": `paste the source, or ${count > 1 ? "remove it" : "open a file"}`,
+    ...(count === 1 && { "data-subject": "the source" }),
+  }),
+  prepare: (field) => acceptFiles(field, "source", () => sources.add()),
+});
+
+function typed() {
+  const files = sources.fields.map((field, at) => [keyOf("file", at), fileOf(field)]);
+  return Object.fromEntries([...new FormData(form), ...files]);
+}
+
+onSubmit(form, () => address.go(typed()));
+acceptFiles(form.elements.text, "text");
+offerExamples(form, byId("check-examples"), CHECKS, ({ name, ...state }) => address.go(state), ({ name, question, text }) => [
   el("small", name),
   el("span.text", question && `${question} `, text),
-]);
+], typed);
+
+/** A supported claim whose citation is wrong has not passed. */
+const toneOf = ({ label, miscited }) => (label === "supported" && miscited ? "miscited" : label);
 
 export default async function draw(params, overtaken) {
-  for (const name of FIELDS) sync(form.elements[name], params[name]);
+  const places = [...Array(MOST).keys()].filter((at) => params[keyOf("source", at)]);
+  const [texts, names] = ["source", "file"].map((stem) => places.map((at) => params[keyOf(stem, at)] ?? ""));
+  if (sources.show(texts)) sources.fields.forEach((field, at) => nameFile(field, names[at]));
+  for (const name of ["text", "question"]) sync(form.elements[name], params[name]);
   if (params.question) form.querySelector("details").open = true;
-  for (const field of address.lost) blame(byId("check"), { field, message: "this was too long for the address; paste it again" });
-  const asked = Boolean(params.source || params.text) && !address.lost.length;
-  const question = { source: params.source ?? "", text: params.text ?? "", question: params.question };
+  const asked = Boolean(texts.length || params.text) && !address.isDraft();
+  const question = { sources: texts.length ? texts : [""], names, text: params.text ?? "", question: params.question };
   const found = asked ? await outcome.load("page/check", question) : outcome.hide();
   if (overtaken()) return;
   byId("findings").hidden = !found?.claims.length;
   if (!found) return;
 
-  const { claims } = found;
+  const { claims, passages } = found;
   if (outcome.draw(() => summary(found))) {
     fill(reading, claimsIn(params.text, claims));
+    fill(byId("claim-count"), claims.length > 1 && `Choose one of its ${number(claims.length)} claims`);
     fill(byId("skipped"), found.skipped.length > 0 && `Not checked, as making no claim: ${found.skipped.map(({ text }) => quote(text)).join(" ")}`);
+    scrolledTo = opened = undefined;
   }
   if (!claims.length) return;
-  const worst = ["contradicted", "unverified", "supported"].map((label) => claims.findIndex((one) => one.label === label));
-  const at = address.whole(params.claim, claims.length - 1, worst.find((first) => first >= 0));
+  const at = address.whole(params.claim, claims.length - 1, worstOf(claims));
   const passage = claims[at].evidence[address.whole(params.passage, claims[at].evidence.length - 1)];
   for (const one of reading.querySelectorAll(".claim")) one.setAttribute("aria-pressed", one.dataset.key === String(at));
-  fill(detail, described(claims, at, params.text));
-  detail.className = `card ${claims[at].label}`;
-  showEvidence(params.source, claims[at], passage);
+  if (opened !== claims[at]) centre(reading, reading.querySelector("[aria-pressed=true]"));
+  opened = claims[at];
+  fill(detail, described(found, at));
+  detail.className = `card ${toneOf(claims[at])}`;
+  showEvidence(passages, claims[at], passage);
+}
+
+/** The first with the gravest fault. If none has a fault, the one in most doubt. */
+function worstOf(claims) {
+  const faulty = ["contradicted", "unverified", "miscited"].map((tone) => claims.findIndex((one) => toneOf(one) === tone));
+  const least = Math.min(...claims.map(({ support }) => support));
+  return [...faulty, claims.findIndex(({ unsure, support }) => unsure && support === least)].find((at) => at >= 0) ?? 0;
 }
 
 function choose(claim, passage) {
@@ -62,17 +99,23 @@ function choose(claim, passage) {
   requestAnimationFrame(() => bring(passage === undefined ? detail : source.parentElement, 420));
 }
 
-function summary({ label, unsure, support, claims, report }) {
-  const count = (own) => claims.filter((one) => one.label === own).length;
+function summary({ label, unsure, support, passes, claims, report }) {
+  const tone = toneOf({ label, miscited: !passes });
+  const count = (own) => claims.filter((one) => (own === "miscited" ? one.miscited : one.label === own)).length;
   const tally = (own) => count(own) > 0 && el(`span.chip.${own}`, `${SIGNS[own]} ${number(count(own))} ${own}`);
+  const corrected = claims.filter(({ correction }) => correction);
+  const actions = [
+    corrected.length > 1 && button(".small", () => accept(corrected), {}, `Accept all ${corrected.length} corrections`),
+    button(".small", () => save("check.html", "text/html", report), {}, "Save the report"),
+  ];
   return el(
-    `div.summary.${label}`,
+    `div.summary.${tone}`,
     el(
       "div.stack",
-      el("div.row", el("h2.label", HEADINGS[label]), unsure && el("span.chip.unsure", "unsure")),
+      el("div.row", el("h2.label", HEADINGS[tone]), unsure && el("span.chip.unsure", "unsure")),
       el("p.row", el("span.quiet", `${counted(claims.length, "claim")}:`), Object.keys(SIGNS).map(tally)),
     ),
-    claims.length > 0 && el("div.stack", bar("support", support, label), el("p.hint", "The chance that the whole text is supported."), el("div.row.end", button(".small", () => save("check.html", "text/html", report), {}, "Save the report"))),
+    claims.length > 0 && el("div.stack", bar("support", support, tone), el("p.hint", "The chance that its weakest claim is supported."), el("div.row.end", actions)),
   );
 }
 
@@ -80,54 +123,79 @@ const doubtedIn = (text, claim, first) => marked(text, claim.doubted, (words) =>
 
 function claimsIn(text, claims) {
   const wrap = (words, { claim, at }) => {
-    const attributes = { ...pressable(() => choose(at)), "data-key": at, title: claim.label };
-    const first = claim.end - Array.from(words).length;
-    return el(`span.claim.${claim.label}`, attributes, doubtedIn(words, claim, first), el("sup", { "aria-label": claim.label }, SIGNS[claim.label]));
+    const [tone, first] = [toneOf(claim), claim.end - Array.from(words).length];
+    const said = claim.unsure ? `${tone}, but unsure` : tone;
+    const sign = el("sup", { "aria-label": said }, SIGNS[tone], claim.unsure && " unsure");
+    return el(`span.claim.${tone}.${claim.unsure ? "unsure" : ""}`, { ...pressable(() => choose(at)), "data-key": at, title: said }, doubtedIn(words, claim, first), sign);
   };
   return marked(text, claims.map((claim, at) => ({ start: claim.start, end: claim.end, claim, at })), wrap);
 }
 
-function described(claims, at, text) {
+const badge = (passages, at) => passages[at].name && el("b.badge", { title: passages[at].name }, at + 1);
+
+function described({ claims, passages }, at) {
   const claim = claims[at];
   const turn = (by, sign, name) =>
     button(".small", () => choose((at + by + claims.length) % claims.length), { "aria-label": `${name} claim`, "data-key": name }, sign);
-  const cited = (passage, number) => el("li", button("", () => choose(at, number), { "data-key": `passage ${number}` }, el("span.text", passage.text)));
+  const cited = (passage, number) =>
+    el("li", button("", () => choose(at, number), { "data-key": `passage ${number}` }, badge(passages, passage.source), el("span.text", passage.text)));
+  const marks = [claim.unsure && el("span.chip.unsure", "unsure"), claim.miscited && el("span.chip.miscited", "miscited")];
   return [
     el(
       "div.head",
-      el("div.row", el("h2.label", claim.label), claim.unsure && el("span.chip.unsure", "unsure"), el("span.quiet", `${Math.round(100 * claim.support)}% likely to be supported`)),
+      el("div.row", el("h2.label", claim.label), marks, el("span.quiet", `${Math.round(100 * claim.support)}% likely to be supported`)),
       claims.length > 1 && el("div.row", el("span.quiet", `claim ${at + 1} of ${claims.length}`), turn(-1, "‹", "Previous"), turn(1, "›", "Next")),
     ),
     el(
       "div.stack",
       el("p.text.said", doubtedIn(claim.text, claim, claim.start)),
+      claim.cited.length > 0 && el("p.quiet.cites", `It cites ${claim.cited.length > 1 ? "passages" : "passage"} ${listed(claim.cited.map(String))}.`),
       el("p.reason", claim.reason),
-      claim.correction && el("p.correction", el("span.quiet", "The source would support: "), claim.correction),
+      claim.correction && [el("h3", "The source would support"), el("p.correction.text", changed(claim.changes, true))],
+      toneOf(claim) !== "supported" &&
+        el("div.row", claim.correction && button(".small.primary", () => accept([claim]), {}, "Accept the correction"), button(".small", () => mend(claim), {}, "Edit these words")),
       claim.evidence.length > 0 && [
         el("h3", claim.label === "unverified" ? "Nearest in the source" : "Evidence"),
         el("ul.picks.cited", claim.evidence.map(cited)),
       ],
-      claim.label !== "supported" && el("div.row", button(".small", () => mend(text, claim), {}, "Edit these words")),
     ),
   ];
 }
 
-/** Selects the doubted words in the text's field, wherever typing has since moved their claim. */
-function mend(text, claim) {
-  const field = form.elements.text;
-  const lengthTo = (offset) => Array.from(text).slice(0, offset).join("").length;
-  const { start, end } = claim.doubted[0] ?? claim;
-  const found = field.value === text ? lengthTo(claim.start) : field.value.indexOf(claim.text);
-  const shift = found - lengthTo(claim.start);
-  if (found >= 0) field.setSelectionRange(lengthTo(start) + shift, lengthTo(end) + shift);
-  field.focus();
+/** From the server's code points in the text that was sent, to the field's units. */
+const lengthTo = (offset) => Array.from(address.params.text).slice(0, offset).join("").length;
+
+/** Where a claim begins in the text's field, wherever typing has since moved it. -1 if it is gone. */
+function placeOf(claim) {
+  const { value } = form.elements.text;
+  return value === address.params.text ? lengthTo(claim.start) : value.indexOf(claim.text);
 }
 
-function showEvidence(text, claim, passage) {
-  if (scrolledTo === (passage ?? claim)) return;
-  scrolledTo = passage ?? claim;
-  const wrap = (words, range) => el(`mark.${claim.label}.${range === passage ? "chosen" : ""}`, words);
-  fill(source, marked(text, claim.evidence, wrap));
-  const target = source.querySelector(".chosen") ?? source.querySelector("mark");
-  if (target) source.scrollTo({ top: target.offsetTop - Math.max(source.clientHeight - target.offsetHeight, 0) / 2 });
+/** Puts their corrections into the text, and checks it again. */
+function accept(claims) {
+  if (!filled(form)) return;
+  const found = claims.map((claim) => [placeOf(claim), claim]).filter(([at]) => at >= 0);
+  const replaced = (text, [at, claim]) => text.slice(0, at) + claim.correction + text.slice(at + claim.text.length);
+  address.go({ ...typed(), text: found.toSorted(([one], [other]) => other - one).reduce(replaced, form.elements.text.value) });
+  bring(outcome.element);
+}
+
+/** Selects the doubted words in the text's field. */
+function mend(claim) {
+  const { start, end } = claim.doubted[0] ?? claim;
+  const shift = placeOf(claim) - lengthTo(claim.start);
+  if (placeOf(claim) >= 0) form.elements.text.setSelectionRange(lengthTo(start) + shift, lengthTo(end) + shift);
+  form.elements.text.focus();
+}
+
+function showEvidence(passages, claim, chosen) {
+  if (scrolledTo === (chosen ?? claim)) return;
+  scrolledTo = chosen ?? claim;
+  const wrap = (words, range) => el(`mark.${claim.label}.${range === chosen ? "chosen" : ""}`, words);
+  const shown = ({ name, text }, at) => [
+    name && el("h3", badge(passages, at), ` ${name}`, claim.cited.includes(at + 1) && el("span.chip", "cited")),
+    marked(text, claim.evidence.filter((one) => one.source === at), wrap),
+  ];
+  fill(source, passages.map(shown));
+  centre(source, source.querySelector(".chosen") ?? source.querySelector("mark"));
 }

@@ -1,7 +1,7 @@
 import * as address from "../address.js";
 import { button, byId, el, fill } from "../dom.js";
 import { SENTENCES } from "../examples.js";
-import { filled, isChanged, onSubmit, showResults, sync } from "../form.js";
+import { filled, isChanged, keepTyped, onSubmit, showResults, sync } from "../form.js";
 import { hide, Panel } from "../panel.js";
 import { modelSwitch } from "../spaces.js";
 import { capital, changed, roleClass, roleName, roleTag, roleWords, signed, span } from "../words.js";
@@ -36,7 +36,7 @@ const showModel = modelSwitch(byId("edit-model"), (model) => {
 
 onSubmit(form, ({ s }) => open(s));
 byId("undo").addEventListener("click", () => open(address.params.s));
-fill(byId("sentences"), SENTENCES.map((s) => el("li", button("", () => (open(s), showResults(form)), {}, el("span.text", s)))));
+fill(byId("sentences"), SENTENCES.map((s) => el("li", button("", () => (keepTyped(form), open(s), showResults(form)), {}, el("span.text", s)))));
 
 export default async function draw(params, overtaken) {
   const asked = { sentence: params.s ?? SENTENCES[0], model: params.model };
@@ -74,7 +74,7 @@ export default async function draw(params, overtaken) {
 
 function outcome({ runs, decoded, slid, doubts }) {
   const read = () => {
-    if (slid) return "Decoded from the moved vector.";
+    if (slid) return decoded ? ["Mended from what the moved vector decodes to: ", el("span.text", changed(decoded))] : "Decoded from the moved vector.";
     if (!decoded) return "Its vector decodes to exactly these words.";
     return ["The model cannot hold these exact words. Its vector decodes to: ", el("span.text", changed(decoded))];
   };

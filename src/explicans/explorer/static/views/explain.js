@@ -4,6 +4,7 @@ import { PAIRS } from "../examples.js";
 import { offerExamples, onSubmit, sync } from "../form.js";
 import { grounds } from "../grounds.js";
 import { hide, Panel } from "../panel.js";
+import { wordsOf } from "../search.js";
 import { bars, changed, marked, percent, signed, written } from "../words.js";
 
 const LABELS = ["entailment", "neutral", "contradiction"];
@@ -28,12 +29,21 @@ const [comparison, cases, walk, samples] = [
   ["walk", "writing a draft at each stop"],
   ["samples", "writing and checking more reasons"],
 ].map(([id, doing]) => new Panel(id, doing, { quiet: true }));
+let shown;
 
 const pin = (pair) => address.adjust({ pinnedPremise: pair.premise, pinnedHypothesis: pair.hypothesis });
 
+/** Whether one pair is a change to the other, and so worth comparing: it keeps a sentence, or most of the words. */
+function isChangeOf(old, pair) {
+  const [before, after] = [old, pair].map(({ premise, hypothesis }) => new Set(wordsOf(`${premise} ${hypothesis}`)));
+  const kept = [...before].filter((word) => after.has(word)).length;
+  return PARTS.some((part) => old[part] === pair[part]) || 2 * kept > Math.max(before.size, after.size);
+}
+
 onSubmit(form, (pair) => {
   const { pinnedPremise, pinnedHypothesis } = address.params;
-  address.go({ ...pair, pinnedPremise, pinnedHypothesis });
+  const stays = pinnedPremise && isChangeOf({ premise: pinnedPremise, hypothesis: pinnedHypothesis }, pair);
+  address.go({ ...pair, ...(stays && { pinnedPremise, pinnedHypothesis }) });
 });
 byId("unpin").addEventListener("click", () => pin({}));
 byId("resample").addEventListener("click", () =>
@@ -47,7 +57,9 @@ offerExamples(form, byId("pairs"), PAIRS, address.go, (pair) => PARTS.map((part)
 export default async function draw(params, overtaken) {
   const pair = { premise: params.premise ?? "", hypothesis: params.hypothesis ?? "" };
   for (const part of PARTS) sync(form.elements[part], pair[part]);
-  const asked = Boolean(pair.premise || pair.hypothesis);
+  if (PARTS.some((part) => pair[part] !== shown?.[part])) hide(comparison, cases, walk, samples); // they are of another pair
+  shown = pair;
+  const asked = Boolean(pair.premise || pair.hypothesis) && !address.isDraft();
   const row = asked ? await verdict.load("api/explain", pair) : verdict.hide();
   if (overtaken()) return;
   if (!row) return hide(comparison, cases, walk, samples);
@@ -192,7 +204,7 @@ async function slide(params, pair, row) {
   walk.draw(
     () => [
       el("p.text", changed(runs.filter(([, change]) => change !== "removed"))),
-      el("p.quiet", `${10 * at}% of the way, an unchecked draft for `, el(`b.label.${label}`, label)),
+      el("p.quiet", `${10 * at}% of the way. This unchecked draft reads as a case for `, el(`b.label.${label}`, label)),
     ],
     at,
   );

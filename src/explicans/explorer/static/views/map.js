@@ -6,7 +6,7 @@ import { Plot } from "../plot.js";
 import { FAINT, FOUND, PLAIN, seriesClass } from "../raster.js";
 import { highlighted, search } from "../search.js";
 import { modelSwitch } from "../spaces.js";
-import { changed, counted, listed, number, roleName, roleOption, span, term, written } from "../words.js";
+import { changed, counted, listed, number, quote, roleName, roleOption, span, term, written } from "../words.js";
 
 const LISTED = 30; // until all are asked for
 const STOPS = 20;
@@ -56,10 +56,11 @@ export default async function draw(params, overtaken) {
   offer(byId("colour"), Object.keys(chart.colourings).map(roleOption), colour);
   byId("colour").parentElement.hidden = !colour;
   fill(byId("legend"), groups.map((group, at) => key(group, at, only)));
+  fill(byId("grey"), colour ? `Grey dots have another ${roleName(colour)}, or none.` : "", (params.q || only) && " Faint ones do not match.");
 
   const matches = search(chart.texts, params.q ?? "", only?.members) ?? only?.members;
   const settings = [chart, only, params.q, params.all];
-  if (settings.some((one, at) => one !== shown[at])) list(chart, matches, params);
+  if (settings.some((one, at) => one !== shown[at])) list(chart, matches, params, only);
   shown = settings;
   const series = seriesOf(chart, groups, matches?.length ? matches : undefined);
   const labels = groups.filter((one) => one.label && !matches?.length).map((one) => ({ at: one.label, text: one.name }));
@@ -103,14 +104,16 @@ function entry(chart, point, text, ...more) {
   return el("li", button("", open, attributes, el("span.text", text), more));
 }
 
-function list(chart, matches, { q = "", all }) {
+function list(chart, matches, { q = "", all }, only) {
   const some = all ? matches : matches?.slice(0, LISTED);
   const match = (point) => entry(chart, point, highlighted(chart.texts[point], q, (word) => el("b", word)));
+  const within = only && q.trim() ? ` in the group ${quote(only.name)}` : "";
   const showAll = () => address.adjust({ all: 1 });
   fill(
     byId("matches"),
     q.trim() && button("", () => choose(q), {}, "Place this text on the map"),
-    matches && el("div", { role: "status" }, el("h2", matches.length ? counted(matches.length, "sentence") : "No sentence has these whole words")),
+    matches && el("div", { role: "status" }, el("h2", matches.length ? `${counted(matches.length, "sentence")}${within}` : `No sentence${within} has these whole words`)),
+    only && q.trim() && button("", () => address.adjust({ only: undefined }), {}, "Search the whole corpus"),
     some?.length > 0 && roving(el("ul.picks.short", some.map(match))),
     some?.length < matches?.length && button("", showAll, { "data-key": matches[LISTED] }, `Show all ${number(matches.length)}`),
   );
@@ -151,12 +154,14 @@ async function slide({ a, b, route, model, at: position }) {
   between.draw(
     () => [
       el("p.text.large", changed(stop.runs)),
+      stop.replaced && el("p.hint", "The point itself decodes badly, so this is a sentence near it."),
       el(
         "div.ends.quiet",
         el("span", el("b.badge", "A"), written(a)),
         el("span", `${(100 * at) / STOPS}%${moving}`),
         el("span", el("b.badge", "B"), written(b)),
       ),
+      found.inexact.map((text, end) => text !== null && el("p.warning", `This model cannot write ${"AB"[end]} exactly. The way ${end ? "ends" : "starts"} at ${quote(text)}.`)),
     ],
     at,
   );

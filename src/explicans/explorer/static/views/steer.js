@@ -101,9 +101,9 @@ function showPath(path, sentence, params) {
   plot.show(onMap ? chart : Object.assign(path.plane, { texts: chart.texts }), series, scene);
 }
 
-function summary({ arrived, began_there, from_source, changes, runs, moves, stops, faults }, sentence) {
+function summary({ arrived, misread, began_there, from_source, changes, runs, moves, stops, faults }, sentence) {
   const { source, target } = course;
-  const heading = !arrived ? "Did not reach" : began_there ? "It already had" : "Arrived at";
+  const heading = misread !== null ? "Wrote" : !arrived ? "Did not reach" : began_there ? "It already had" : "Arrived at";
   const change = ({ roles, before, after }) => {
     const place = roles.filter((role) => role !== "O");
     const what = before && after ? `${quote(before)} became ${quote(after)}` : before ? `${quote(before)} was dropped` : `${quote(after)} was added`;
@@ -120,6 +120,7 @@ function summary({ arrived, began_there, from_source, changes, runs, moves, stop
     el("p.text.large", changed(runs)),
     el("p.quiet", "from ", el("span.text", sentence)),
     el("ul.changes", changes.map(change), kept && el("li", changes.length ? "Every other word is kept." : "No word changed.")),
+    misread !== null && el("p.warning", `That is not counted as arriving, since the tagger finds ${misread ? quote(misread) : "nothing"} as the new sentence’s ${roleName(target.role)}.`),
     faults.map((fault) => el("p.warning", `This may not be grammatical: ${fault}.`)),
     !from_source && !began_there && el("p.warning", `The sentence does not have ${nameOf(source)}, so the tree was not grown for it.`),
   ];
