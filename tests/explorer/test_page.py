@@ -314,6 +314,7 @@ def test_every_view_fits_a_phone_and_the_keyboard_reaches_it(page):
         expect(page.locator(last).first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 320, view
         expect(page.locator("main:visible [aria-busy=true]")).to_have_count(0)
+        assert page.locator("nav").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
         assert page.evaluate(TOO_SMALL_OR_WIDE) == [], view
         page.locator("#theme").focus()
         for _ in range(page.evaluate(WATCH_FOCUS)):

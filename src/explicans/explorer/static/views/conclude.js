@@ -4,6 +4,7 @@ import { STEPS } from "../examples.js";
 import { FieldList } from "../fields.js";
 import { filled, keepTyped, onSubmit, showResults, sync } from "../form.js";
 import { hide, Panel } from "../panel.js";
+import { wordsOf } from "../search.js";
 import { bar, capital, quote, roleName, roleOption, roleWords, ruleWords, span, written } from "../words.js";
 
 const [FEWEST, MOST] = [2, 5];
@@ -99,7 +100,7 @@ const originOf = (part) => (part.fixed ? "fixed by you" : part.premise === null 
 
 /** The premises above the conclusion. Pointing at a part, or focusing it, lights the span that it came from. */
 function origins({ conclusion: { parts, follows }, premises }) {
-  const sources = premises.map((spans) => spans.map((one) => ({ role: one.role, element: span(one) })));
+  const sources = premises.map((spans) => spans.filter(({ text }) => wordsOf(text).length).map((one) => ({ role: one.role, element: span(one) })));
   const sourcesOf = (part) => sources[part.premise]?.filter((one) => one.role === part.source_role) ?? [];
   const used = new Set(parts.flatMap(sourcesOf));
   for (const one of sources.flat()) one.element.classList.toggle("unused", !used.has(one));
@@ -129,7 +130,7 @@ function onCodes(traced, answered, isFixed) {
 function blocks({ conclusion: { parts }, premises, blocks: names }) {
   const blockOf = (role) => (CORE.includes(role) && names.includes(role) ? role : "other");
   const columns = [...CORE, "other"].filter((name) => [parts, ...premises].flat().some(({ role }) => blockOf(role) === name));
-  const cells = (spans, show) => columns.map((name) => el("td", spans.filter(({ role }) => blockOf(role) === name).map(show)));
+  const cells = (spans, show) => columns.map((name) => el("td", { "data-block": roleName(name) }, spans.filter(({ role }) => blockOf(role) === name).map(show)));
   const given = (at) => ({ role, text }) => {
     const isTaken = parts.some((part) => part.premise === at && part.source_role === role);
     return el(`span.span.${HUES[at]}.${isTaken ? "" : "unused"}`, el("span.text", text));

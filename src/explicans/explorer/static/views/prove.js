@@ -6,7 +6,7 @@ import { Panel } from "../panel.js";
 import { highlighted } from "../search.js";
 import { constant } from "../server.js";
 import { acceptFiles } from "../upload.js";
-import { bar, capital, counted, listed, quote, ruleWords, term } from "../words.js";
+import { bar, capital, counted, listed, percent, quote, ruleWords, term } from "../words.js";
 
 const STATES = { verified: "informal", weak: "! informal, weak", failed: "✗ not verified" };
 const TONES = { proved: "supported", disproved: "contradicted", likely: "likely", unknown: "unverified" };
@@ -127,7 +127,7 @@ function step({ name, text, confidence, state, rule, fault }, missing) {
     if (missing.length) return "✗ words not covered";
     if (state === "sound") return `✓ ${rule}`;
     if (state === "blocked") return `${rule}, on a failed step`;
-    return state === "failed" ? STATES.failed : `${STATES[state]} · ${Math.round(100 * confidence)}%`;
+    return state === "failed" ? STATES.failed : `${STATES[state]} · ${percent(confidence)}`;
   };
   return el(
     `div.node.${state}`,
