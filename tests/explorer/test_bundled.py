@@ -418,6 +418,9 @@ def test_check_takes_several_files_shows_citations_and_accepts_a_correction(page
     page.keyboard.press("Control+Enter")
     expect(page.locator("#source h3")).to_have_text(["1 trail.md", "2 hut.jsoncited"])
     expect(page.locator("#claim .cites")).to_have_text("It cites passage 2.")
+    page.get_by_role("button", name="Add a source").click()
+    expect(page.get_by_role("button", name="Accept the correction")).to_be_hidden()  # it may no longer hold
+    page.get_by_role("button", name="Put back").click()
     page.get_by_role("button", name="Accept the correction").click()
     expect(page.get_by_label("Text to check")).to_have_value(re.compile(r"Tarn Hut has 12 beds \[2\]\.$"))
     expect(page.locator("#checked h2")).to_have_text("The source supports the text, but not as it is cited")
@@ -434,6 +437,18 @@ def test_an_uploads_warning_goes_with_its_text(page):
     page.get_by_role("button", name="Another example").click()
     expect(page.locator("#case .warning")).to_have_count(0)
     expect(page.locator("#sources label")).to_have_attribute("data-file", "")
+
+
+def test_a_file_does_not_take_a_typed_texts_place_unasked(page):
+    file = {"name": "a.txt", "mimeType": "text/plain", "buffer": b"The mill shut."}
+    visit(page, "check")
+    page.on("dialog", lambda dialog: dialog.dismiss())
+    for label, picker in (("Text to check", 1), ("Source", 0)):
+        page.get_by_label(label, exact=True).fill("Typed.")
+        page.locator("#case [type=file]").nth(picker).set_input_files(file)
+    expect(page.get_by_label("Source 2", exact=True)).to_have_value("The mill shut.")
+    for label in ("Source 1", "Text to check"):
+        expect(page.get_by_label(label, exact=True)).to_have_value("Typed.")
 
 
 def test_a_slid_reason_is_captioned_by_what_it_argues(page):

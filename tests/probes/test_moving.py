@@ -225,3 +225,13 @@ def test_fillers_are_the_corpus_values_in_their_order_along_a_direction():
     (line,) = probes.traverse(Line(), ["1", "2", "4", "7", "20"], "4", points=5, reach=4)
     assert (line.block, [point.text for point in line.points]) == ("ARG0", ["1", "1", "4", "20", "20"])
     assert probes.interpolate(Line(), "1", "3", points=1).route == "straight"
+
+
+def test_a_corpus_is_a_name_a_file_or_rows(one_hot, tmp_path):
+    texts = ["heat causes rust", "wind means rain"]
+    (path := tmp_path / "own.txt").write_text("\n".join(texts))
+    for corpus in (path, str(path), [{"Sentence": text, "id": 1} for text in texts]):
+        assert probes.encode_corpus(one_hot, corpus).texts == texts
+    assert len(probes.topics("science-facts").labels) == 412
+    with pytest.raises(InputError, match="is not a file, a folder or a corpus"):
+        probes.encode_corpus(one_hot, texts[0])

@@ -8,10 +8,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import explicans
 from explicans import InputError, ModelError
+from explicans.studies.analysis.dataset import read_dataset
 
 
 def grades(model):
@@ -272,5 +274,6 @@ def test_labelled_pairs_show_the_label_and_what_else_a_code_holds(trained, tmp_p
     assert (explainer["width"], explainer["findings"][0]["subject"]) == (4, "The label")
     assert "by design" in explainer["caveats"][0]
     assert "pair" in explainer["untrained"]["families"]
+    assert read_dataset(pd.read_csv(file), need_pairs=True).pairs == read_dataset(file).pairs
     with pytest.raises(InputError, match="an explainer is analysed on labelled pairs"):
         explicans.analyze(trained("words"))

@@ -89,3 +89,15 @@ def test_a_sentences_own_dict_keeps_its_roles():
 def test_twin_columns_that_differ_are_refused():
     with pytest.raises(InputError, match="'premise' and 'sentence1' both give the premise"):
         as_pairs({"premise": "a", "sentence1": "c", "hypothesis": "b"})
+
+
+def test_a_named_index_is_a_column_and_a_frames_row_is_one_record():
+    frame = pd.DataFrame({"class": ["Yoga"], "price": [8]})
+    for source in (frame.set_index("class"), frame.iloc[0]):
+        assert given_cases((source, "t"))[0].passages == ('{"class": "Yoga", "price": 8}',)
+    assert given_cases((pd.Series(["a", "b"], ["x", "y"], name="text"), "t"))[0].passages == ("a", "b")
+
+
+def test_two_hypotheses_are_not_a_hypothesis_and_its_fact():
+    assert given_problems(["a", "b"]) == given_problems(pd.Series(["a", "b"])) == [Problem("a"), Problem("b")]
+    assert given_problems(("a", "b")) == [Problem("a", ("b",))]

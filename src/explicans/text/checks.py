@@ -14,7 +14,7 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, checked_text, has_words
 from explicans.text.records import Passage
 from explicans.text.results import Result
-from explicans.text.rows import listed
+from explicans.text.rows import listed, record_of
 from explicans.text.visible import Visible
 
 SUPPORTED, CONTRADICTED, UNVERIFIED = VERDICTS = "supported", "contradicted", "unverified"
@@ -206,7 +206,7 @@ def case_of(source: object, text: object, question: object, place: str) -> Case:
         checked_passages(source, f"{place}: the source"),
         "" if unanswered else checked_document(text, f"{place}: the text", MAX_CHECKED),
         None if blank else checked_text(question, f"{place}: the question"),
-        numbered=not isinstance(source, str | Mapping),
+        numbered=not isinstance(record_of(source), str | Mapping),
         place=place,
     )
 
@@ -233,7 +233,7 @@ def checked_passages(source: object, name: str) -> tuple[str, ...]:
     """A record becomes its JSON. A blank passage keeps its place, so that citations count as they did."""
     if source is None or isinstance(source, str):
         return (checked_document(source, name, MAX_SOURCE),)
-    if isinstance(source, Mapping) or hasattr(source, _CONTENT):
+    if isinstance(source := record_of(source), Mapping) or hasattr(source, _CONTENT):
         source = [source]
     if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise InputError(f"{name} must be text, a list of passages or records, not {type(source).__name__}")

@@ -181,7 +181,9 @@ def row_proof(hypothesis: str, row: Mapping[str, Any]) -> Proof:
 
 def as_problems(problems: ProblemLike | Iterable[ProblemLike]) -> list[Problem]:
     given = [problems] if isinstance(problems, Problem | str) else listed(problems, "the problems")
-    if len(given) > 1 and isinstance(given[0], str):
+    # Strings alone are so many hypotheses, unless a tuple pairs one with its fact.
+    several = not isinstance(problems, tuple) and all(isinstance(item, str) for item in given)
+    if len(given) > 1 and isinstance(given[0], str) and not several:
         given = [given]
     checked: dict[int, tuple[object, tuple[str, ...]]] = {}  # many hypotheses may share one long list
 

@@ -46,10 +46,18 @@ def matching(header: Sequence[Any], names: Sequence[str], columns: Sequence[Colu
 
 def listed(items: Any, name: str) -> list[Any]:
     """A data frame gives a dict for each row."""
-    if hasattr(items, "columns"):
-        to_rows = getattr(items, "to_dicts", None) or getattr(items, "to_pylist", None)  # Polars, or Arrow
-        return [_cells(row.items()) for row in (to_rows() if to_rows else items.to_dict("records"))]
-    if isinstance(items, str | bytes | Mapping | Set) or not isinstance(items, Iterable):
+    if to_rows := getattr(items, "to_dicts", None) or getattr(items, "to_pylist", None):  # Polars, or Arrow
+        return [_cells(own.items()) if isinstance(own, dict) else own for own in to_rows()]
+    if hasattr(items, "iterrows"):  # pandas, whose index is a column if it has a name
+        named = [name for name in items.index.names if name is not None and name not in items.columns]
+        return [
+            _cells(row.items()) for row in (items.reset_index(named) if named else items).to_dict("records")
+        ]
+    if (
+        isinstance(items, str | bytes | Mapping | Set)
+        or not isinstance(items, Iterable)
+        or hasattr(items, "columns")
+    ):
         raise InputError(f"{name} must be a list, not {type(items).__name__} ({quoted(items)})")
     return list(items)
 
@@ -65,6 +73,18 @@ def row_of(item: Any, columns: Sequence[Column], place: str) -> Row | None:
     if isinstance(item, Mapping) or any(column.positions(names) for column in columns):
         return Row(_cells((name, cells[name]) for name in names), place)
     return None
+
+
+def record_of(item: Any) -> Any:
+    """A data frame's row as a dict, and anything else as it is. A column has a name, and may be passages."""
+    if (
+        not hasattr(item, "iloc")
+        or hasattr(item, "columns")
+        or not all(isinstance(key, str) for key in item.index)
+    ):
+        return item
+    is_column = isinstance(item.name, str) and all(isinstance(cell, str) for cell in item)
+    return item if is_column else _cells(item.items())
 
 
 def by_name(items: Any, columns: Sequence[Column], convert: Callable[[Row], object]) -> Any:

@@ -2,7 +2,7 @@
 
 import { button, el, fill } from "./dom.js";
 import { blame, reworded } from "./faults.js";
-import { type } from "./form.js";
+import { isChanged, type } from "./form.js";
 import { watch } from "./progress.js";
 import { Call, constant } from "./server.js";
 
@@ -26,7 +26,7 @@ export function acceptFiles(field, kind, another) {
     share([...event.dataTransfer.files]);
   });
 
-  let call;
+  let call, read;
   field.addEventListener("input", () => {
     fill(note);
     if (!field.value) nameFile(field);
@@ -40,7 +40,9 @@ export function acceptFiles(field, kind, another) {
 
   function share(files) {
     picker.value = ""; // so that the same file can be chosen again
-    const places = files.map((_, at) => (at ? another?.() : field));
+    const isTyped = field.value.trim() && isChanged(field) && field.value !== read; // and so kept nowhere else
+    if (isTyped && !another && files.length && !confirm("Replace what you have typed with the file’s text?")) return;
+    const places = files.map((_, at) => (at || (isTyped && another) ? another?.() : field));
     const left = files.filter((_, at) => !places[at]);
     const reading = places.map((place, at) => place?.read(files[at]));
     if (left.length) Promise.all(reading).then(() => refuse(`there is no room for ${left.map(({ name }) => name).join(", ")}`));
@@ -56,6 +58,7 @@ export function acceptFiles(field, kind, another) {
       unwatch = watch(note, call, "reading the file");
       const { data, warnings } = await call.answer;
       type(field, data);
+      read = field.value;
       if (another) nameFile(field, file.name);
       fill(note, warnings.map((message) => el("p.warning", reworded({ message }))));
     } catch (error) {

@@ -47,7 +47,8 @@ async def prove(asked: Prove, queue: Queue) -> dict[str, Any]:
 def _problem(asked: Prove, models: ServedModels) -> tuple[Problem, list[str]]:
     """And those of `without` that are facts. Each takes its copies along; the rest keep their numbers."""
     with questions.blaming("facts"):
-        given = map(text_of, models.sentences) if asked.facts is None else statements(asked.facts)
+        lines = "\n\n".join((asked.facts or "").splitlines())  # in the page's field, none runs on
+        given = map(text_of, models.sentences) if asked.facts is None else statements(lines)
         facts = checked_facts(chain(given, asked.added), "the list")
     struck, given_count = set(map(plain_sentence, asked.without)), len(facts) - len(asked.added)
     plain = list(map(plain_sentence, facts[:given_count]))

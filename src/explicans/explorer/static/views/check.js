@@ -2,7 +2,7 @@ import * as address from "../address.js";
 import { bring, button, byId, centre, el, fill, pressable, save } from "../dom.js";
 import { CHECKS } from "../examples.js";
 import { FieldList } from "../fields.js";
-import { filled, offerExamples, onSubmit, sync } from "../form.js";
+import { offerExamples, onSubmit, sync } from "../form.js";
 import { Panel } from "../panel.js";
 import { acceptFiles, fileOf, nameFile } from "../upload.js";
 import { bar, changed, counted, listed, marked, number, quote } from "../words.js";
@@ -102,10 +102,10 @@ function choose(claim, passage) {
 function summary({ label, unsure, support, passes, claims, report }) {
   const tone = toneOf({ label, miscited: !passes });
   const count = (own) => claims.filter((one) => (own === "miscited" ? one.miscited : one.label === own)).length;
-  const tally = (own) => count(own) > 0 && el(`span.chip.${own}`, `${SIGNS[own]} ${number(count(own))} ${own}`);
+  const tally = (own) => count(own) > 0 && el(`span.chip.${own}`, `${SIGNS[own]} ${number(count(own))} ${own === "miscited" ? "of them " : ""}${own}`);
   const corrected = claims.filter(({ correction }) => correction);
   const actions = [
-    corrected.length > 1 && button(".small", () => accept(corrected), {}, `Accept all ${corrected.length} corrections`),
+    corrected.length > 1 && button(".small.accept", () => accept(corrected), {}, `Accept all ${corrected.length} corrections`),
     button(".small", () => save("check.html", "text/html", report), {}, "Save the report"),
   ];
   return el(
@@ -153,7 +153,7 @@ function described({ claims, passages }, at) {
       el("p.reason", claim.reason),
       claim.correction && [el("h3", "The source would support"), el("p.correction.text", changed(claim.changes, true))],
       toneOf(claim) !== "supported" &&
-        el("div.row", claim.correction && button(".small.primary", () => accept([claim]), {}, "Accept the correction"), button(".small", () => mend(claim), {}, "Edit these words")),
+        el("div.row", claim.correction && button(".small.primary.accept", () => accept([claim]), {}, "Accept the correction"), button(".small", () => mend(claim), {}, "Edit these words")),
       claim.evidence.length > 0 && [
         el("h3", claim.label === "unverified" ? "Nearest in the source" : "Evidence"),
         el("ul.picks.cited", claim.evidence.map(cited)),
@@ -165,27 +165,21 @@ function described({ claims, passages }, at) {
 /** From the server's code points in the text that was sent, to the field's units. */
 const lengthTo = (offset) => Array.from(address.params.text).slice(0, offset).join("").length;
 
-/** Where a claim begins in the text's field, wherever typing has since moved it. -1 if it is gone. */
-function placeOf(claim) {
-  const { value } = form.elements.text;
-  return value === address.params.text ? lengthTo(claim.start) : value.indexOf(claim.text);
-}
-
-/** Puts their corrections into the text, and checks it again. */
+/** Puts their corrections into the text, and checks it again. It is not offered while the form has other text. */
 function accept(claims) {
-  if (!filled(form)) return;
-  const found = claims.map((claim) => [placeOf(claim), claim]).filter(([at]) => at >= 0);
-  const replaced = (text, [at, claim]) => text.slice(0, at) + claim.correction + text.slice(at + claim.text.length);
-  address.go({ ...typed(), text: found.toSorted(([one], [other]) => other - one).reduce(replaced, form.elements.text.value) });
+  const replaced = (text, { start, end, correction }) => text.slice(0, lengthTo(start)) + correction + text.slice(lengthTo(end));
+  address.go({ ...typed(), text: claims.toSorted((one, other) => other.start - one.start).reduce(replaced, address.params.text) });
   bring(outcome.element);
 }
 
-/** Selects the doubted words in the text's field. */
+/** Selects the doubted words in the text's field, wherever typing has since moved their claim. */
 function mend(claim) {
+  const field = form.elements.text;
   const { start, end } = claim.doubted[0] ?? claim;
-  const shift = placeOf(claim) - lengthTo(claim.start);
-  if (placeOf(claim) >= 0) form.elements.text.setSelectionRange(lengthTo(start) + shift, lengthTo(end) + shift);
-  form.elements.text.focus();
+  const found = field.value === address.params.text ? lengthTo(claim.start) : field.value.indexOf(claim.text);
+  const shift = found - lengthTo(claim.start);
+  if (found >= 0) field.setSelectionRange(lengthTo(start) + shift, lengthTo(end) + shift);
+  field.focus();
 }
 
 function showEvidence(passages, claim, chosen) {

@@ -18,9 +18,11 @@ const [proof, changes] = [new Panel("proof", "choosing facts"), byId("struck")];
 const linesOf = (text = "") => [...new Set(text.split("\n").map((line) => line.trim().replace(/\s+/g, " ")).filter(Boolean))];
 const bare = (fact) => fact.toLowerCase().replace(/\.$/, "");
 
-/** What was struck out of one set of facts, or added to the corpus, does not carry over to the other. */
+/** What was struck out or added does not carry over to another source of facts, or to a new problem. */
 function open({ hypothesis, from, facts }, change = {}) {
-  const { without, added } = (from || undefined) === address.params.from ? address.params : {};
+  const old = address.params;
+  const isNew = (from || undefined) !== old.from || (hypothesis !== old.hypothesis && facts !== (old.facts ?? ""));
+  const { without, added } = isNew ? {} : old;
   const lists = Object.entries({ without, added }).map(([name, text]) => [name, (change[name] ?? Array.from)(linesOf(text)).join("\n")]);
   address.go({ hypothesis, from, facts, ...Object.fromEntries(lists) });
 }
@@ -39,7 +41,7 @@ function add(fact) {
   if (!values) return;
   if (linesOf(address.params.without).some((one) => bare(one) === bare(fact))) open(values, { without: less(fact) });
   else if (values.from === "corpus") open(values, { added: (facts) => [...facts, fact] });
-  else open({ ...values, facts: `${values.facts.trimEnd()}\n\n${fact}` });
+  else open({ ...values, facts: `${values.facts.trimEnd()}\n${fact}` });
 }
 
 onSubmit(form, open);
@@ -86,7 +88,7 @@ function showChanges(without, added) {
 
 const nodesOf = (node) => [node, ...node.premises.flatMap(nodesOf)];
 
-function summary({ label, confidence, missing, needs, remarks, tree: root, svg }) {
+function summary({ label, confidence, missing, needs, remarks, struck, tree: root, svg }) {
   const failed = nodesOf(root).filter((node) => node.state === "failed").length;
   const why = () => {
     if (label === "proved") return "It follows from these facts by logic alone.";
@@ -98,7 +100,7 @@ function summary({ label, confidence, missing, needs, remarks, tree: root, svg }
   };
   return el(
     `div.summary.${TONES[label]}`,
-    el("div.stack", el("h2.label", capital(label)), el("p", why()), remarks.map((remark) => el("p", `${capital(remark)}.`))),
+    el("div.stack", el("h2.label", capital(label)), el("p", why()), struck.length > 0 && el("p.quiet", `This is without ${counted(struck.length, "fact")} that you struck out.`), remarks.map((remark) => el("p", `${capital(remark)}.`))),
     el(
       "div.stack",
       label === "likely" && bar("weakest step", confidence, TONES[label]),
