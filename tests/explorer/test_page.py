@@ -293,7 +293,7 @@ def test_markup_stays_text_in_every_view(page, python):
         ("check", {"source": markup, "text": f"The dog runs {markup}."}, "#claims, #source"),
         (
             "prove",
-            {"hypothesis": markup, "facts": markup, "without": f"{markup} too"},
+            {"hypothesis": markup, "facts": f"{markup}\n{markup} too", "without": f"{markup} too"},
             "#proof .fact, #struck",
         ),
         ("edit", {"model": markup}, "#edit option:checked, #spans .error"),

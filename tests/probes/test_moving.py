@@ -186,7 +186,7 @@ def test_another_model_is_given_only_strings_and_the_corpus_keeps_its_spelling(o
         ({"along": "sideways"}, "choose from"),
         ({"reach": float("nan")}, "reach"),
         ({"points": 10**9}, "1,000"),
-        ({"corpus": "facts.txt"}, "list of sentences"),
+        ({"corpus": "facts.txt"}, "is not a file, a folder or a corpus"),
         ({"corpus": []}, "corpus is empty"),
         ({"corpus": ["heat causes rust"] * 3}, "do not vary"),
         ({"corpus": probes.EncodedCorpus(["a", "b"], np.eye(2))}, "one model"),

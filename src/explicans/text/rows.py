@@ -95,7 +95,7 @@ def by_name(items: Any, columns: Sequence[Column], convert: Callable[[Row], obje
         return items
     given = listed(items, "the rows")
     if any(isinstance(item, str) for item in given[:2]):  # the parts of a lone item, one perhaps a record
-        return given
+        return items if isinstance(items, Sequence) else given
     rows = (row_of(item, columns, f"row {number}") for number, item in enumerate(given, 1))
     return [convert(row) if row else item for row, item in zip(rows, given, strict=True)]
 

@@ -48,7 +48,7 @@ def test_it_proves_what_follows_and_nothing_else_whatever_the_batch(prover):
         ([(WALK, ["ice", None])], "problem 1: fact 2 is empty"),
         ([(WALK, ["ice"] * 100_001)], "more than 100,000 facts"),
         ([(WALK, ["ice"] * 26)], "26 facts; to use them all, the limit is 25"),
-        ([WALK, WALK, WALK], "must be a hypothesis and its facts"),
+        ((WALK, WALK, WALK), "must be a hypothesis and its facts"),
     ],
 )
 def test_bad_problems_are_named(prover, problems, message):

@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from explicans.backbones.generators.generator import Encoded, Fields, Generator
+from explicans.backbones.generators.generator import Encoded, Generator
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.nli import NLIClassifier
 from explicans.models.explainer.recipe import ExplainerRecipe
@@ -115,7 +115,10 @@ class ExplainerNetwork(nn.Module):
             self.logic = nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, len(LABELS)))
 
     def sources(self, pairs: Sequence[Pair]) -> list[PairIds]:
-        generator_ids = self.writer.source_ids(list(map(self._fields, pairs)))
+        fields = [[("premise", p.premise), ("hypothesis", p.hypothesis), ("about", p.focus)] for p in pairs]
+        generator_ids = self.writer.source_ids(
+            [[one for one in own if one[0] != "about" or one[1]] for own in fields]
+        )
         classifier_ids: list[list[int]] = [[] for _ in pairs]
         if self.classifier:
             classifier_ids = self.classifier.ids([p.premise for p in pairs], [p.hypothesis for p in pairs])
@@ -203,12 +206,6 @@ class ExplainerNetwork(nn.Module):
             logits = self.logic(encoded.features if z is None else z).float()
             loss = loss.plus("logic", F.cross_entropy(logits, batch.labels), self.recipe.logic.alpha)
         return loss
-
-    def _fields(self, pair: Pair) -> Fields:
-        fields = [("premise", pair.premise), ("hypothesis", pair.hypothesis)]
-        if self.recipe.prompt == "mnli":
-            fields = [("mnli hypothesis", pair.hypothesis), ("premise", pair.premise)]
-        return [*fields, ("about", pair.focus)] if pair.focus else fields
 
     def _scaled(self, pooled: Tensor) -> Tensor:
         """Pretrained states come at any scale. A fixed length steadies the Gaussians at adapters' rates."""

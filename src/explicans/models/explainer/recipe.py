@@ -51,7 +51,6 @@ class ExplainerRecipe(Recipe):
     writer: Backbone | None = None  # the generator: any sequence-to-sequence or causal model, or else
     transformer: WordTransformer | None = None  # a Transformer from scratch, or else
     recurrent: Recurrent | None = None  # LSTMs from scratch
-    prompt: Literal["plain", "mnli"] = "plain"  # "mnli" words a pair as T5 was given those of MultiNLI
     classifier: Frozen | None = None  # an NLI cross-encoder that feeds the prior
     checked: Checked | Literal[False] = False
     latent: Latent
