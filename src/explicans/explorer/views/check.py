@@ -1,5 +1,4 @@
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any
 
 from fastapi import APIRouter
@@ -19,9 +18,8 @@ router = APIRouter()
 
 class Check(questions.RequestBody):
     sources: list[questions.SourceText] = Field(min_length=1, max_length=MAX_BATCH)
-    names: list[questions.Name] = Field(
-        [], max_length=MAX_BATCH
-    )  # of the files, and blank for what was typed
+    # Of the files, and blank for what was typed.
+    names: list[questions.Name] = Field([], max_length=MAX_BATCH)
     text: questions.CheckedText
     question: questions.Question = None
 
@@ -30,8 +28,12 @@ class Check(questions.RequestBody):
         source = self.sources if self.sources[1:] else passages_in(self.sources[0])
         with questions.blaming("sources.0"):
             case = case_of(source, self.text, self.question, "the request")
-        named = zip_longest(self.sources, self.names[: len(self.sources)]) if self.sources[1:] else ()
-        return replace(case, names=tuple(name or case.name_of(at) for at, (_, name) in enumerate(named)))
+        if len(self.sources) == 1:
+            return case
+        named = dict(enumerate(self.names))
+        return replace(
+            case, names=tuple(named.get(at) or case.name_of(at) for at in range(len(self.sources)))
+        )
 
 
 @router.post("/check")

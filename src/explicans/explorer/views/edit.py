@@ -118,7 +118,8 @@ async def change(asked: Moved, queue: Queue) -> dict[str, Any]:
         if notches:
             sliders = _sliders(space, intent)
             text = decoded = _slid(space, edit, sliders, notches)
-            if mended := _as_typed(space, intent, [(sliders[name], at) for name, at in notches.items()]):
+            slid = [(sliders[name], notch) for name, notch in notches.items()]
+            if mended := _as_typed(space, intent, edit.intended, slid):
                 edit, text = mended, mended.intended
         else:
             text, (decoded,) = edit.intended, space.vae.decode(edit.code)
@@ -186,9 +187,9 @@ def _slid(space: Space, edit: "Edit", sliders: dict[str, _Slider], notches: dict
     return own_words(space.vae, edit.intended)(text)
 
 
-def _as_typed(space: Space, intent: _Intent, slid: list[tuple[_Slider, int]]) -> "Edit | None":
+def _as_typed(space: Space, intent: _Intent, intended: str, slid: list[tuple[_Slider, int]]) -> "Edit | None":
     """The edit that types each slider's words over its role, if they are all that the slider changed."""
-    given, edited = tagged(space.vae.tagger, [intent.sentence, _edit(space, intent).intended])
+    given, edited = tagged(space.vae.tagger, [intent.sentence, intended])
     changes = dict(intent.changes)
     for (line, points), notch in slid:
         role = line.block or ""
