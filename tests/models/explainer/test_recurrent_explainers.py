@@ -42,7 +42,8 @@ def worked_out(network, pair):
     sentences = [encoder(own.encoder.words(ids(f"{t} <end>")))[0] for t in (pair.premise, pair.hypothesis)]
     u, v = (states.amax(0) for states in sentences)
     features = torch.cat([u, v, (u - v).abs(), u * v])
-    h = c = context = own.to_state(features)
+    raw = own.to_state(features)
+    h = c = context = (raw - raw.mean()) / (raw.var(correction=0) + 1e-5).sqrt()
     words, loss = ids(f"<start> {f'<{pair.label}>' * logic.first_word} {pair.explanations[0]} <end>"), 0
     for word, following in pairwise(words):
         if own.attentions:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from explicans.backbones.generators.generator import Encoded, Fields
@@ -83,8 +84,9 @@ class _Attention(nn.Module):
 class _Stepper:
     def __init__(self, generator: RecurrentGenerator, source: Encoded, z: Tensor | None) -> None:
         self.generator = generator
-        features: Tensor = generator.to_state(generator.pooled(source))
-        self.features = self.hidden = self.cell = features
+        features = generator.to_state(generator.pooled(source))
+        # Left to grow under Adam, they saturate the gates, and the LSTM learns only how common words are.
+        self.features = self.hidden = self.cell = F.layer_norm(features, features.shape[1:])
         self.shift = torch.zeros_like(self.features) if z is None else generator.to_input(z)
         self.memories = [
             (*attention.get_submodule("key_value")(source.states).chunk(2, dim=-1), mask)
