@@ -14,6 +14,7 @@ import subprocess
 import sys
 import time
 import warnings
+from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -30,8 +31,9 @@ from explicans.corpora.splits import split_corpus
 JOBS, BUILD = Path(__file__).parent / "jobs", Path(__file__).parents[1] / "build"
 PARTS = ("start", "classifier", "explain", "checked", "check", "prove", "tag", "vae")
 PAIRS, SENTENCES, TRAINED, LANGVAE_ROWS = 256, 512, 192, 50  # the usual sizes
-CHECKED, CLAIMS, PROOFS, CLASSIFIED_TOKENS = 64, 32, 16, 6_000
-GENERAL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+CHECKED, ANSWERS, PROOFS, CLASSIFIED_TOKENS = 64, 36, 16, 6_000
+GENERAL, DETECTOR = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", "answerdotai/ModernBERT-base"
+AVX2 = {"ATEN_CPU_CAPABILITY": "avx2", "ONEDNN_MAX_CPU_ISA": "AVX2", "MKL_ENABLE_INSTRUCTIONS": "AVX2"}
 
 
 def shuffled(rows: list) -> list:
@@ -106,11 +108,27 @@ class Setup:
         self._beside_stock("checked explain", ours)
 
     def check(self) -> None:
-        # SciFact cannot be fetched by name.
-        own = self.options.data
-        file = Path(own, "claims", "scifact_dev.jsonl") if own else locate("wice") / "wice_dev.jsonl"
-        cases = [(one.passages[0], one.text) for one in read_claims([file])]
-        self._beside_stock("check", self._ours("check", "checker", CLAIMS, cases=shuffled(cases)))
+        """RAGTruth has about six answers to a source, and the first line keeps them together, as it does."""
+        own, answers = self.options.data, defaultdict(list)
+        file = Path(own, "claims") if own else locate("ragtruth")
+        for one in read_claims([file / "ragtruth_test.jsonl"]):
+            answers[one.passages].append((one.passages, one.text, one.question))
+        sources, (size, _) = shuffled(list(answers.values())), self._sizes(ANSWERS)
+        together, apart = [one for own in sources for one in own], [shuffled(own)[-1] for own in sources]
+
+        def ours(cases: list, sizes: list[int], **variables: str) -> list[dict]:
+            return self._run("ours", "check", variables=variables, cases=cases, sizes=sizes)["check"]
+
+        lines = []
+        for name, cases, sizes in (
+            ("check", together, [size, 10 * size]),
+            ("check, one answer to a source", apart, [size // 2]),
+        ):
+            found = ours(cases, sizes)
+            peer = self._run("stock", "detect", model=DETECTOR, cases=cases, sizes=sizes)["detect"]
+            lines += [(name, found, beside(found, peer)), ("peer: ModernBERT-base", peer, "")]
+        held, exact = (ours(together, [size], **AVX2, EXPLICANS_FLOAT32=own) for own in "01")
+        job_table(*lines, ("check, held to AVX2", held, beside(held, exact)), ("peer: in float32", exact, ""))
 
     def prove(self) -> None:
         trees = read_trees(task_file(self._corpus("entailmentbank"), 2, "dev"))

@@ -1,4 +1,4 @@
-"""What bfloat16 costs the general classifier: python benchmarks/rounding.py FILE ... [--rows N]
+"""What int8 costs the general classifier: python benchmarks/rounding.py FILE ... [--rows N]
 
 Each file is a table of labelled pairs.
 """
@@ -22,7 +22,7 @@ if __name__ == "__main__":
     options = parser.parse_args()
     classifier = NLIClassifier("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
     if not rounds(classifier.device):
-        parser.error("this CPU has no bfloat16, or EXPLICANS_FLOAT32 is set")
+        parser.error("this CPU has no AVX2, or EXPLICANS_FLOAT32 is set")
     for file in options.files:
         pairs = read_labelled([file], for_scoring=True).pairs
         pairs, found = Random(0).sample(pairs, min(options.rows, len(pairs))), []
@@ -32,6 +32,6 @@ if __name__ == "__main__":
         gold, labels = [LABELS.index(pair.label) for pair in pairs], np.argmax(found, 2)
         right, moved = (labels == gold).mean(1), np.abs(found[0] - found[1]).max()
         print(
-            f"{file.name}, {len(pairs)} pairs: {right[0]:.1%} in float32, {right[1]:.1%} in bfloat16; "
+            f"{file.name}, {len(pairs)} pairs: {right[0]:.1%} in float32, {right[1]:.1%} in int8; "
             f"{(labels[0] != labels[1]).sum()} labels differ, and no probability by more than {moved:.3f}"
         )

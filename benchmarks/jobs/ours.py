@@ -26,10 +26,12 @@ from explicans.cli import prove as proving
 from explicans.cli.allocator import collect_less_often, keep_few_kernels, reuse_freed_memory
 from explicans.metrics.bleu import bleu
 from explicans.models import unwrap
+from explicans.models.checker.detector.network import DetectorNetwork
 from explicans.models.explainer.drafting import Request
 from explicans.models.model import DataOptions
 from explicans.models.prover.pipeline import ProverPipeline
 from explicans.models.prover.vectors import Vectors
+from explicans.models.tagger.pipeline import TaggerPipeline
 from explicans.models.train import load_recipe
 from explicans.models.vae import training_data
 from explicans.text.records import Pair
@@ -55,6 +57,10 @@ def forget() -> None:
     for one in gc.get_objects():
         if type(one) is NLIClassifier:
             one._answers.clear()  # noqa: SLF001
+        elif type(one) is DetectorNetwork:
+            one._cache.cache_clear()  # noqa: SLF001
+        elif type(one) is TaggerPipeline:
+            one._parsed.clear()  # noqa: SLF001
         elif type(one) is Vectors:
             one._recent.clear()  # noqa: SLF001
         elif type(one) is ProverPipeline:
@@ -112,8 +118,8 @@ def checked(model: str, pairs: list[list[str]], sizes: list[int]) -> dict:
     return recorded(Explainer.load(model, device="cpu").explain, pairs, sizes, explaining.CHECKED_CHUNK)
 
 
-def check(model: str, cases: list[list[str]], sizes: list[int]) -> dict:
-    return recorded(Checker.load(model, device="cpu").check, cases, sizes, checking.CHUNK)
+def check(cases: list[list], sizes: list[int]) -> dict:
+    return {"check": scaled(Checker.load(device="cpu").check, list(map(tuple, cases)), sizes, checking.CHUNK)}
 
 
 def prove(model: str, problems: list[list], sizes: list[int]) -> dict:

@@ -40,7 +40,7 @@ def passes(work: Callable[[], object]) -> dict:
 
     with ExitStack() as stack:
         for one in (
-            watched(FrozenDeberta, "_walk", lambda own, tokens, *_, **__: note(own.model, tokens)),
+            watched(FrozenDeberta, "walk", lambda own, tokens, *_, **__: note(own.model, tokens)),
             watched(T5Generator, "encode", lambda own, tokens: note(own.t5, tokens)),
             watched(T5Generator, "generate", generating),
             watched(tagger, "layer_states", lambda model, tokens, *_: note(model, tokens)),

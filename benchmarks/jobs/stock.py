@@ -3,7 +3,13 @@
 import torch
 from measuring import measured, serve, sorted_batches
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import (
+    AutoModel,
+    AutoModelForSeq2SeqLM,
+    AutoModelForSequenceClassification,
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+)
 from transformers.modeling_outputs import BaseModelOutput
 
 BATCH, BATCH_TOKENS = 32, 2_048
@@ -38,6 +44,20 @@ def explain(
 
     work(2)
     return {"explain": [measured(lambda size=size: work(size), size) for size in sizes]}
+
+
+def detect(model: str, cases: list[list], sizes: list[int]) -> dict:
+    """One pass over source and answer, a row at a time, which on a CPU is quickest. The head is untrained."""
+    detector = AutoModelForTokenClassification.from_pretrained(model, dtype=torch.float32)
+    tokenizer = AutoTokenizer.from_pretrained(model)
+
+    @torch.inference_mode()
+    def work(size: int) -> None:
+        for passages, text, question in cases[:size]:
+            detector(**tokenizer("\n".join([question or "", *passages]), text, return_tensors="pt"))
+
+    work(1)
+    return {"detect": [measured(lambda: work(sizes[0]), sizes[0])]}
 
 
 def replay(read: dict, written: dict, folders: dict, rows: int) -> dict:
@@ -82,4 +102,4 @@ def replay(read: dict, written: dict, folders: dict, rows: int) -> dict:
 
 
 if __name__ == "__main__":
-    serve(explain, replay)
+    serve(explain, detect, replay)

@@ -4,6 +4,7 @@ from transformers import AutoModelForSequenceClassification
 
 from explicans.backbones.cached_deberta import CachedDeberta, Query
 from explicans.backbones.nli import NLIClassifier
+from explicans.nn.products import rounds
 
 PREMISE, OTHER = [2, 11, 12, 13, 14, 15, 16, 17, 3], [2, 20, 21, 22, 3]
 FIRST, SECOND = [2, 18, 19, 12, 3], [2, 23, 3]
@@ -44,3 +45,18 @@ def test_adapters_leave_a_cache_as_it_was(encoder):
     for weights in encoder.up.values():
         torch.nn.init.normal_(weights)
     assert all(map(torch.equal, before, encoder.read(PREMISE)))
+
+
+@pytest.mark.skipif(not rounds(torch.device("cpu")), reason="this CPU multiplies in float32")
+def test_int8_only_rounds_and_training_still_reaches_the_adapters(encoder, monkeypatch):
+    def states():
+        return encoder([Query([encoder.read(PREMISE), encoder.read(OTHER)], [FIRST, SECOND])])[-1]
+
+    for weights in encoder.up.values():
+        torch.nn.init.normal_(weights, std=0.1)
+    exact = states().detach()
+    monkeypatch.delenv("EXPLICANS_FLOAT32")
+    with torch.no_grad():
+        assert 0 < (states() - exact).norm() / exact.norm() < 0.1
+    states()[:, 0].sum().backward()
+    assert all(weights.grad.any() for weights in encoder.parameters())

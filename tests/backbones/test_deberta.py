@@ -31,7 +31,7 @@ def test_the_classifier_gives_what_transformers_gives(tmp_path, tiny_bert, chang
     AutoTokenizer.from_pretrained(tiny_bert).save_pretrained(tmp_path)
     classifier = NLIClassifier(str(tmp_path))
     assert bool(classifier.deberta) == (not change)
-    for lengths in ([1], [3, 5], [7, 12, 2], [40, 9]):  # within the buckets, and past the last of them
+    for lengths in ([1], [3, 5], [7, 12, 2], [40, 9], [130, 65]):  # past the last bucket, and in blocks
         tokens = pad([torch.randint(1, 50, (length,)).tolist() for length in lengths])
         expected = stock(tokens.ids, attention_mask=tokens.mask.long(), output_hidden_states=True)
         logits, state = classifier(tokens)

@@ -16,7 +16,7 @@ from transformers import (
 from explicans import InputError, ModelError
 from explicans.backbones import nli
 from explicans.backbones.nli import NLIClassifier
-from explicans.nn.devices import has_bfloat16
+from explicans.nn.products import rounds
 from explicans.nn.tokens import pad
 from explicans.text.records import Pair
 
@@ -107,18 +107,18 @@ def sentences(count):
     return [" ".join(random.choices(words, k=random.randint(1, 60))) for _ in range(count)]
 
 
-def test_bfloat16_only_rounds_and_is_used_only_where_the_cpu_has_it(tiny_deberta, monkeypatch):
+def test_int8_only_rounds_and_is_used_only_from_avx2_on(tiny_deberta, monkeypatch):
     classifier, pairs = NLIClassifier(str(tiny_deberta)), list(map(Pair, PREMISES, HYPOTHESES))
     monkeypatch.setenv("EXPLICANS_FLOAT32", "1")
     exact = classifier.probabilities(pairs)
     monkeypatch.delenv("EXPLICANS_FLOAT32")
-    assert (0 < abs(classifier.probabilities(pairs) - exact).max() < 0.02) == has_bfloat16(classifier.device)
-    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+    assert (0 < abs(classifier.probabilities(pairs) - exact).max() < 0.05) == rounds(classifier.device)
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "DEFAULT")
     assert (classifier.probabilities(pairs) == exact).all()
 
 
-@pytest.mark.skipif(not has_bfloat16(torch.device("cpu")), reason="this CPU has no bfloat16")
-def test_in_bfloat16_a_pair_gives_the_same_bits_alone_or_in_any_batch():
+@pytest.mark.skipif(not rounds(torch.device("cpu")), reason="this CPU multiplies in float32")
+def test_in_int8_a_pair_gives_the_same_bits_alone_or_in_any_batch():
     classifier = NLIClassifier("cross-encoder/nli-deberta-v3-xsmall")
     pairs = list(map(Pair, sentences(12), sentences(12)[::-1]))
     rows = classifier.ids([one.premise for one in pairs], [one.hypothesis for one in pairs])

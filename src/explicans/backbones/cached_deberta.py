@@ -5,20 +5,18 @@ hypothesis attends to itself and to several premises at once, each placed as if 
 Adapters act on the hypotheses' tokens alone, so training never changes a cache.
 """
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
-from explicans.backbones.bert import normed
-from explicans.backbones.deberta import FrozenDeberta, linears, position_scores
-from explicans.nn.devices import has_bfloat16
-from explicans.nn.products import linear, rounds
+from explicans.backbones.deberta import FrozenDeberta, Products, attended, by_distance, linears
+from explicans.nn.products import rounds
+from explicans.nn.tokens import pad
 
-_QUERY, _KEY, _VALUE, _MIXING, _UP, _DOWN = range(6)
+_PARTS = (0, 1, 2), (3,), (4,), (5,)  # of `linears`, for each of `Products`
 _PREMISE_LENGTH = 100  # by which a hypothesis' opening mark stands before its words
 
 
@@ -35,11 +33,14 @@ class Query(NamedTuple):
 
 
 class _Layout(NamedTuple):
-    """Buckets of the distances from a query's N tokens."""
+    """Of a query's N tokens, and the S of its premises."""
 
-    own: Tensor  # [N, N]
+    at: Tensor  # [N], in a hypothesis
+    buckets: Tensor  # [N, S + N]
     apart: Tensor  # [N, N], minus infinity between two hypotheses
-    premises: Tensor  # [N, S]
+    longest: int  # of the hypotheses
+    ahead: Tensor  # the buckets of the distances from 0 up
+    behind: Tensor  # and from 0 down
 
 
 class CachedDeberta(nn.Module):
@@ -59,51 +60,48 @@ class CachedDeberta(nn.Module):
     def device(self) -> torch.device:
         return torch.device(self.frozen.encoder.rel_embeddings.weight.device)
 
-    @cached_property
-    def dtype(self) -> torch.dtype:
-        halved = rounds(self.device) or (self.device.type == "cuda" and has_bfloat16(self.device))
-        return torch.bfloat16 if halved else torch.float32
-
     @torch.no_grad()
     def read(self, premise: Sequence[int]) -> Cache:
-        x, at = self._embedded(premise), torch.arange(len(premise), device=self.device)
-        buckets, keys, values = self.frozen.buckets(at[:, None] - at), [], []
-        for number in range(len(self._weights)):
-            queries, key, value = self._projected(x, number, adapted=False)
-            keys.append(key)
-            values.append(value)
-            if number + 1 < len(self._weights):
-                mixed = self._scores(queries, key, buckets, number).softmax(-1) @ value
-                x = self._rest(x, mixed, number, adapted=False)
-        return Cache(torch.stack(keys), torch.stack(values))
+        rounded, layers = rounds(self.device), []
+        for keys, values, _ in self.frozen.walk(pad([premise]).to(self.device), {}, rounded, first_only=True):
+            layers.append(
+                [self._split(own).half() if rounded else self._split(own) for own in (keys, values)]
+            )
+        return Cache(*map(torch.stack, zip(*layers, strict=True)))
 
     def forward(self, queries: Sequence[Query]) -> list[Tensor]:
         """[N, width] after each layer, for the tokens of all the hypotheses in order."""
-        x = self._embedded([token for query in queries for row in query.hypotheses for token in row])
-        layouts, states = list(map(self._layout, queries)), []
-        sizes = [len(layout.own) for layout in layouts]
-        for number in range(len(self._weights)):
-            parts = (part.split(sizes, 1) for part in self._projected(x, number, adapted=True))
-            mixed = [
-                self._attend(own, query.premises, layout, number)
-                for query, layout, *own in zip(queries, layouts, *parts, strict=True)
-            ]
-            states.append(x := self._rest(x, torch.cat(mixed, 1), number, adapted=True))
+        ids = [token for query in queries for row in query.hypotheses for token in row]
+        x, states = self.frozen.embedded(torch.tensor(ids, device=self.device)), []
+        layouts = list(map(self._layout, queries))
+        sizes = [len(layout.at) for layout in layouts]
+        rounded = rounds(self.device) and not torch.is_grad_enabled()
+        for number, plain in enumerate(self.frozen.products(rounded)):
+            names = ([f"{number}_{part}" for part in parts] for parts in _PARTS)
+            own = Products._make(partial(self._adapted, *pair) for pair in zip(plain, names, strict=True))
+            parts = zip(own.attending(x).split(sizes), queries, layouts, strict=True)
+            mixed = [self._attend(part, query.premises, layout, number) for part, query, layout in parts]
+            states.append(x := self.frozen.rest(x, torch.cat(mixed), number, own))
         return states
 
-    def _attend(
-        self, own: Sequence[Tensor], premises: Sequence[Cache], layout: _Layout, number: int
-    ) -> Tensor:
-        queries, keys, values = own
-        cached_keys = torch.cat([cache.keys[number] for cache in premises], 1)
-        cached_values = torch.cat([cache.values[number] for cache in premises], 1)
-        scores = [
-            self._scores(queries, cached_keys, layout.premises, number),
-            self._scores(queries, keys, layout.own, number) + layout.apart,
-        ]
-        on_premises, on_own = torch.cat(scores, 2).softmax(-1).split([part.shape[2] for part in scores], 2)
-        mixed: Tensor = on_premises.contiguous() @ cached_values + on_own.contiguous() @ values
-        return mixed
+    def _adapted(self, product: Callable[[Tensor], Tensor], names: Sequence[str], x: Tensor) -> Tensor:
+        if names[0] not in self.up:
+            return product(x)
+        down = torch.cat([self.down[name] for name in names])
+        return product(x).addmm(x @ down.T, torch.block_diag(*(self.up[name] for name in names)).T)
+
+    def _attend(self, projected: Tensor, premises: Sequence[Cache], layout: _Layout, number: int) -> Tensor:
+        """To the score of content against content it adds content to position, and position to content."""
+        queries, keys, values = map(self._split, projected.chunk(3, 1))
+        as_keys, as_queries = self.frozen.positions(self.device)[number]
+        cached = [cache.keys[number].to(keys) for cache in premises]
+        placed = torch.cat([_placed(own, as_queries, layout) for own in cached], 1).mT.contiguous()
+        own = _by_bucket(keys, as_queries, layout.buckets[:, -len(layout.at) :].T).mT + layout.apart
+        bias = _by_bucket(queries, as_keys, layout.buckets)
+        bias = bias.add_(torch.cat([placed.index_select(1, layout.at), own], 2))
+        keys = torch.cat([*cached, keys], 1)
+        values = torch.cat([*(cache.values[number].to(values) for cache in premises), values], 1)
+        return attended(queries[None], keys[None], values[None], bias[None])[0]
 
     def _layout(self, query: Query) -> _Layout:
         """The opening mark of a hypothesis stands where each premise's does."""
@@ -116,54 +114,30 @@ class CachedDeberta(nn.Module):
         lengths = [cache.keys.shape[2] for cache in query.premises]
         from_start = tensor([at for length in lengths for at in range(length)])
         to_end = tensor([length - 1 - at for length in lengths for at in range(length)])
-        placed = torch.where(at > 0, at + _PREMISE_LENGTH, 0)
-        return _Layout(
-            self.frozen.buckets(placed[:, None] - placed),
-            torch.where(rows[:, None] == rows, 0.0, -torch.inf).to(self.dtype),
-            self.frozen.buckets(torch.where(at[:, None] > 0, at[:, None] + to_end, -from_start)),
-        )
+        placed, longest = torch.where(at > 0, at + _PREMISE_LENGTH, 0), max(map(len, query.hypotheses))
+        to_premises = torch.where(at[:, None] > 0, at[:, None] + to_end, -from_start)
+        buckets = self.frozen.buckets(torch.cat([to_premises, placed[:, None] - placed], 1))
+        apart = torch.where(rows[:, None] == rows, 0.0, -torch.inf)
+        steps = torch.arange(max(lengths) + longest, device=self.device)
+        return _Layout(at, buckets, apart, longest, self.frozen.buckets(steps), self.frozen.buckets(-steps))
 
-    def _scores(self, queries: Tensor, keys: Tensor, buckets: Tensor, number: int) -> Tensor:
-        """[heads, N, S]: content to content, content to position, and position to content."""
-        as_keys, as_queries = self._positions[number]
-        bias = position_scores(queries, as_keys, buckets) + position_scores(keys, as_queries, buckets.T).mT
-        return torch.baddbmm(bias, queries, keys.mT, alpha=(3 * keys.shape[-1]) ** -0.5)
+    def _split(self, x: Tensor) -> Tensor:
+        """[N, width] to [heads, N, width / heads]."""
+        return x.view(len(x), self.heads, -1).transpose(0, 1)
 
-    def _embedded(self, ids: Sequence[int]) -> Tensor:
-        tables = self.frozen.model.deberta.embeddings
-        vectors = F.embedding(torch.tensor(ids, device=self.device), tables.word_embeddings.weight)
-        return normed(tables, vectors.float(), self.frozen.config.layer_norm_eps)
 
-    def _projected(self, x: Tensor, number: int, adapted: bool) -> list[Tensor]:
-        """Queries, keys and values, each [heads, N, width / heads]."""
-        x = x.to(self.dtype)
-        parts = (self._product(x, number, part, adapted) for part in (_QUERY, _KEY, _VALUE))
-        return [part.view(len(x), self.heads, -1).transpose(0, 1).contiguous() for part in parts]
+def _placed(keys: Tensor, positions: Tensor, layout: _Layout) -> Tensor:
+    """[heads, T, longest]: a premise's keys against the distance from each place in a hypothesis."""
+    length = keys.shape[1]
+    words = by_distance(
+        keys[:, None], positions.index_select(0, layout.ahead[1 : length + layout.longest - 1])
+    )
+    mark = (keys * positions.index_select(0, layout.behind[:length]).transpose(0, 1)).sum(2, keepdim=True)
+    return torch.cat([mark, words[:, 0]], 2)
 
-    def _rest(self, x: Tensor, mixed: Tensor, number: int, adapted: bool) -> Tensor:
-        """All of a layer that follows its attention."""
-        layer, eps = self.frozen.encoder.layer[number], self.frozen.config.layer_norm_eps
-        gain = self._product(mixed.transpose(0, 1).flatten(1), number, _MIXING, adapted)
-        x = normed(layer.attention.output, x + gain, eps)
-        wide = F.gelu(self._product(x.to(self.dtype), number, _UP, adapted))
-        return normed(layer.output, x + self._product(wide, number, _DOWN, adapted), eps)
 
-    def _product(self, x: Tensor, number: int, part: int, adapted: bool) -> Tensor:
-        y, name = linear(x, *self._weights[number][part]), f"{number}_{part}"
-        if adapted and name in self.up:
-            return y.addmm(x @ self.down[name].to(x).T, self.up[name].to(x).T)
-        return y
-
-    @cached_property
-    def _weights(self) -> list[list[tuple[Tensor, Tensor]]]:
-        with torch.inference_mode(False):
-            return [
-                [(own.weight.to(self.dtype), own.bias.to(self.dtype)) for own in linears(layer)]
-                for layer in self.frozen.encoder.layer
-            ]
-
-    @cached_property
-    def _positions(self) -> list[list[Tensor]]:
-        with torch.inference_mode(False):
-            projected = self.frozen.positions(self.device)
-            return [[part.to(self.dtype).contiguous() for part in own] for own in projected]
+def _by_bucket(x: Tensor, positions: Tensor, buckets: Tensor) -> Tensor:
+    """[heads, T, U]: `x` [heads, T, width] against the positions named in `buckets` [T, U]."""
+    low, high = map(int, buckets.aminmax())
+    every = x @ positions[low : high + 1].permute(1, 2, 0)
+    return every.gather(2, (buckets - low).contiguous().expand(len(x), -1, -1))

@@ -21,6 +21,8 @@ from explicans.nn.products import Rounded, linear
 from explicans.nn.tokens import Tokens
 
 _Product = Callable[[Tensor], Tensor]
+_BLOCK = 64  # tokens that are scored against their distances in one product
+_SPARED = 16  # inputs of the second feed-forward product that are not rounded
 
 
 def is_deberta_v3(config: Any) -> bool:
@@ -45,25 +47,32 @@ def tunable(path: str, lowest: int) -> bool:
     return bool(found and int(found[1]) >= lowest and not path.endswith(("query_proj", "key_proj")))
 
 
-class _Products(NamedTuple):
-    query: _Product
-    key: _Product
-    value: _Product
+class Products(NamedTuple):
+    """One layer's, each from [N, inputs] to [N, outputs]."""
+
+    attending: _Product  # queries, keys and values, side by side
     mixing: _Product
-    up: _Product  # with its activation
+    up: _Product
     down: _Product
+
+
+class Walked(NamedTuple):
+    """Each [N, width], of one layer."""
+
+    keys: Tensor
+    values: Tensor
+    states: Tensor
 
 
 class _Group(NamedTuple):
     """Rows that attend in one step."""
 
-    buckets: Tensor  # [T, T], of query less key, counted from the first of `window`
-    window: slice  # of the relative positions
-    padding: Tensor  # [B, 1, T]
+    buckets: Tensor  # [2T - 1], of query less key, from the least
+    padding: Tensor | None  # [B, 1, 1, T]
 
 
 class FrozenDeberta:
-    """With `rounded`, products are in bfloat16, and no row is padded or meets another in any sum."""
+    """With `rounded`, products are in int8, and no row is padded or meets another in any sum."""
 
     def __init__(self, model: Any) -> None:
         self.model, self.config, self.encoder = model, model.config, model.deberta.encoder
@@ -73,7 +82,7 @@ class FrozenDeberta:
         self, tokens: Tokens, added: Mapping[int, Tensor] | None = None, rounded: bool = False
     ) -> tuple[Tensor, Tensor]:
         """Logits [B, labels], and the state [B, width] that they read. `added` joins a layer's input."""
-        first = deque(self._walk(tokens, added or {}, rounded, first_only=True), maxlen=1)[0]
+        first = deque(self.walk(tokens, added or {}, rounded, first_only=True), maxlen=1)[0].states
         return torch.cat([self.logits(part) for part in (first.split(1) if rounded else [first])]), first
 
     def logits(self, first: Tensor) -> Tensor:
@@ -83,50 +92,51 @@ class FrozenDeberta:
 
     def states(self, tokens: Tokens, rounded: bool = False) -> Iterator[Tensor]:
         """[N, width] after each layer: the real tokens, row after row."""
-        walk = self._walk(tokens, {}, rounded, first_only=False)
+        walk = (own.states for own in self.walk(tokens, {}, rounded, first_only=False))
         return walk if rounded else (x[tokens.mask.flatten()] for x in walk)
 
-    def _walk(
+    def walk(
         self, tokens: Tokens, added: Mapping[int, Tensor], rounded: bool, first_only: bool
-    ) -> Iterator[Tensor]:
+    ) -> Iterator[Walked]:
         """With `first_only`, the last layer works on each row's first token alone."""
-        tables, eps = self.model.deberta.embeddings, self.config.layer_norm_eps
         kept = tokens.mask if rounded else torch.ones_like(tokens.mask)
-        lengths = kept.sum(1)
         masks = [row[row][None] for row in tokens.mask] if rounded else [tokens.mask]
         groups, sizes = list(map(self._group, masks)), [mask.numel() for mask in masks]
-        x = normed(tables, F.embedding(tokens.ids[kept], tables.word_embeddings.weight).float(), eps)
-        products = self._rounded if rounded else self._exact()
-        steps = zip(self.encoder.layer, products, self.positions(x.device), strict=True)
-        for number, (layer, own, positions) in enumerate(steps):
+        x, lengths, products = self.embedded(tokens.ids[kept]), kept.sum(1), self.products(rounded)
+        for number, (own, positions) in enumerate(zip(products, self.positions(x.device), strict=True)):
             x = x + added[number][kept] if number in added else x
-            given = x.bfloat16() if rounded else x
-            keys, values = (product(given).float().split(sizes) for product in (own.key, own.value))
-            if first_only and number == len(products) - 1:
-                x = given = x[lengths.cumsum(0) - lengths]
-                sizes = list(map(len, masks))
-            parts = zip(own.query(given).float().split(sizes), keys, values, groups, strict=True)
-            mixed = torch.cat([self._attend(*part, positions) for part in parts])
-            x = self._joined(layer.attention.output, x, own.mixing(mixed))
-            x = self._joined(layer.output, x, own.down(own.up(x)))
-            yield x
+            projected, last = own.attending(x), first_only and number == len(products) - 1
+            parts = zip(projected.split(sizes), groups, strict=True)
+            mixed = torch.cat([self._attend(part, group, positions, last) for part, group in parts])
+            x = self.rest(x[lengths.cumsum(0) - lengths] if last else x, mixed, number, own)
+            _, keys, values = projected.chunk(3, 1)
+            yield Walked(keys, values, x)
+
+    def embedded(self, ids: Tensor) -> Tensor:
+        tables = self.model.deberta.embeddings
+        vectors = F.embedding(ids, tables.word_embeddings.weight)
+        return normed(tables, vectors.float(), self.config.layer_norm_eps)
+
+    def rest(self, x: Tensor, mixed: Tensor, number: int, own: Products) -> Tensor:
+        """All of a layer that follows its attention."""
+        layer = self.encoder.layer[number]
+        x = self._joined(layer.attention.output, x, own.mixing(mixed))
+        return self._joined(layer.output, x, own.down(F.gelu(own.up(x))))
 
     def _joined(self, part: Any, x: Tensor, gain: Tensor) -> Tensor:
         return normed(part, x + (part.dropout(gain) if part.training else gain), self.config.layer_norm_eps)
 
-    def _attend(
-        self, queries: Tensor, keys: Tensor, values: Tensor, group: _Group, positions: Sequence[Tensor]
-    ) -> Tensor:
-        shape = len(group.padding), -1, *positions[0].shape[:2]  # [B, T, heads, width / heads]
-        queries, keys, values = queries.view(shape), keys.view(shape), values.view(shape)
-        as_keys, as_queries = (part[..., group.window] for part in positions)
-        own = group.buckets[: queries.shape[1]]
-        bias = position_scores(queries.movedim(2, 0), as_keys, own)
-        bias = (bias + position_scores(keys.movedim(2, 0), as_queries, own.T).mT).add_(group.padding)
-        queries, keys, values = (part.transpose(1, 2) for part in (queries, keys, values))
-        bias = bias.transpose(0, 1).contiguous()
-        mixed = F.scaled_dot_product_attention(queries, keys, values, bias, scale=_scale(queries))
-        return mixed.transpose(1, 2).flatten(2).flatten(0, 1)
+    def _attend(self, projected: Tensor, group: _Group, positions: Sequence[Tensor], first: bool) -> Tensor:
+        (as_keys, as_queries), length = positions, (len(group.buckets) + 1) // 2
+        # Each [heads, B, T, width / heads].
+        queries, keys, values = projected.view(-1, length, 3, *as_keys.shape[1:]).permute(2, 3, 0, 1, 4)
+        asking = 1 if first else length
+        queries, buckets = queries[:, :, :asking], group.buckets[: length + asking - 1]
+        bias = by_distance(queries, as_keys.index_select(0, buckets.flip(0)))
+        bias = bias.add_(by_distance(keys, as_queries.index_select(0, buckets)).mT).transpose(0, 1)
+        bias = bias if group.padding is None else bias + group.padding
+        queries, keys, values = (part.transpose(0, 1) for part in (queries, keys, values))
+        return attended(queries, keys, values, bias).flatten(0, 1)
 
     def buckets(self, distances: Tensor) -> Tensor:
         """A near distance has a bucket of its own, and far ones share buckets that grow geometrically."""
@@ -139,30 +149,29 @@ class FrozenDeberta:
         return buckets
 
     def _group(self, mask: Tensor) -> _Group:
-        at = torch.arange(mask.shape[1])
-        buckets, span = self.buckets(at[:, None] - at), self.config.position_buckets
-        reach = min(int(buckets[-1, 0]) - span + 1, span)
-        padding = torch.where(mask, 0.0, -torch.inf)[:, None]
-        return _Group((buckets - span + reach).to(mask.device), slice(span - reach, span + reach), padding)
+        buckets = self.buckets(torch.arange(1 - mask.shape[1], mask.shape[1])).to(mask.device)
+        return _Group(buckets, None if mask.all() else torch.where(mask, 0.0, -torch.inf)[:, None, None])
 
-    def _exact(self) -> list[_Products]:
-        return [
-            _Products._make(
-                partial(through, self._widened(one), gelu=one is layer.intermediate.dense)
-                for one in linears(layer)
-            )
-            for layer in self.encoder.layer
-        ]
+    def products(self, rounded: bool) -> list[Products]:
+        def exact(*layers: Any) -> _Product:
+            parts = [partial(through, self._widened(one)) for one in layers]
+            return parts[0] if len(parts) == 1 else lambda x: torch.cat([part(x) for part in parts], 1)
+
+        if rounded:
+            return self._rounded
+        return [Products(exact(*own[:3]), *map(exact, own[3:])) for own in map(linears, self.encoder.layer)]
 
     @cached_property
-    def _rounded(self) -> list[_Products]:
-        return [
-            _Products._make(
-                Rounded(adapted_weight(one), one.bias, gelu=one is layer.intermediate.dense)
-                for one in linears(layer)
-            )
-            for layer in self.encoder.layer
-        ]
+    def _rounded(self) -> list[Products]:
+        def rounded(*layers: Any, spared: int = 0) -> Rounded:
+            weights, biases = list(map(adapted_weight, layers)), [one.bias for one in layers]
+            return Rounded(torch.cat(weights), torch.cat(biases), spared)
+
+        with torch.autocast("cpu", enabled=False):
+            return [
+                Products(rounded(*attending), rounded(mixing), rounded(up), rounded(down, spared=_SPARED))
+                for *attending, mixing, up, down in map(linears, self.encoder.layer)
+            ]
 
     @staticmethod
     def _widened(layer: Any) -> Any:
@@ -173,7 +182,7 @@ class FrozenDeberta:
         return layer
 
     def positions(self, device: torch.device) -> list[tuple[Tensor, Tensor]]:
-        """Each layer's relative positions as keys and as queries, scaled: [heads, width / heads, buckets]."""
+        """Each layer's relative positions as keys and as queries, scaled: [buckets, heads, width / heads]."""
         if device not in self._projected:
             with torch.autocast(device.type, enabled=False), torch.inference_mode(False), torch.no_grad():
                 table = self.encoder.rel_embeddings.weight.float()
@@ -182,7 +191,7 @@ class FrozenDeberta:
                 def projected(layer: Any) -> Tensor:
                     rows = linear(table, layer.weight.float(), layer.bias)
                     rows = rows.view(len(rows), self.config.num_attention_heads, -1)
-                    return rows.mul_(_scale(rows)).permute(1, 2, 0)
+                    return rows.mul_(_scale(rows))
 
                 own = [layer.attention.self for layer in self.encoder.layer]
                 self._projected[device] = [
@@ -200,7 +209,23 @@ def _scale(x: Tensor) -> float:
     return float((3 * x.shape[-1]) ** -0.5)  # a score has three terms
 
 
-def position_scores(x: Tensor, positions: Tensor, buckets: Tensor) -> Tensor:
-    """[heads, ..., T, U]: `x` [heads, ..., T, width] against the positions named in `buckets` [T, U]."""
-    every = torch.unflatten(x.flatten(1, -2) @ positions, 1, x.shape[1:-1])
-    return every.gather(-1, buckets.contiguous().expand(*every.shape[:-2], -1, -1))
+def attended(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+    """[B, T, width], from [B, heads, T, width / heads]."""
+    mixed = F.scaled_dot_product_attention(queries, keys, values, bias.contiguous(), scale=_scale(queries))
+    return mixed.transpose(1, 2).flatten(2)
+
+
+def by_distance(x: Tensor, table: Tensor) -> Tensor:
+    """[heads, B, T, U], whose entry (t, u) is token t of `x` against row u - t + T - 1 of `table`.
+
+    `x` is [heads, B, T, width], and `table` [T + U - 1, heads, width]. A block of tokens meets the rows that
+    any of them needs, and each token's scores are then a run that starts one before the last token's.
+    """
+    length, blocks = x.shape[2], []
+    for start in range(0, length, _BLOCK):
+        block = x[:, :, start : start + _BLOCK]
+        heads, rows, count, _ = block.shape
+        every = block.flatten(1, 2) @ table[length - start - count : len(table) - start].permute(1, 2, 0)
+        run, shape = every.shape[2], (heads, rows, count, len(table) - length + 1)
+        blocks.append(every.as_strided(shape, (rows * count * run, count * run, run - 1, 1), count - 1))
+    return torch.cat(blocks, 2)

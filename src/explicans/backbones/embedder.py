@@ -20,7 +20,7 @@ from explicans.text.limits import MAX_TOKENS, check_tokens
 
 MODULES = "modules.json"
 MINILM, _MINILM_TOKENS = "sentence-transformers/all-MiniLM-L6-v2", 256
-_CPU_TOKENS, _ACCELERATOR_TOKENS = 1_024, 32_768  # in a batch
+_CPU_TOKENS, _ACCELERATOR_TOKENS = 256, 32_768  # in a batch; on a CPU small ones have little padding
 
 
 class Embedder:

@@ -23,7 +23,8 @@ def has_bfloat16(device: torch.device) -> bool:
     """In hardware. Emulated, it is many times slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+    allowed = device.type == "cpu" and torch.backends.cpu.get_cpu_capability() == "AVX512"
+    return allowed and any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 
 def describe(device: torch.device) -> str:

@@ -23,7 +23,7 @@ from explicans.reasoning.check.second_opinion import (
     claim_features,
     cross_encoded,
 )
-from explicans.reasoning.queries import CONTRADICTION, NEUTRAL, answer
+from explicans.reasoning.queries import CONTRADICTION, NEUTRAL, Querying, answer
 from explicans.syntax.terms import terms
 
 
@@ -108,20 +108,17 @@ class CheckerNetwork(nn.Module):
         found = self.detector.detect(
             Asked(own.chunks, text) for own in findings for text in (own.statement.text, own.reckoned)
         )
-        readings = []
-        for finding in findings:
+
+        def reading(finding: Finding) -> Querying[Reading]:
             first, own = (
                 found[Asked(finding.chunks, text)] for text in (finding.reckoned, finding.statement.text)
             )
             is_plain = finding.mended == finding.reckoned and not finding.is_ranked
             if quick or (first.odds > self.heads.settled and is_plain):
                 features = [*Features(1, first.odds / ODDS, 0, 0), *[0] * len(ClaimFeatures._fields)]
-                readings.append(Reading(features, own, None))
-            else:
-                (answers,) = answer([cross_encoded(finding)], partial(classify, self.classifier))
-                features = [
-                    *Features(0, 0, first.odds / ODDS, first.worst / ODDS),
-                    *claim_features(finding, answers),
-                ]
-                readings.append(Reading(features, own, answers))
-        return readings
+                return Reading(features, own, None)
+            answers = yield from cross_encoded(finding)
+            detected = Features(0, 0, first.odds / ODDS, first.worst / ODDS)
+            return Reading([*detected, *claim_features(finding, answers)], own, answers)
+
+        return answer(map(reading, findings), partial(classify, self.classifier))

@@ -4,6 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import compress
 
+import numpy as np
+from numpy.typing import NDArray
+
+from explicans.batch.streaming import chunks
 from explicans.models import unwrap
 from explicans.models.checker.network import CheckerNetwork
 from explicans.models.checker.reading import Reader, Report
@@ -13,15 +17,17 @@ from explicans.models.checker.screen import Screen
 from explicans.models.model import Pipeline
 from explicans.reasoning.check.claims import Statement, unchecked, with_citations
 from explicans.reasoning.check.verdicts import Verdicts, without_source
+from explicans.reasoning.queries import Probabilities
 from explicans.syntax.terms import terms
 from explicans.text.checks import CLAIM, REFUSAL, SENTENCE_KINDS, Case, Check, Claim, check_of, visible_case
 from explicans.text.errors import InputError, quoted
 from explicans.text.function_words import DENIALS
 from explicans.text.language import warn_if_unreadable
+from explicans.text.records import Passage
 from explicans.text.sentences import split_sentences
 from explicans.text.visible import Visible
 
-_CLAIMS_AT_ONCE = 12
+_CASES_AT_ONCE, _CLAIMS_AT_ONCE = 16, 12
 _SAMPLE = 2_000  # characters from which a text's language is judged
 _MAY_CLAIM = 0.1  # a sentence with more chance than this of being a claim is checked
 _LONE_WORDS = 3
@@ -51,7 +57,7 @@ class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork | ReleasedNetwork])
         """A bad text is refused before any source is read. `statements` are the texts', if known."""
         shown = cache(Visible)
         read = [visible_case(case, shown) for case in cases]
-        statements = statements or list(map(self.statements, read))
+        statements = statements or [own for some in chunks(read, _CASES_AT_ONCE) for own in self._read(some)]
         samples = [text[:_SAMPLE] for case in read for text in (case.text, " ".join(case.passages)) if text]
         warn_if_unreadable(samples, [False] * len(samples))
         claims: list[list[Claim]] = [[] for _ in cases]
@@ -78,10 +84,21 @@ class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork | ReleasedNetwork])
 
     def statements(self, case: Case) -> list[Statement]:
         """None where the text abstains. One that has only questions, headings or lone words is refused."""
-        if not (sentences := self.reader.sentences(case)):
+        return self._read([case])[0]
+
+    def _read(self, cases: Sequence[Case]) -> list[list[Statement]]:
+        """Their sentences are screened and parsed together."""
+        sentences = list(map(self.reader.sentences, cases))
+        texts = [own.text for row in sentences for own in row]
+        chances = self._screen.probabilities(texts)
+        self.reader.parser(list(compress(texts, _may_claim(chances))))  # which keeps its trees
+        parts = np.split(chances, np.cumsum(list(map(len, sentences)))[:-1])
+        return list(map(self._statements, cases, sentences, parts))
+
+    def _statements(self, case: Case, sentences: list[Passage], chances: Probabilities) -> list[Statement]:
+        if not sentences:
             return []
-        chances = self._screen.probabilities([own.text for own in sentences])
-        may_claim = chances[:, SENTENCE_KINDS.index(CLAIM)] > _MAY_CLAIM
+        may_claim = _may_claim(chances)
         if case.question:  # "Yes!" and "None" answer it
             may_claim |= [
                 all(word in DENIALS | {"yes"} for word in re.findall(r"\w+", own.text.lower()))
@@ -105,6 +122,10 @@ class CheckerPipeline(Pipeline[CheckerRecipe, CheckerNetwork | ReleasedNetwork])
                 "questions, headings or lone words. If it answers a question, give that too"
             )
         return with_citations(case.text, sentences, found)
+
+
+def _may_claim(chances: Probabilities) -> NDArray[np.bool_]:
+    return chances[:, SENTENCE_KINDS.index(CLAIM)] > _MAY_CLAIM
 
 
 def _by_source(

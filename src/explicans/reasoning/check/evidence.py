@@ -66,6 +66,7 @@ class Index:
                 self._tables[key[0]][at] = set(content_keys(key[1]))
         self.counts = Counter(key for own in self.keys for key in set(own))
         self._vectors: dict[int, NDArray[np.float32]] = {}
+        self._expected: dict[str, NDArray[np.float32]] = {}
         self._bm25 = BM25()
         self._bm25.index([own or ["."] for own in self.keys], show_progress=False)
 
@@ -136,15 +137,21 @@ class Index:
                 others |= rows.keys() - named if named else set()
         return others
 
+    def expect(self, claims: Sequence[str]) -> None:
+        """Embeds together the claims that will be searched for next."""
+        self._expected = dict(zip(claims, self._units(claims), strict=True))
+
     def cosines(self, claim: str, pool: Sequence[int]) -> NDArray[np.float32]:
         new = [at for at in pool if at not in self._vectors]
-        vectors = self._embed(
-            [" ".join(text.split()) for text in (claim, *(self.lines[at].text for at in new))]
-        )
-        vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
-        self._vectors.update(zip(new, vectors[1:], strict=True))
-        cosines: NDArray[np.float32] = np.array([self._vectors[at] for at in pool]) @ vectors[0]
+        self._vectors.update(zip(new, self._units([self.lines[at].text for at in new]), strict=True))
+        if claim not in self._expected:
+            self._expected[claim] = self._units([claim])[0]
+        cosines: NDArray[np.float32] = np.array([self._vectors[at] for at in pool]) @ self._expected[claim]
         return cosines
+
+    def _units(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        vectors = self._embed([" ".join(text.split()) for text in texts]) if texts else ()
+        return [own / max(np.linalg.norm(own), 1e-9) for own in vectors]
 
     def _relevance(self, at: int, keys: Sequence[str]) -> float:
         """A title or a question has the claim's words without saying that it is so."""

@@ -30,14 +30,17 @@ class Verdicts:
     numbered: bool = False
 
     def claims(self, statements: Sequence[Statement], corrects: bool = True) -> list[Claim]:
-        findings = [examine(own, self.index, self.parser) for own in statements]
-        claims = []
+        findings, claims = self._examined(statements), []
         for finding, opinion in zip(findings, self.judge(findings), strict=True):
             claim = self._claim(finding, opinion)
             if claim.label != SUPPORTED and corrects:
                 claim = replace(claim, correction=self._correction(finding, opinion))
             claims.append(self._cited(claim, finding.statement) if claim.cited and self.numbered else claim)
         return claims
+
+    def _examined(self, statements: Sequence[Statement]) -> list[Finding]:
+        self.index.expect([own.text for own in statements])
+        return [examine(own, self.index, self.parser) for own in statements]
 
     def _claim(self, finding: Finding, opinion: Opinion) -> Claim:
         """A claim that is supported, but only just, has doubted words too: they say where to look."""
@@ -101,7 +104,7 @@ class Verdicts:
 
     def _correction(self, finding: Finding, opinion: Opinion) -> str | None:
         offered = rewritings(finding, opinion, self.parser)
-        examined = ((own, examine(own.statement, self.index, self.parser)) for own in offered)
+        examined = zip(offered, self._examined([own.statement for own in offered]), strict=True)
         plain = [(own, new) for own, new in examined if _keeps_to_source(new, own.by_value)]
         quick = zip(plain, self.judge([new for _, new in plain], quick=True), strict=True)
         likely = [(own, new) for (own, new), first in quick if first.support > 0.5 or own.by_value]

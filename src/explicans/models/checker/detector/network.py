@@ -18,7 +18,7 @@ from explicans.text.errors import ModelError, quoted
 from explicans.text.labels import LABELS
 from explicans.text.words import plain_quotes
 
-_CACHED = 32  # chunks, at up to 15 MB each in bfloat16
+_CACHED = 32  # chunks, at up to 15 MB each in half precision
 _HIDDEN = 96
 _CLAIM_LENGTH = 12  # subwords whose losses count as much as one verdict
 
