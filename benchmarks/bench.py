@@ -121,7 +121,7 @@ class Setup:
 
         lines = []
         for name, cases, sizes in (
-            ("check", together, [size, 10 * size]),
+            ("check", together, [size]),
             ("check, one answer to a source", apart, [size // 2]),
         ):
             found = ours(cases, sizes)
