@@ -47,7 +47,7 @@ def explain(
 
 
 def detect(model: str, cases: list[list], sizes: list[int]) -> dict:
-    """One pass over source and answer, a row at a time, which on a CPU is quickest. The head is untrained."""
+    """One pass over source and answer, a row at a time, so with no padding. The head is untrained."""
     detector = AutoModelForTokenClassification.from_pretrained(model, dtype=torch.float32)
     tokenizer = AutoTokenizer.from_pretrained(model)
 

@@ -112,7 +112,7 @@ def test_int8_only_rounds_and_is_used_only_from_avx2_on(tiny_deberta, monkeypatc
     monkeypatch.setenv("EXPLICANS_FLOAT32", "1")
     exact = classifier.probabilities(pairs)
     monkeypatch.delenv("EXPLICANS_FLOAT32")
-    assert (0 < abs(classifier.probabilities(pairs) - exact).max() < 0.05) == rounds(classifier.device)
+    assert (0 < abs(classifier.probabilities(pairs) - exact).max() < 0.02) == rounds(classifier.device)
     monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "DEFAULT")
     assert (classifier.probabilities(pairs) == exact).all()
 
