@@ -12,13 +12,16 @@ A figure is the mean over seeds, and so is the half-width of its 95% interval ov
 import argparse
 import hashlib
 import json
+import multiprocessing
 import sys
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 
@@ -38,6 +41,7 @@ from explicans.studies.explanations import labelled_pairs, likelihood
 from explicans.studies.sweep.grid import Trial
 from explicans.studies.sweep.running import Outcome
 from explicans.studies.sweep.summary import summary_rows
+from explicans.text.labels import LABELS
 from explicans.text.records import Pair
 
 System = tuple[str, ...]  # a recipe, and changes to it
@@ -84,7 +88,8 @@ CONTRASTS = {
 }
 EXAMPLES = (65, 72, 87, 66)  # rows of e-SNLI's test set, from 0: the three of Table II, and Table IV's
 # With their decimals. Without z, Acc_z is the encoder's classifier's. With z, perplexity is an upper bound.
-COLUMNS = {"Acc_expl": 1, "Acc_expl, bundled judge": 1, "Acc_z": 1, "KL": 2, "perplexity": 2, "BLEU": 1}
+ACCURACIES = ("Acc_expl", "Acc_expl, bundled judge", "Acc_z", "Acc_expl, from the prior's mean")
+COLUMNS = dict.fromkeys(ACCURACIES, 1) | {"KL": 2, "perplexity": 2, "BLEU": 1}
 
 
 class Scored(NamedTuple):
@@ -110,10 +115,13 @@ class Study:
         return [pairs[row] for row in EXAMPLES if row < len(pairs)]
 
     @cached_property
-    def judges(self) -> list[Judge]:
+    def bilstm(self) -> Path:
         recipe = "judge-bilstm" if self.given.study == "published" else "judge-bilstm-small"
-        folder = self.trained(self.trial((recipe,), 0))
-        return [Judge.load(name, device=self.given.device) for name in (folder, "judge")]
+        return self.trained(self.trial((recipe,), 0))
+
+    @cached_property
+    def judges(self) -> list[Judge]:
+        return [Judge.load(name, device=self.given.device) for name in (self.bilstm, "judge")]
 
     def trial(self, system: System, seed: int) -> Trial:
         steps = [f"training.steps={self.given.steps}", "training.dev_rows=16"] if self.given.steps else []
@@ -145,20 +153,23 @@ class Study:
     def measure(self, explainer: Explainer, split: Split) -> Scored:
         pairs, settings, pipeline = self.pairs[split], self.settings(split), unwrap(explainer)
         pipeline.judge, gold = self.judges[0], np.array([pair.label for pair in pairs])
-        with warnings.catch_warnings(action="ignore", category=ExplicansWarning):  # of unfinished texts
-            found, examples = (explainer.explain(own, checked=False) for own in (pairs, self.examples))
-        texts = [one.text for one in found]
+        texts, examples = written(explainer, pairs), written(explainer, self.examples)
         right = [gold == read_labels(judge, texts, settings) for judge in self.judges]
         if pipeline.predicts_label:
-            right.append(gold == [one.label for one in found])
+            right.append(gold == np.array(LABELS)[pipeline.probabilities(pairs, 0).argmax(1)])
         scores = {name: settings.mean(own, "higher", "") for name, own in zip(COLUMNS, right, strict=False)}
+        if (recipe := pipeline.recipe).latent.width:
+            latent = recipe.latent.model_copy(update={"sample": False})
+            with patch.object(pipeline.network, "recipe", recipe.model_copy(update={"latent": latent})):
+                read = read_labels(self.judges[0], written(explainer, pairs), settings)
+            scores[ACCURACIES[-1]] = settings.mean(gold == read, "higher", "")
         scores["BLEU"] = esnli_bleu(texts, [pair.explanations[:2] for pair in pairs])
         bounds = likelihood(explainer, settings.subset(pairs, self.given.likelihood_rows), settings)
         scores["perplexity"] = bounds.get("perplexity") or bounds["perplexity_importance_weighted"]
         if "kl" in bounds:
             scores["KL"] = bounds["kl"]
-        read = read_labels(self.judges[0], [one.text for one in examples], settings)
-        shown = [f"{one.text} ({label})" for one, label in zip(examples, read, strict=True)]
+        read = read_labels(self.judges[0], examples, settings)
+        shown = [f"{text} ({label})" for text, label in zip(examples, read, strict=True)]
         return Scored(scores, right[0].tolist(), shown)
 
     def controls(self, split: Split) -> dict[str, dict[str, Score]]:
@@ -173,6 +184,11 @@ class Study:
             "one label; copying the hypothesis": {"Acc_expl": commonest, "BLEU": copying},
             "gold explanations": dict(zip(COLUMNS, gold, strict=False)),
         }
+
+
+def written(explainer: Explainer, pairs: list[Pair]) -> list[str]:
+    with warnings.catch_warnings(action="ignore", category=ExplicansWarning):  # of unfinished texts
+        return [one.text for one in explainer.explain(pairs, checked=False)]
 
 
 def cell(seeds: list[dict[str, Score]], column: str) -> str:
@@ -208,6 +224,11 @@ def main(given: argparse.Namespace) -> None:
     study, systems = Study(given), STUDIES[given.study]
     runs: dict[str, list[dict[Split, Scored]]] = {name: [] for name in systems}
     outcomes = []
+    if given.jobs > 1:
+        print(f"the judge is in {study.bilstm}", file=sys.stderr)  # before any process needs it
+        trials = [study.trial(system, seed) for seed in given.seeds for system in systems.values()]
+        with ProcessPoolExecutor(given.jobs, multiprocessing.get_context("spawn")) as pool:
+            list(pool.map(study.scored, trials))
     for seed in given.seeds:
         for name, system in systems.items():
             runs[name].append(study.scored(trial := study.trial(system, seed)))
@@ -221,8 +242,8 @@ def main(given: argparse.Namespace) -> None:
         print_table([f"{split}, n={len(pairs):,}", *COLUMNS], cells)
         print_contrasts(own)
     for row, pair in enumerate(study.examples):
-        written = [[name, seeds[0][given.splits[0]].examples[row]] for name, seeds in runs.items()]
-        print_table([f"{pair.premise} / {pair.hypothesis}", str(pair.label)], written)
+        shown = [[name, seeds[0][given.splits[0]].examples[row]] for name, seeds in runs.items()]
+        print_table([f"{pair.premise} / {pair.hypothesis}", str(pair.label)], shown)
     if given.study == "alpha":
         table = list(summary_rows(outcomes, given.splits[-1:]))
         plot_sweep(table, ["alpha"], [["Acc_z", "Acc_expl"], ["KL"]], given.output / "figure-3.png")
@@ -238,6 +259,7 @@ if __name__ == "__main__":
     parser.add_argument("--rows", type=int, help="score a seeded sample of so many pairs, in place of all")
     parser.add_argument("--likelihood-rows", type=int, help="and perplexity and KL on so many of those")
     parser.add_argument("--steps", type=int, help="train each system for only so many, as a trial")
+    parser.add_argument("--jobs", type=int, default=1, help="runs at once; a GPU has room for many")
     parser.add_argument("--device", default="auto")
     try:
         main(parser.parse_args())

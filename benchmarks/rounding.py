@@ -1,4 +1,6 @@
-"""What int8 costs the general classifier: python benchmarks/rounding.py FILE ... [--rows N]
+"""What int8, or bfloat16 on a GPU, costs the general classifier.
+
+    python benchmarks/rounding.py FILE ... [--rows N]
 
 Each file is a table of labelled pairs.
 """
@@ -12,6 +14,7 @@ import numpy as np
 
 from explicans.backbones.nli import NLIClassifier
 from explicans.corpora.pairs import read_labelled
+from explicans.nn.devices import choose_device
 from explicans.nn.products import rounds
 from explicans.text.labels import LABELS
 
@@ -20,9 +23,9 @@ if __name__ == "__main__":
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--rows", type=int, default=400)
     options = parser.parse_args()
-    classifier = NLIClassifier("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli")
+    classifier = NLIClassifier.shared("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", choose_device())
     if not rounds(classifier.device):
-        parser.error("this CPU has no AVX2, or EXPLICANS_FLOAT32 is set")
+        parser.error("this device has neither, or EXPLICANS_FLOAT32 is set")
     for file in options.files:
         pairs = read_labelled([file], for_scoring=True).pairs
         pairs, found = Random(0).sample(pairs, min(options.rows, len(pairs))), []
@@ -32,6 +35,6 @@ if __name__ == "__main__":
         gold, labels = [LABELS.index(pair.label) for pair in pairs], np.argmax(found, 2)
         right, moved = (labels == gold).mean(1), np.abs(found[0] - found[1]).max()
         print(
-            f"{file.name}, {len(pairs)} pairs: {right[0]:.1%} in float32, {right[1]:.1%} in int8; "
+            f"{file.name}, {len(pairs)} pairs: {right[0]:.1%} in float32, {right[1]:.1%} rounded; "
             f"{(labels[0] != labels[1]).sum()} labels differ, and no probability by more than {moved:.3f}"
         )

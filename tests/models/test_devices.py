@@ -1,11 +1,12 @@
-"""Every kind of model trains on a device that is not the CPU, with no accelerator at hand.
+"""Every kind of model trains and runs on a device that is not the CPU: on CUDA, and on a simulated one.
 
-The tensors say that they are on `meta` but keep their values, since training reads some. An operation that
-mixes them with the CPU's fails, as it would on a GPU.
+Its tensors say that they are on `meta` but keep their values. An operation that mixes them with the CPU's
+fails, as it would on a GPU.
 """
 
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 
+import numpy as np
 import pytest
 import torch
 from torch.overrides import TorchFunctionMode, _pop_mode_temporarily
@@ -17,9 +18,13 @@ from torch.utils._python_dispatch import (
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from explicans.backbones import pretrained
-from explicans.models.kinds import KINDS
+from explicans.models import unwrap
+from explicans.models.checker.detector.network import Asked
+from explicans.models.kinds import KINDS, load_any
 from explicans.models.model import DataOptions
 from explicans.models.train import train
+from explicans.nn.devices import describe
+from explicans.text.records import Pair, Step
 from explicans.training.folder import read_manifest
 from explicans.training.recipe import check_recipe
 
@@ -93,16 +98,19 @@ def elsewhere(monkeypatch):
         with _disable_current_modes(), _pop_mode_temporarily():
             return stock(*args)
 
+    @contextmanager
     def on_device():
         monkeypatch.setattr(pretrained, "_stock", loaded_on_the_cpu)
         monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda **_: ELSEWHERE)
         monkeypatch.setattr(torch.accelerator, "device_count", lambda: 1)
         monkeypatch.setattr("explicans.backbones.embedder.choose_device", lambda _: CPU)  # it gives arrays
         monkeypatch.setattr(torch.random, "fork_rng", lambda **_: nullcontext())
-        monkeypatch.setattr(torch, "inference_mode", lambda on=True: torch.no_grad() if on else nullcontext())
+        monkeypatch.setattr(torch._C, "_InferenceMode", lambda on: torch.no_grad() if on else nullcontext())
+        monkeypatch.setattr(torch.__future__, "_overwrite_module_params_on_conversion", True)
         monkeypatch.setattr(torch, "autocast", lambda *_, **__: nullcontext())
         monkeypatch.setattr("explicans.training.loop.PartialState", lambda cpu: single)
-        return Device(), Constructors()
+        with Device(), Constructors():
+            yield ELSEWHERE
 
     from accelerate import PartialState
 
@@ -110,9 +118,15 @@ def elsewhere(monkeypatch):
     return on_device
 
 
+@pytest.fixture(params=["simulated", pytest.param("cuda", marks=pytest.mark.gpu)])
+def on_device(request):
+    if request.param == "cuda":
+        return lambda: nullcontext(torch.device("cuda"))
+    return request.getfixturevalue("elsewhere")
+
+
 def test_the_device_refuses_to_mix_and_keeps_its_values(elsewhere):
-    device, constructors = elsewhere()
-    with device, constructors:
+    with elsewhere():
         there = torch.tensor([1.0, 2.0], device=ELSEWHERE)
         assert (there.device, (there * 2).tolist()) == (ELSEWHERE, [2.0, 4.0])
         with pytest.raises(RuntimeError, match="two devices"):
@@ -130,15 +144,51 @@ RECIPES = {
 }
 
 
+MODELS = [(maker, name) for maker in RECIPES for name in RECIPES[maker]]
+PAIR, FACTS = Pair("the dog runs", "an animal runs"), ["a dog is a kind of animal", "the animal runs outside"]
+WORK = {  # each gives numbers, and perhaps texts
+    "explainer": lambda own: [(list(one.probabilities.values()), one.text) for one in own.explain([PAIR])],
+    "judge": lambda own: [(unwrap(own).probabilities(FACTS), None)],
+    "screen": lambda own: [(unwrap(own).probabilities(FACTS), None)],
+    "grounder": lambda own: [(side, None) for side in unwrap(own).faults(PAIR)],
+    "checker": lambda own: [
+        (one.support, one.label) for one in own.check([(FACTS, "A dog sings.")])[0].claims
+    ],
+    "detector": lambda own: [
+        (one.odds, None) for one in unwrap(own).detect([Asked((*FACTS,), "a")]).values()
+    ],
+    "tagger": lambda own: [(0, own.tag(FACTS))],
+    "vae": lambda own: [(z := own.encode(FACTS), own.decode(z))],
+    "concluder": lambda own: [(0, own.conclude([FACTS]))],
+    "verifier": lambda own: [(unwrap(own).probabilities([Step(tuple(FACTS), "a dog runs outside")]), None)],
+    "prover": lambda own: [(0, own.prove([("a dog runs outside", FACTS)])[0].label)],
+}
+
+
 @pytest.mark.filterwarnings("ignore::explicans.ExplicansWarning")
-@pytest.mark.parametrize(("maker", "name"), [(maker, name) for maker in RECIPES for name in RECIPES[maker]])
-def test_a_step_of_training(request, elsewhere, tmp_path, maker, name):
+@pytest.mark.parametrize(("maker", "name"), MODELS)
+def test_a_step_of_training(request, on_device, tmp_path, maker, name):
     manifest = read_manifest(request.getfixturevalue(maker)(name))
     data = request.getfixturevalue(f"toy_{RECIPES[maker][name]}")
     recipe = check_recipe(KINDS[manifest.kind].schema, manifest.recipe)
-    device, constructors = elsewhere()
-    with device, constructors:
+    with on_device() as device:
         done = train(
             recipe, DataOptions(data if isinstance(data, list) else [data]), tmp_path / "run", steps=1
         )
-    assert (done.run["step"], done.run["device"]) == (1, "meta")
+    assert (done.run["step"], done.run["device"]) == (1, describe(device))
+
+
+@pytest.mark.filterwarnings("ignore::explicans.ExplicansWarning")
+@pytest.mark.parametrize(("maker", "name"), MODELS)
+def test_inference_gives_what_the_cpu_gives(request, on_device, monkeypatch, maker, name):
+    monkeypatch.setenv("EXPLICANS_FLOAT32", "1")
+    folder = request.getfixturevalue(maker)(name)
+    work = WORK[read_manifest(folder).kind]
+    expected = work(load_any(folder, "cpu"))
+    with on_device() as device:
+        model = load_any(folder)
+        assert unwrap(model).device.type == device.type
+        found = work(model)
+    assert [texts for _, texts in found] == [texts for _, texts in expected] != []
+    for (ours, _), (theirs, _) in zip(found, expected, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=2e-3)

@@ -6,18 +6,19 @@ import numpy as np
 import pytest
 import torch
 
-from explicans import Explainer, Judge, RoleTagger
+from explicans import Checker, Explainer, Judge, RoleTagger
 from explicans.models import unwrap
+from explicans.models.logic_tools import general_classifier
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.studies.evaluate import evaluate
 from explicans.studies.evaluation import Settings
+from explicans.text.records import Pair
 
 pytestmark = pytest.mark.gpu
 
 DEVICES = "cpu", "cuda"
 PAIRS = [("the dog runs", "an animal runs"), ("the cat sings", "the cat is tired")]
-SENTENCES = ["the dog runs because ice melts", "a cat is a kind of animal", "the cat"]
 MODELS = {"explainer": Explainer, "words": Explainer, "judge": Judge, "tagger": RoleTagger}
 
 
@@ -52,11 +53,22 @@ def test_explanations(trained, recipe):
         assert ours[0].probabilities == pytest.approx(theirs[0].probabilities, abs=1e-3)
 
 
-def test_tags(trained):
-    cpu, cuda = (
-        RoleTagger.load(trained("tagger", "training.steps=150"), device=device) for device in DEVICES
-    )
-    assert cuda.tag(SENTENCES) == cpu.tag(SENTENCES)
+@pytest.mark.parametrize("exact", "01")
+def test_the_bundled_checker_and_explainer(monkeypatch, exact):
+    monkeypatch.setenv("EXPLICANS_FLOAT32", exact)
+    source = "The ferry leaves at nine. It carries 200 people, and no cars."
+    (found,) = Checker.load().check([(source, "The ferry leaves at nine. It carries 300 people.")])
+    assert [claim.label for claim in found.claims] == ["supported", "contradicted"]
+    pairs = [("A girl swims in a lake.", "A child is in the water."), ("A man sleeps.", "A man is running.")]
+    assert [one.label for one in Explainer.load().explain(pairs)] == ["entailment", "contradiction"]
+
+
+def test_bfloat16_is_near_float32(monkeypatch):
+    classifier, found = general_classifier("cuda"), []
+    for exact in "01":
+        monkeypatch.setenv("EXPLICANS_FLOAT32", exact)
+        found.append(classifier.probabilities([Pair(*pair) for pair in PAIRS]))
+    assert 0 < np.abs(found[0] - found[1]).max() < 0.03
 
 
 def test_scores(trained, toy_pairs):

@@ -17,7 +17,7 @@ from torch import Tensor
 
 from explicans.backbones.adapters import adapted_weight, through
 from explicans.backbones.bert import normed
-from explicans.nn.products import Rounded, linear
+from explicans.nn.products import Rounded, halved, linear
 from explicans.nn.tokens import Tokens
 
 _Product = Callable[[Tensor], Tensor]
@@ -72,7 +72,7 @@ class _Group(NamedTuple):
 
 
 class FrozenDeberta:
-    """With `rounded`, products are in int8, and no row is padded or meets another in any sum."""
+    """With `rounded`, a GPU multiplies in bfloat16, and a CPU in int8 with no row padded."""
 
     def __init__(self, model: Any) -> None:
         self.model, self.config, self.encoder = model, model.config, model.deberta.encoder
@@ -83,7 +83,8 @@ class FrozenDeberta:
     ) -> tuple[Tensor, Tensor]:
         """Logits [B, labels], and the state [B, width] that they read. `added` joins a layer's input."""
         first = deque(self.walk(tokens, added or {}, rounded, first_only=True), maxlen=1)[0].states
-        return torch.cat([self.logits(part) for part in (first.split(1) if rounded else [first])]), first
+        parts = first.split(1) if rounded and first.is_cpu else [first]
+        return torch.cat(list(map(self.logits, parts))), first
 
     def logits(self, first: Tensor) -> Tensor:
         pooler, head = self._widened(self.model.pooler.dense), self._widened(self.model.classifier)
@@ -93,14 +94,15 @@ class FrozenDeberta:
     def states(self, tokens: Tokens, rounded: bool = False) -> Iterator[Tensor]:
         """[N, width] after each layer: the real tokens, row after row."""
         walk = (own.states for own in self.walk(tokens, {}, rounded, first_only=False))
-        return walk if rounded else (x[tokens.mask.flatten()] for x in walk)
+        return walk if rounded and tokens.ids.is_cpu else (x[tokens.mask.flatten()] for x in walk)
 
     def walk(
         self, tokens: Tokens, added: Mapping[int, Tensor], rounded: bool, first_only: bool
     ) -> Iterator[Walked]:
         """With `first_only`, the last layer works on each row's first token alone."""
-        kept = tokens.mask if rounded else torch.ones_like(tokens.mask)
-        masks = [row[row][None] for row in tokens.mask] if rounded else [tokens.mask]
+        apart = rounded and tokens.ids.is_cpu  # so that no row meets another in any sum
+        kept = tokens.mask if apart else torch.ones_like(tokens.mask)
+        masks = [row[row][None] for row in tokens.mask] if apart else [tokens.mask]
         groups, sizes = list(map(self._group, masks)), [mask.numel() for mask in masks]
         x, lengths, products = self.embedded(tokens.ids[kept]), kept.sum(1), self.products(rounded)
         for number, (own, positions) in enumerate(zip(products, self.positions(x.device), strict=True)):
@@ -163,9 +165,10 @@ class FrozenDeberta:
 
     @cached_property
     def _rounded(self) -> list[Products]:
-        def rounded(*layers: Any, spared: int = 0) -> Rounded:
-            weights, biases = list(map(adapted_weight, layers)), [one.bias for one in layers]
-            return Rounded(torch.cat(weights), torch.cat(biases), spared)
+        def rounded(*layers: Any, spared: int = 0) -> _Product:
+            weight = torch.cat(list(map(adapted_weight, layers)))
+            bias = torch.cat([one.bias for one in layers])
+            return Rounded(weight, bias, spared) if weight.is_cpu else halved(weight, bias)
 
         with torch.autocast("cpu", enabled=False):
             return [

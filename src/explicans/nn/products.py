@@ -1,4 +1,4 @@
-"""Matrix products for inference on a CPU, through the oneDNN that torch ships."""
+"""Matrix products for inference. On a CPU they go through the oneDNN that torch ships."""
 
 import os
 from collections.abc import Callable
@@ -8,13 +8,16 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from explicans.nn.devices import has_bfloat16
+
 _LEVELS = 254  # of 256, which leaves room for the rounding of zero
 
 
 def rounds(device: torch.device) -> bool:
-    """Whether the classifiers multiply in int8: on x86 from AVX2 on, unless the user wants float32."""
-    wanted = os.environ.get("EXPLICANS_FLOAT32", "0") in ("", "0")
-    return wanted and device.type == "cpu" and _has_avx2() and _works(_rounded, 0.1)
+    """Whether the classifiers multiply in int8, on x86 from AVX2 on, or in bfloat16, on a GPU that has it."""
+    if os.environ.get("EXPLICANS_FLOAT32", "0") not in ("", "0"):
+        return False
+    return _has_avx2() and _works(_rounded, 0.1) if device.type == "cpu" else has_bfloat16(device)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, gelu: bool = False) -> Tensor:
@@ -23,6 +26,12 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None, gelu: bool = F
     if exact and not torch.is_grad_enabled() and _is_amd() and x.numel() and _works(_fused, 1e-5):
         return _fused(x, weight, bias, gelu)
     return F.gelu(F.linear(x, weight, bias)) if gelu else F.linear(x, weight, bias)
+
+
+def halved(weight: Tensor, bias: Tensor) -> Callable[[Tensor], Tensor]:
+    """A frozen linear layer in bfloat16, which gives float32."""
+    weight, bias = weight.bfloat16(), bias.float()
+    return lambda x: F.linear(x.bfloat16(), weight) + bias
 
 
 class Rounded:
