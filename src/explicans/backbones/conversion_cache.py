@@ -1,4 +1,4 @@
-"""What transformers makes of a backbone's files, kept so that later runs need not import it."""
+"""What is made of a backbone's files, kept so that later runs need not import transformers, or fit again."""
 
 import hashlib
 import json

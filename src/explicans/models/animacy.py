@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from explicans.backbones.conversion_cache import cached_conversion
 from explicans.backbones.embedder import MINILM, Embedder
+from explicans.backbones.hub import backbone_folder
 from explicans.syntax.lexicon import listed, table
 
 
@@ -18,9 +20,14 @@ def are_animate(nouns: Sequence[str], device: str) -> list[bool]:
 
 @cache
 def _test(members: frozenset[str], device: str) -> Callable[[Sequence[str]], list[bool]]:
-    from sklearn.linear_model import LogisticRegression
-
     embedder, known = Embedder(MINILM, device), sorted(listed("counted", "uncounted", "unique") | members)
-    fitted = LogisticRegression(C=10, class_weight="balanced")
-    fitted.fit(embedder.encode(known), [noun in members for noun in known])
-    return lambda nouns: fitted.predict(embedder.encode(nouns)).tolist() if nouns else []
+    labels = [noun in members for noun in known]
+
+    def fitted() -> list[float]:  # it takes seconds
+        from sklearn.linear_model import LogisticRegression
+
+        found = LogisticRegression(C=10, class_weight="balanced").fit(embedder.encode(known), labels)
+        return [*found.intercept_.tolist(), *found.coef_[0].tolist()]
+
+    bias, *weights = cached_conversion(MINILM, backbone_folder(MINILM), f"animacy {known} {labels}", fitted)
+    return lambda nouns: (embedder.encode(nouns) @ weights + bias > 0).tolist() if nouns else []
