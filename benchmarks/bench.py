@@ -62,7 +62,7 @@ def job_table(*lines: tuple[str, list[dict], str]) -> None:
         return [
             name,
             f"{usual['rows']:,}",
-            f"{rate(figures):,.1f}",
+            f"{rate(figures):,.2f}",
             ratio,
             f"{usual['peak_mb']:,.0f}",
             tenfold,
@@ -116,18 +116,17 @@ class Setup:
         sources, (size, _) = shuffled(list(answers.values())), self._sizes(ANSWERS)
         together, apart = [one for own in sources for one in own], [shuffled(own)[-1] for own in sources]
 
-        def ours(cases: list, sizes: list[int], **variables: str) -> list[dict]:
-            return self._run("ours", "check", variables=variables, cases=cases, sizes=sizes)["check"]
+        def ours(cases: list, **variables: str) -> list[dict]:
+            return self._run("ours", "check", variables=variables, cases=cases, size=size)["check"]
 
         lines = []
-        for name, cases, sizes in (
-            ("check", together, [size]),
-            ("check, one answer to a source", apart, [size // 2]),
-        ):
-            found = ours(cases, sizes)
-            peer = self._run("stock", "detect", model=DETECTOR, cases=cases, sizes=sizes)["detect"]
+        for name, cases in (("check", together), ("check, one answer to a source", apart)):
+            found, peer = (
+                ours(cases),
+                self._run("stock", "detect", model=DETECTOR, cases=cases, size=size)["detect"],
+            )
             lines += [(name, found, beside(found, peer)), ("peer: ModernBERT-base", peer, "")]
-        held, exact = (ours(together, [size], **AVX2, EXPLICANS_FLOAT32=own) for own in "01")
+        held, exact = (ours(together, **AVX2, EXPLICANS_FLOAT32=own) for own in "01")
         job_table(*lines, ("check, held to AVX2", held, beside(held, exact)), ("peer: in float32", exact, ""))
 
     def prove(self) -> None:

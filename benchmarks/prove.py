@@ -16,13 +16,16 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from explicans import Explainer, Prover
+from explicans.cli.allocator import keep_few_kernels, reuse_freed_memory
 from explicans.corpora.entailmentbank import read_trees, task_file
 from explicans.corpora.facts import read_labelled_problems
 from explicans.corpora.pairs import read_labelled
 
 
 def cost(kind: str, path: Path, rows: int) -> tuple[float, float]:
-    """Mean seconds of processor time for an item, and megabytes."""
+    """Mean seconds of processor time for an item, and megabytes, with the command's allocator."""
+    reuse_freed_memory()
+    keep_few_kernels()
     if kind == "proof":
         items = [(tree.hypothesis, list(tree.leaves.values())) for tree in read_trees(path)]
         run = Prover.load(device="cpu").prove

@@ -118,8 +118,10 @@ def checked(model: str, pairs: list[list[str]], sizes: list[int]) -> dict:
     return recorded(Explainer.load(model, device="cpu").explain, pairs, sizes, explaining.CHECKED_CHUNK)
 
 
-def check(cases: list[list], sizes: list[int]) -> dict:
-    return {"check": scaled(Checker.load(device="cpu").check, list(map(tuple, cases)), sizes, checking.CHUNK)}
+def check(cases: list[list], size: int) -> dict:
+    return {
+        "check": scaled(Checker.load(device="cpu").check, list(map(tuple, cases)), [size], checking.CHUNK)
+    }
 
 
 def prove(model: str, problems: list[list], sizes: list[int]) -> dict:

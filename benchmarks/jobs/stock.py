@@ -46,7 +46,7 @@ def explain(
     return {"explain": [measured(lambda size=size: work(size), size) for size in sizes]}
 
 
-def detect(model: str, cases: list[list], sizes: list[int]) -> dict:
+def detect(model: str, cases: list[list], size: int) -> dict:
     """One pass over source and answer, a row at a time, so with no padding. The head is untrained."""
     detector = AutoModelForTokenClassification.from_pretrained(model, dtype=torch.float32)
     tokenizer = AutoTokenizer.from_pretrained(model)
@@ -57,7 +57,7 @@ def detect(model: str, cases: list[list], sizes: list[int]) -> dict:
             detector(**tokenizer("\n".join([question or "", *passages]), text, return_tensors="pt"))
 
     work(1)
-    return {"detect": [measured(lambda: work(sizes[0]), sizes[0])]}
+    return {"detect": [measured(lambda: work(size), size)]}
 
 
 def replay(read: dict, written: dict, folders: dict, rows: int) -> dict:
