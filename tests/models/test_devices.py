@@ -192,3 +192,16 @@ def test_inference_gives_what_the_cpu_gives(request, on_device, monkeypatch, mak
     assert [texts for _, texts in found] == [texts for _, texts in expected] != []
     for (ours, _), (theirs, _) in zip(found, expected, strict=True):
         np.testing.assert_allclose(ours, theirs, atol=2e-3)
+
+
+@pytest.mark.parametrize("name", ["detector", "verifier"])
+def test_bfloat16_is_near_float32(on_device, monkeypatch, name):
+    """Of the bundled models, on the general classifier: the toy one's weights are too small to tell."""
+    monkeypatch.setattr("explicans.nn.products.has_bfloat16", lambda _: True)
+    found = []
+    with on_device():
+        for exact in "01":
+            monkeypatch.setenv("EXPLICANS_FLOAT32", exact)
+            ((value, _),) = WORK[name](load_any(name))
+            found.append(value)
+    assert 0 < np.abs(np.subtract(*found)).max() < 0.1

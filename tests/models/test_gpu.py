@@ -8,12 +8,10 @@ import torch
 
 from explicans import Checker, Explainer, Judge, RoleTagger
 from explicans.models import unwrap
-from explicans.models.logic_tools import general_classifier
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.studies.evaluate import evaluate
 from explicans.studies.evaluation import Settings
-from explicans.text.records import Pair
 
 pytestmark = pytest.mark.gpu
 
@@ -61,14 +59,6 @@ def test_the_bundled_checker_and_explainer(monkeypatch, exact):
     assert [claim.label for claim in found.claims] == ["supported", "contradicted"]
     pairs = [("A girl swims in a lake.", "A child is in the water."), ("A man sleeps.", "A man is running.")]
     assert [one.label for one in Explainer.load().explain(pairs)] == ["entailment", "contradiction"]
-
-
-def test_bfloat16_is_near_float32(monkeypatch):
-    classifier, found = general_classifier("cuda"), []
-    for exact in "01":
-        monkeypatch.setenv("EXPLICANS_FLOAT32", exact)
-        found.append(classifier.probabilities([Pair(*pair) for pair in PAIRS]))
-    assert 0 < np.abs(found[0] - found[1]).max() < 0.03
 
 
 def test_scores(trained, toy_pairs):

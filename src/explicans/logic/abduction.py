@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from explicans.logic.formulas import atoms_of
+from explicans.logic.formulas import atoms_of, negated
 from explicans.logic.links import is_transitive
 from explicans.logic.meanings import Meaning, Property
 from explicans.logic.statements import Statement, Subject, individuals_of, kind_of, properties_of, subjects_of
@@ -111,10 +111,11 @@ def _completion(theory: Theory, added: Sequence[Statement], is_asked_for: bool) 
     """None unless they give the claim, with some fact, and clash with none."""
     if not added:
         return None
-    given, granted = theory.given, theory.granted
-    core = theory.support(theory.claim.asserted, [*given, *(new.formula for new in added)], granted) or []
-    used = tuple(added[at - len(given)] for at in core if at >= len(given))
-    if not 0 < len(used) < len(core):
-        return None
-    clashes = theory.solver.clash([granted, *given, *(new.formula for new in used)], thorough=False)
+    given, granted, goal = theory.given, theory.granted, theory.claim.asserted
+    with theory.solver.aside([granted, negated(goal), *given]):
+        core = theory.support(goal, [*given, *(new.formula for new in added)], granted) or []
+        used = tuple(added[at - len(given)] for at in core if at >= len(given))
+        if not 0 < len(used) < len(core):
+            return None
+        clashes = theory.solver.clash([granted, *given, *(new.formula for new in used)], thorough=False)
     return None if clashes else _Completion(used, len(core) - len(used), is_asked_for)

@@ -1,6 +1,8 @@
 """Z3, asked one question: which of these formulas cannot all be true?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
 from explicans.logic.formulas import SAME, And, Atom, Exists, ForAll, Formula, Not, Term
@@ -20,6 +22,7 @@ class Solver:
         self._z3, self._solver = z3, z3.SimpleSolver(ctx=z3.Context())
         self._symbols: dict[object, str] = {}
         self._switches: dict[Formula, Any] = {}
+        self._numbers = count()  # of switches, whose names outlast them
         self._script = ["(declare-sort Thing 0)"]
         self._laws: set[Formula] = set()
         self.add(laws)
@@ -43,11 +46,29 @@ class Solver:
                 core = core if fewer is None else fewer
         return core
 
-    def _core(self, formulas: Sequence[Formula], places: Iterable[int], thorough: bool) -> list[int] | None:
-        switches = {at: self._switch(formulas[at]) for at in places}
+    @contextmanager
+    def aside(self, lasting: Iterable[Formula]) -> Iterator[None]:
+        """What is asked about within this block is then forgotten, but for those `lasting`.
+
+        Each formula that is kept slows every later question.
+        """
+        for formula in lasting:
+            self._switch(formula)
+        self._send()
+        kept = dict(self._switches)
+        self._solver.push()
+        yield
+        self._solver.pop()
+        self._switches = kept
+
+    def _send(self) -> None:
         if self._script:
             self._solver.from_string("\n".join(self._script))
             self._script = []
+
+    def _core(self, formulas: Sequence[Formula], places: Iterable[int], thorough: bool) -> list[int] | None:
+        switches = {at: self._switch(formulas[at]) for at in places}
+        self._send()
         for by_models in (False, True) if thorough else (False,):
             self._solver.set(mbqi=by_models, rlimit=BUDGET if by_models else _QUICK_BUDGET)
             if (answer := self._solver.check(*switches.values())) == self._z3.unsat:
@@ -58,7 +79,7 @@ class Solver:
 
     def _switch(self, formula: Formula) -> Any:
         if formula not in self._switches:
-            name, written = f"on{len(self._switches)}", self._written(formula)
+            name, written = f"on{next(self._numbers)}", self._written(formula)
             self._script.append(f"(declare-const {name} Bool) (assert (=> {name} {written}))")
             self._switches[formula] = self._z3.Bool(name, self._solver.ctx)
         return self._switches[formula]
