@@ -33,6 +33,9 @@ CASES = """
 ? Ann is a nurse or a vet. > Ann is a nurse.
 - Ann is neither a nurse nor a vet. > Ann is a vet.
 - Ann is not a nurse or a vet. > Ann is a vet.
+? A brick is the smallest part of a wall. | Al owns a red brick. | Bo owns a brick. > Bo owns a red brick.
++ A brick is the smallest part of a wall. | The block is a brick. > The block is the smallest part of a wall.
++ Ann is the mayor. | The mayor owns a boat. > Ann owns a boat.
 + Guests who have a key can swim. | Al is a guest. | Al has a key. > Al can swim.
 ? Guests who have a key can swim. | Al is a guest. > Al can swim.
 + Metals conduct heat quickly. > Metals conduct heat.

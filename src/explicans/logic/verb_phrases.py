@@ -121,6 +121,9 @@ class VerbPhrases(Verbs):
         if case:
             return self.prepositional(case, top, x)
         is_one = kind == "the" and self.parse.children(top, "det") and top.xpos != "NNS"
+        subject = subject_of(self.parse, top)
+        if subject and subject.upos == "NOUN" and quantifier_of(self.parse, subject) != "the":
+            is_one = False  # "a cell is the unit of life" does not say that there is only one cell
         return self.identity(top, x) if is_one or pronoun_of(top) else self.description(top, x)
 
     def _through_infinitive(
