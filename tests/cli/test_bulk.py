@@ -72,7 +72,9 @@ def test_an_interrupted_job_resumes(cli, jobs, tmp_path, monkeypatch, command, e
     assert set(tmp_path.iterdir()) == {whole, output}
 
 
-@pytest.mark.parametrize(("change", "again"), [("seed", 10), ("model", 10), ("row", 5), ("torn", 5)])
+@pytest.mark.parametrize(
+    ("change", "again"), [("seed", 10), ("model", 10), ("exact", 10), ("row", 5), ("torn", 5)]
+)
 def test_only_results_that_still_hold_are_reused(cli, jobs, trained, tmp_path, monkeypatch, change, again):
     source, output = tmp_path / "pairs.csv", tmp_path / "out.csv"
     source.write_text(jobs["explain"][2].read_text())
@@ -83,6 +85,8 @@ def test_only_results_that_still_hold_are_reused(cli, jobs, trained, tmp_path, m
     elif change == "torn":
         kept = next((tmp_path / ".out.csv.progress").iterdir())
         kept.write_bytes(kept.read_bytes()[:-9])
+    elif change == "exact":
+        monkeypatch.setenv("EXPLICANS_FLOAT32", "1")
     elif change == "seed":
         job += ["--seed", 1]
     else:

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+
+_ARITHMETIC = ("EXPLICANS_FLOAT32", "ATEN_CPU_CAPABILITY", "ONEDNN_MAX_CPU_ISA")  # each moves probabilities
 
 
 class Journal:
@@ -21,7 +24,8 @@ class Journal:
         self, output: Path, settings: Callable[[], object], on_resume: Callable[[Path], None]
     ) -> None:
         self.folder = output.with_name(f".{output.name}.progress")
-        self._job = cache(lambda: (version("explicans"), settings()))  # late, since it loads the model
+        setup = version("explicans"), list(map(os.environ.get, _ARITHMETIC))
+        self._job = cache(lambda: (setup, settings()))  # late, since it loads the model
         self._on_resume = cache(on_resume)  # so that it is told once
 
     def read(self, chunk: object) -> Sequence[Any] | None:
