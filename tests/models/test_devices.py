@@ -21,6 +21,7 @@ from explicans.backbones import pretrained
 from explicans.models import unwrap
 from explicans.models.checker.detector.network import Asked
 from explicans.models.kinds import KINDS, load_any
+from explicans.models.logic_tools import logic_tools
 from explicans.models.model import DataOptions
 from explicans.models.train import train
 from explicans.nn.devices import describe
@@ -115,7 +116,8 @@ def elsewhere(monkeypatch):
     from accelerate import PartialState
 
     single = PartialState(cpu=True)
-    return on_device
+    yield on_device
+    logic_tools.cache_clear()  # or that device's copy of the general classifier would stay
 
 
 @pytest.fixture(params=["simulated", pytest.param("cuda", marks=pytest.mark.gpu)])
