@@ -15,18 +15,17 @@ from random import Random
 import torch
 
 from explicans import Checker, Explainer, ExplicansWarning, RoleTagger, SentenceVAE
-from explicans.backbones.nli import NLIClassifier
 from explicans.corpora.claims import read_claims
 from explicans.corpora.pairs import pair_files, read_labelled
+from explicans.models.logic_tools import general_classifier
 from explicans.nn.devices import choose_device, describe
 from explicans.text.records import Pair
 
-GENERAL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 SIZES = {"classify": 4_096, "classify-long": 512, "checked": 128, "check": 24}
 SIZES |= {"fast": 2_048, "tag": 2_048, "encode": 1_024}
 
 
-def job(name: str, folder: Path, device: torch.device) -> tuple:
+def job(name: str, folder: Path, device: str) -> tuple:
     """The work, and its rows."""
     pairs = read_labelled(pair_files(folder / "esnli", "test")).pairs
     pairs = [Pair(pair.premise, pair.hypothesis) for pair in Random(0).sample(pairs, len(pairs))]
@@ -34,14 +33,14 @@ def job(name: str, folder: Path, device: torch.device) -> tuple:
         if name.endswith("long"):  # about 300 tokens
             premises = (" ".join(own.premise for own in pairs[at : at + 17]) for at in range(len(pairs)))
             pairs = list(map(Pair, premises, (pair.hypothesis for pair in pairs)))
-        return NLIClassifier.shared(GENERAL, device).probabilities, pairs
+        return general_classifier(device).probabilities, pairs
     if name == "check":
         cases = read_claims([folder / "claims" / "ragtruth_test.jsonl"])
         rows = [(case.passages, case.text, case.question) for case in Random(0).sample(cases, len(cases))]
-        return Checker.load(device=str(device)).check, rows
+        return Checker.load(device=device).check, rows
     if name in ("checked", "fast"):
-        return partial(Explainer.load(device=str(device)).explain, checked=name == "checked"), pairs
-    model = (RoleTagger if name == "tag" else SentenceVAE).load(device=str(device))
+        return partial(Explainer.load(device=device).explain, checked=name == "checked"), pairs
+    model = (RoleTagger if name == "tag" else SentenceVAE).load(device=device)
     return getattr(model, name), list(dict.fromkeys(pair.hypothesis for pair in pairs))
 
 
@@ -64,4 +63,4 @@ if __name__ == "__main__":
     print(f"{describe(device)}, torch {torch.__version__}")
     for name in given.jobs:
         size = max(round(SIZES[name] * given.scale), 4)
-        print(f"{name}, {size:,} rows: {rate(*job(name, given.folder, device), size):,.1f}", flush=True)
+        print(f"{name}, {size:,} rows: {rate(*job(name, given.folder, str(device)), size):,.1f}", flush=True)

@@ -121,10 +121,8 @@ class Setup:
 
         lines = []
         for name, cases in (("check", together), ("check, one answer to a source", apart)):
-            found, peer = (
-                ours(cases),
-                self._run("stock", "detect", model=DETECTOR, cases=cases, size=size)["detect"],
-            )
+            found = ours(cases)
+            peer = self._run("stock", "detect", model=DETECTOR, cases=cases, size=size)["detect"]
             lines += [(name, found, beside(found, peer)), ("peer: ModernBERT-base", peer, "")]
         held, exact = (ours(together, **AVX2, EXPLICANS_FLOAT32=own) for own in "01")
         job_table(*lines, ("check, held to AVX2", held, beside(held, exact)), ("peer: in float32", exact, ""))

@@ -12,8 +12,8 @@ from random import Random
 
 import numpy as np
 
-from explicans.backbones.nli import NLIClassifier
 from explicans.corpora.pairs import read_labelled
+from explicans.models.logic_tools import general_classifier
 from explicans.nn.devices import choose_device
 from explicans.nn.products import rounds
 from explicans.text.labels import LABELS
@@ -23,7 +23,7 @@ if __name__ == "__main__":
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--rows", type=int, default=400)
     options = parser.parse_args()
-    classifier = NLIClassifier.shared("MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli", choose_device())
+    classifier = general_classifier(str(choose_device()))
     if not rounds(classifier.device):
         parser.error("this device has neither, or EXPLICANS_FLOAT32 is set")
     for file in options.files:
