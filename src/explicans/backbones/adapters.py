@@ -14,7 +14,7 @@ class Adapted(nn.Module):
 
     def __init__(self, layer: Any, rank: int) -> None:
         super().__init__()
-        self.base_layer, self.merged = layer.float(), False
+        self.base_layer, self.merged = layer, False
         outputs, inputs = _weight(layer).shape
         self.lora_A = nn.ModuleDict({"default": nn.Linear(inputs, rank, bias=False)})
         self.lora_B = nn.ModuleDict({"default": nn.Linear(rank, outputs, bias=False)})
@@ -39,9 +39,10 @@ class Adapted(nn.Module):
 
     @torch.no_grad()
     def merge(self) -> None:
-        if not self.merged:
+        """A layer in half precision has no room for the sum, and waits until it is widened."""
+        if not self.merged and self.weight.dtype == torch.float32:
             _weight(self.base_layer).addmm_(*self.factors)
-        self.merged = True
+            self.merged = True
 
 
 def adapt(model: nn.Module, paths: Iterable[str], rank: int) -> None:
@@ -63,7 +64,7 @@ def merge_adapters(network: nn.Module) -> None:
 def adapted_weight(layer: Any) -> Tensor:
     """A linear layer's weight with its adapter in it, whether or not they have been merged."""
     weight: Tensor = layer.weight
-    return weight.addmm(*layer.factors) if isinstance(layer, Adapted) and not layer.merged else weight
+    return weight.float().addmm(*layer.factors) if isinstance(layer, Adapted) and not layer.merged else weight
 
 
 def through(layer: Any, x: Tensor, gelu: bool = False) -> Tensor:

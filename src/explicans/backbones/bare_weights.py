@@ -3,18 +3,28 @@
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 import torch
+from safetensors import safe_open
 from safetensors.torch import load_file
-from torch import nn
+from torch import Tensor, nn
 
 _CHECKPOINT = "model.safetensors"
+
+
+class _Mapped(dict[str, Tensor]):
+    """A checkpoint's tensors, which are never written to. Models that hold it read the same pages."""
+
+
+_mapped: WeakValueDictionary[tuple[Path, int], _Mapped] = WeakValueDictionary()
 
 
 class Layers(nn.Module):
     """It has no forward pass: `bert`, `deberta` and `generators.t5` walk it. Numbered parts can be listed."""
 
     config: SimpleNamespace
+    mapped: _Mapped
 
     def __len__(self) -> int:
         return len(self._modules)
@@ -28,15 +38,20 @@ class Layers(nn.Module):
 
 def weight_names(model: Any, folder: Path, random: set[str]) -> dict[str, Any] | None:
     """Where in the checkpoint each weight of a loaded model is. None unless each is there unchanged."""
-    if not (folder / _CHECKPOINT).exists():
+    if not (path := folder / _CHECKPOINT).exists():
         return None
-    stored, prefix = load_file(folder / _CHECKPOINT), f"{model.base_model_prefix}."
+
+    def is_stored(key: str, value: Tensor) -> bool:
+        with safe_open(path, "pt") as file:  # anew, or the whole file would come to be in memory twice
+            return torch.equal(file.get_tensor(key).float(), value)
+
+    stored, prefix = set(load_file(path)), f"{model.base_model_prefix}."
     weights = [one for one in model.named_parameters(remove_duplicate=False) if one[0] not in random]
     keys = {
         id(value): key  # tied weights are stored under one of their names
         for name, value in weights
         for key in (prefix + name, name)
-        if key in stored and torch.equal(stored[key].float(), value)
+        if key in stored and is_stored(key, value)
     }
     if any(id(value) not in keys for _, value in weights):
         return None
@@ -46,9 +61,12 @@ def weight_names(model: Any, folder: Path, random: set[str]) -> dict[str, Any] |
     }
 
 
-def filled(plan: dict[str, Any], folder: Path, config: SimpleNamespace) -> Layers:
+def filled(plan: dict[str, Any], folder: Path, config: SimpleNamespace, adapted: bool) -> Layers:
     """Matrices are mapped from the file, in its precision, and so cost no memory until they are read."""
-    stored, linear, model = load_file(folder / _CHECKPOINT), set(plan["linear"]), Layers()
+    file, linear, model = folder / _CHECKPOINT, set(plan["linear"]), Layers()
+    stored = _Mapped(load_file(file))
+    if not adapted or all(one.dtype != torch.float32 for one in stored.values()):  # else they are merged into
+        stored = model.mapped = _mapped.setdefault((file, file.stat().st_mtime_ns), stored)
     parameters = {
         key: nn.Parameter(stored[key] if stored[key].ndim > 1 else stored[key].float(), requires_grad=False)
         for key in plan["keys"].values()

@@ -15,7 +15,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from explicans.backbones.adapters import adapted_weight, through
+from explicans.backbones.adapters import adapted_weight, merge_adapters, through
 from explicans.backbones.bert import normed
 from explicans.nn.products import Rounded, halved, linear
 from explicans.nn.tokens import Tokens
@@ -181,7 +181,7 @@ class FrozenDeberta:
         """A checkpoint in half precision stays so until a layer is needed in float32."""
         if layer.weight.dtype != torch.float32:
             with torch.inference_mode(False):
-                layer.float()
+                merge_adapters(layer.float())
         return layer
 
     def positions(self, device: torch.device) -> list[tuple[Tensor, Tensor]]:

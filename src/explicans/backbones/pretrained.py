@@ -80,7 +80,7 @@ def load_backbone(
 
     if _inferring.get() and backbone.tuning != "full" and walked(config := read_config(name)):
         plan = cached_conversion(name, folder, f"{architecture} {options}", named)
-    model: Any = filled(plan, folder, config) if plan else stock()[0]
+    model: Any = filled(plan, folder, config, backbone.tuning == "adapters") if plan else stock()[0]
     if backbone.tuning != "full":  # taken now, before adapters are merged in or the weights change device
         model.borrowed_weights = {name: plan["fingerprint"] if plan else _fingerprint(*stock())}
     if backbone.dropout is not None:
