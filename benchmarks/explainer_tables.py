@@ -77,6 +77,7 @@ STUDIES: dict[str, dict[str, System]] = {
         ELBO: ("variational-eg-t5", "logic.alpha=0"),
         FULL: ("variational-eg-t5",),
     },
+    "label-first": {"TransformerEG, label first": ("transformer-eg-t5", "logic.first_word=true")},
     "alpha": {alpha: ("variational-eg-t5", f"logic.alpha={alpha}") for alpha in ("0", "1", "10")},
 }
 CONTRASTS = {

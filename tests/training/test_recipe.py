@@ -37,7 +37,7 @@ def test_steps_only_ever_lengthen_a_recipe(steps, length):
         ("training.steps", "must read key=value"),
         ("kind=parser", "the kind 'parser' is unknown"),
         ("latent.width=0", r"latent\.mixture needs a latent\.width above 0"),
-        ("logic.first_word=true", r"logic\.first_word needs the section transformer"),
+        ("logic.first_word=true", r"logic\.first_word and latent\.mixture both choose"),
         ("transformer={width=8,heads=2,layers=1,inner=8}", "exactly one of the sections"),
         ("transformer={width=8,heads=3,layers=1,inner=8}", r"in transformer, width \(8\) must be a multiple"),
     ],

@@ -10,6 +10,8 @@ from explicans.backbones.generators.generator import Candidate
 from explicans.corpora.pairs import read_labelled
 from explicans.models import unwrap
 from explicans.models.explainer.network import collate
+from explicans.models.model import DataOptions
+from explicans.models.train import load_recipe, train
 from explicans.text.labels import LABELS
 
 PAIRS = [
@@ -174,6 +176,18 @@ def test_the_decoder_can_write_the_label_first(trained):
     assert "kind of" in explainer.explain(PAIRS[0], checked=False)[0].text
     with pytest.raises(InputError, match="no latent variable"):
         explainer.encode(PAIRS)
+
+
+@pytest.mark.parametrize("name", ["t5", "gpt2"])
+def test_a_pretrained_generator_can_write_the_label_first(request, toy_pairs, tmp_path, name):
+    writer = f"writer={{name='{request.getfixturevalue(f'tiny_{name}')}', tuning='full'}}"
+    training = "training={steps=150, evaluate_every=150, learning_rate=1e-2, cpu_bfloat16=false}"
+    recipe = load_recipe("transformer-eg-t5", [writer, training, "logic.first_word=true"])
+    train(recipe, DataOptions([toy_pairs], device="cpu"), tmp_path)
+    explainer = Explainer.load(tmp_path, device="cpu")
+    found = explainer.explain(PAIRS[:3], checked=False)
+    assert tuple(one.label for one in found) == LABELS
+    assert found[0].text == "a dog is a kind of animal"
 
 
 def test_one_gaussian_cannot_argue_for_a_chosen_label(trained):

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from explicans.backbones.subwords import Subwords
 from explicans.nn.decoding import Search, Stepper, decode
 from explicans.nn.tokens import Tokens, masked_mean, shifted, surprisal
+from explicans.text.labels import LABELS
 from explicans.text.words import plain_quotes
 
 Fields = Sequence[tuple[str, str]]  # (name, text), as in ("premise", "A dog runs.")
@@ -57,6 +58,13 @@ class Generator(nn.Module, ABC):
 
     @abstractmethod
     def stepper(self, source: Encoded, z: Tensor | None) -> Stepper: ...
+
+    @property
+    def label_ids(self) -> list[int]:
+        """The token that stands for each label: the first of its name that tells it from the others."""
+        return list(
+            next(ids for ids in zip(*self.target_ids(LABELS), strict=False) if len({*ids}) == len(ids))
+        )
 
     def pooled(self, source: Encoded) -> Tensor:
         """One vector [B, pooled_width] for each source."""

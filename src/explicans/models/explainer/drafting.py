@@ -14,7 +14,6 @@ from torch import Tensor
 from explicans.models.explainer.network import EncodedPairs, ExplainerNetwork
 from explicans.models.explainer.recipe import Latent
 from explicans.nn.tokens import by_length
-from explicans.nn.vocabulary import FIRST_LABEL
 from explicans.reasoning.explain.vacuity import is_vacuous
 from explicans.text.errors import warn
 from explicans.text.records import Pair
@@ -102,7 +101,7 @@ def _write(
     elif any(number for _, number in drafts):
         search = search.model_copy(update={"temperature": search.temperature or _TOKEN_TEMPERATURE})
     seeds = [_seed(seed, number) for _, number in drafts]
-    first = FIRST_LABEL + labels if recipe.logic.first_word else None
+    first = network.first_words(labels) if recipe.logic.first_word else None
     written = network.writer.generate(encoded.source, search, z, seeds, first)
     for (request, _), (best, *_) in zip(drafts, written, strict=True):
         if len(request.accepted) == request.wanted:  # written ahead, and not needed after all

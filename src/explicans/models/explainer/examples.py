@@ -35,10 +35,19 @@ def training_data(recipe: ExplainerRecipe, options: DataOptions) -> TrainingData
     # A pair past the length limit is refused even where its vacuous explanation would drop it.
     network.examples([pair for pair in data.train + data.dev if pair.place not in kept])
 
+    def length(example: Example) -> int:
+        source, explanation = len(example.source.generator_ids), len(example.explanation)
+        if not recipe.writer:
+            return source + 2 * explanation
+        # A backbone's encoder costs as much as its decoder, so both lengths are matched: sources fall into
+        # bands, and explanations run up one band and down the next.
+        band = source // 8
+        return 10_000 * band + (-1) ** band * explanation
+
     def examples(pairs: list[Pair]) -> Examples[Example]:
         return Examples(
             network.examples(pairs),
-            length=lambda example: len(example.source.generator_ids) + 2 * len(example.explanation),
+            length=length,
             collate=lambda batch, _: collate(batch),
             stratum=lambda example: example.label if recipe.rows.balance else None,
         )

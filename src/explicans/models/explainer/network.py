@@ -18,7 +18,6 @@ from explicans.models.explainer.transformer import TransformerGenerator
 from explicans.nn.gaussian import Gaussian, Mixture
 from explicans.nn.objective import Loss, negative_elbo
 from explicans.nn.tokens import Tokens, masked_mean, pad
-from explicans.nn.vocabulary import FIRST_LABEL
 from explicans.text.labels import LABELS
 from explicans.text.limits import check_tokens
 from explicans.text.records import Pair
@@ -175,18 +174,21 @@ class ExplainerNetwork(nn.Module):
             start = pad([[self.writer.start_id]] * len(encoded.features)).to(encoded.features.device)
             z = prior.components.mean[:, 0] if prior else None
             first = self.writer.target_logits(encoded.source, start, z)
-            return first[:, FIRST_LABEL : FIRST_LABEL + len(LABELS)].softmax(-1)
+            return first[:, self.writer.label_ids].softmax(-1)
         if not self.logic:
             return prior.log_weights.exp() if prior and self.recipe.latent.mixture else None
         logits: Tensor = self.logic(prior.components.mean if prior else encoded.features[:, None])
         weights = prior.log_weights.exp()[..., None] if prior else 1.0
         return (weights * logits.softmax(-1)).sum(1)  # sum over k of p(k | pair) p(label | z = mean of k)
 
+    def first_words(self, labels: Tensor) -> Tensor:
+        return labels.new_tensor(self.writer.label_ids)[labels]
+
     def reconstruction(
         self, encoded: EncodedPairs, explanations: Tokens, labels: Tensor, z: Tensor | None
     ) -> Tensor:
         if self.recipe.logic.first_word:
-            ids = torch.cat([FIRST_LABEL + labels[:, None], explanations.ids], dim=1)
+            ids = torch.cat([self.first_words(labels)[:, None], explanations.ids], dim=1)
             explanations = Tokens(ids, F.pad(explanations.mask, (1, 0), value=True))
         return self.writer.reconstruction(encoded.source, explanations, z)
 

@@ -67,8 +67,6 @@ class ExplainerRecipe(Recipe):
             raise ValueError("latent.mixture needs a latent.width above 0")
         if self.classifier and not self.latent.width:
             raise ValueError("classifier feeds the prior, so it needs a latent.width above 0")
-        if self.logic.first_word and (self.writer or self.latent.mixture):
-            raise ValueError(
-                "logic.first_word needs the section transformer or recurrent, and no latent.mixture"
-            )
+        if self.logic.first_word and self.latent.mixture:
+            raise ValueError("logic.first_word and latent.mixture both choose the label, so set only one")
         return self

@@ -19,6 +19,10 @@ class WordGenerator(Generator):
         super().__init__()
         self.vocabulary = Vocabulary(vocabulary)
 
+    @property
+    def label_ids(self) -> list[int]:
+        return list(range(FIRST_LABEL, len(MARKS)))
+
     def target_ids(self, texts: Sequence[str]) -> list[list[int]]:
         return self.vocabulary(texts)
 
@@ -27,5 +31,5 @@ class WordGenerator(Generator):
 
     def next_logits(self, states: Tensor) -> Tensor:
         logits: Tensor = self.head(states)
-        logits[:, [START, SEPARATOR, *range(FIRST_LABEL, len(MARKS))]] = -torch.inf
+        logits[:, [START, SEPARATOR, *self.label_ids]] = -torch.inf
         return logits
