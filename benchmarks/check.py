@@ -15,7 +15,7 @@ from explicans import Checker
 from explicans.corpora.catalog import locate
 from explicans.corpora.claims import read_claims
 from explicans.models import unwrap
-from explicans.models.checker.reading import classify
+from explicans.models.checker.preprocessing import classify
 
 CLAIMS = Path(__file__).parent.parent / "examples" / "claims_train.jsonl"
 WINDOW = 400

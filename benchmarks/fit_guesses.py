@@ -17,7 +17,7 @@ from explicans.corpora.catalog import locate
 from explicans.models.concluder.examples import read_step_data
 from explicans.models.model import DataOptions
 from explicans.probes.inference.clauses import Clause
-from explicans.probes.inference.guesses import RANKING, guesses
+from explicans.probes.inference.fallback_splicing import RANKING, guesses
 from explicans.text.words import split_words
 
 PRECISIONS = 0.7, 0.48, 0.35, 0.26  # of n-grams, about which BLEU is made linear

@@ -18,13 +18,13 @@ from explicans import ExplicansWarning, RoleTagger, probes
 from explicans.corpora.catalog import locate
 from explicans.corpora.entailmentbank import SENTENCE_FILE
 from explicans.corpora.splits import split_of
-from explicans.metrics.latent.audit import BLOCK_METRICS, METRICS
+from explicans.metrics.latent.disentanglement import BLOCK_METRICS, METRICS
 from explicans.probes import EncodedCorpus
-from explicans.probes.clusters import Cluster, members
-from explicans.studies.analysis import contrasts, disentanglement, findings
+from explicans.probes.cluster_membership import Cluster, members
+from explicans.studies.analysis import cluster_separation, disentanglement, findings
 from explicans.studies.analysis.arithmetic import arithmetic
+from explicans.studies.analysis.cluster_separation import ClusterPair, ProbeContext
 from explicans.studies.analysis.comparisons import compare, rankings
-from explicans.studies.analysis.contrasts import ClusterPair, ProbeContext
 from explicans.studies.analysis.dataset import Dataset, read_dataset
 from explicans.studies.analysis.questions import HYPOTHESES
 from explicans.studies.analysis.questions import METRICS as TITLES
@@ -94,7 +94,7 @@ def measured(
     space: LatentSpace, corpus: EncodedCorpus, asked: list[ClusterPair], context: ProbeContext, contents: int
 ) -> Measured:
     found = Measured(space.name, space.codes.shape[1], space.blocks, space.caveats)
-    found.contrasts = [contrasts.contrast(corpus, pair, context, paired=True)[0] for pair in asked]
+    found.contrasts = [cluster_separation.contrast(corpus, pair, context, paired=True)[0] for pair in asked]
     if model := space.codec:
         tagger, topics, _ = context
         found.consistency = arithmetic(
@@ -186,7 +186,7 @@ def print_steering(
             paths = probes.steer(
                 space.codec, rest, given, *CAUSE_TO_MEAN[1:], single_walk=single, tagger=tagger
             )
-            scores, new = contrasts.steering_scores(paths, 0), paths[: len(unseen)]
+            scores, new = cluster_separation.steering_scores(paths, 0), paths[: len(unseen)]
             names = "arrival", "arrival_grammatical", "argument_kept", "survival", "survival_in_any_role"
             shares = map(scores.get, names)
             rows.append(
@@ -239,7 +239,9 @@ def main(given: argparse.Namespace) -> None:
         models = {f"{name}, untrained": untrained(model) for name, model in models.items()}
     whole, dataset, context = sampled(given.corpus, given.rows)
     tagger, topics, rows = context.tagger, context.topics, dataset.texts
-    asked = contrasts.cluster_pairs(EncodedCorpus(dataset.sentences, np.zeros((len(rows), 1))), topics)
+    asked = cluster_separation.cluster_pairs(
+        EncodedCorpus(dataset.sentences, np.zeros((len(rows), 1))), topics
+    )
     stage("encoding")
     spaces = [from_model(name, model, dataset, lambda *_: None) for name, model in models.items()]
     spaces.append(LatentSpace("noise", np.random.default_rng(0).standard_normal((len(rows), 64), np.float32)))

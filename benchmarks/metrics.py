@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
-from explicans.metrics.latent.audit import audit_latent
+from explicans.metrics.latent.disentanglement import audit_latent
 
 CASES = {  # rows, dimensions, factor family
     "small": (2_000, 32, "structure"),

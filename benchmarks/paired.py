@@ -14,9 +14,8 @@ import numpy as np
 
 from explicans import Sentence, probes
 from explicans.metrics import paired
-from explicans.metrics.latent import audit
-from explicans.probes.clusters import Cluster
-from explicans.studies.analysis import contrasts, disentanglement
+from explicans.probes.cluster_membership import Cluster
+from explicans.studies.analysis import cluster_separation, disentanglement
 from explicans.studies.analysis.arithmetic import arithmetic
 from explicans.studies.analysis.records import Judged
 
@@ -45,8 +44,10 @@ def scores(
     corpus = probes.EncodedCorpus(sentences, codes)
     family = disentanglement.family(corpus.codes, dict(zip(ROLES, values.T, strict=True)), {}, seed)
     yield from (("disentanglement, by halves", score) for score in family.scores.values())
-    pair = contrasts.ClusterPair("lemmas", Cluster("V", "w0"), Cluster("V", "w1"))
-    found, _ = contrasts.contrast(corpus, pair, contrasts.ProbeContext(TAGGER, None, seed), paired=True)
+    pair = cluster_separation.ClusterPair("lemmas", Cluster("V", "w0"), Cluster("V", "w1"))
+    found, _ = cluster_separation.contrast(
+        corpus, pair, cluster_separation.ProbeContext(TAGGER, None, seed), paired=True
+    )
     yield "trees, by halves", found.scores["separability"]
     sums = arithmetic(probes.consistency(CODEC, corpus, tagger=TAGGER, seed=seed)).scores
     yield from (("arithmetic, by sign flips", score) for own in sums.values() for score in own.values())
@@ -72,9 +73,9 @@ if __name__ == "__main__":
     count = parser.parse_args().trials
     # Chance and the bootstrap's intervals take most of the time, and play no part in a p-value.
     with (
-        patch.object(audit, "SHUFFLES", 2),
+        patch("explicans.metrics.latent.disentanglement.SHUFFLES", 2),
         patch("explicans.metrics.score.RESAMPLES", 2),
-        patch("explicans.probes.regularity._SHUFFLES", 1),
+        patch("explicans.probes.arithmetic_consistency._SHUFFLES", 1),
     ):
         for name, noises, seeds in (("equivalent", (0.4, 0.4), count), ("unequal", (0.25, 0.5), count // 5)):
             trials = [trial(seed, noises) for seed in range(seeds)]

@@ -20,8 +20,8 @@ from explicans.corpora.pairs import read_labelled
 from explicans.io.writing import write_table
 from explicans.models import unwrap
 from explicans.models.explainer.model import checking_of
+from explicans.studies.checked_explanations import label_scores
 from explicans.studies.evaluation import Settings
-from explicans.studies.reasons import label_scores
 from explicans.text.records import Pair
 
 

@@ -15,9 +15,9 @@ import pytest
 
 from explicans import Checker, Concluder, Explainer, Judge, Prover, RoleTagger, SentenceVAE
 from explicans.models import unwrap
+from explicans.models.checker.claim_screen import Screen
 from explicans.models.checker.detector.model import Detector
 from explicans.models.checker.detector.network import Asked
-from explicans.models.checker.screen import Screen
 from explicans.models.concluder.verifier.model import Verifier
 from explicans.models.grounder import Grounder
 from explicans.models.kinds import KINDS

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from explicans.models.prover import Prover
     from explicans.models.tagger import RoleTagger
     from explicans.models.vae import SentenceVAE
-    from explicans.report.analyze import analyze
+    from explicans.report.analyze_api import analyze
 
 __all__ = [
     "Check",
@@ -69,7 +69,7 @@ def __getattr__(name: str) -> Any:
     if name in _MODELS:
         return getattr(import_module(f"explicans.models.{_MODELS[name]}"), name)
     if name == "analyze":
-        return import_module("explicans.report.analyze").analyze
+        return import_module("explicans.report.analyze_api").analyze
     if name in __all__:
         return import_module(f"explicans.{name}")
     raise AttributeError(f"module 'explicans' has no attribute {name!r}")

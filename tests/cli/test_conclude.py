@@ -7,7 +7,7 @@ import pytest
 import sacrebleu
 
 from explicans.models import unwrap
-from explicans.models.concluder.network import Method
+from explicans.models.concluder.base_method import Method
 from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.studies import conclusions
 from explicans.studies.conclusions import within_one_premise

@@ -73,7 +73,7 @@ def serving(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         maps = tmp_path_factory.mktemp("cache")
-        patch.setattr("explicans.explorer.store.cache_folder", lambda: maps)
+        patch.setattr("explicans.explorer.map_cache.cache_folder", lambda: maps)
         yield run
 
 

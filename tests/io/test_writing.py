@@ -83,7 +83,7 @@ def test_a_column_that_first_appears_late(tmp_path, ending, gap):
     ],
 )
 def test_a_parquet_column_widens_to_hold_every_row(tmp_path, monkeypatch, first, last, expected):
-    monkeypatch.setattr("explicans.io.formats._PARQUET_BATCH", 3)
+    monkeypatch.setattr("explicans.io.table_writers._PARQUET_BATCH", 3)
     rows = round_trip(tmp_path / "o.parquet", [{"id": 0, "v": first}] * 4 + [{"id": 1, "v": last}])
     assert [rows[0]["v"], rows[-1]["v"]] == expected
 

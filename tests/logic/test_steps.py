@@ -7,7 +7,7 @@ from explicans.logic.abduction import needs
 from explicans.logic.theory import Theory
 from explicans.models import unwrap
 from explicans.models.tagger import bundled_parser
-from explicans.reasoning.conclude.parts import trace
+from explicans.reasoning.conclude.provenance import trace
 from explicans.reasoning.conclude.soundness import ruling, sound_conclusion
 from explicans.text.proofs import proof_row, remarks, row_proof
 

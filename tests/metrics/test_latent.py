@@ -8,7 +8,7 @@ import pytest
 
 from explicans import InputError, Sentence, metrics
 from explicans.corpora.sentences import read_sentences
-from explicans.metrics.latent.audit import METRICS, audit_latent
+from explicans.metrics.latent.disentanglement import METRICS, audit_latent
 
 
 def numbers(factors, names=None):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from explicans.metrics.latent.audit import audit_latent
+from explicans.metrics.latent.disentanglement import audit_latent
 from explicans.metrics.paired import holm, of_cases, of_halves, sign_flip_p
 from explicans.metrics.ranking import spearman_terms
 

@@ -5,7 +5,7 @@ import torch
 from torch import distributions as D
 
 from explicans.nn.gaussian import Gaussian, Mixture, Spread
-from explicans.nn.likelihood import bounds
+from explicans.nn.variational_bounds import bounds
 
 
 def drawn(seed, *shape):

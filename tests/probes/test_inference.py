@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from explicans import InputError, SentenceVAE, probes
-from explicans.probes.inference.atoms import Atom, Sum, regrouped
+from explicans.probes.inference.atom_types import Atom, Sum, regrouped
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ import pytest
 
 from explicans import Sentence
 from explicans.models.tagger import bundled_parser
+from explicans.realize.decoded_repair import filler, keeps, mending, setting_of
 from explicans.realize.faults import faults as faults_of
-from explicans.realize.replacement import filler, keeps, mending, setting_of
 
 PARSER = bundled_parser("cpu")
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from explicans.syntax.phrases import lemmas
+from explicans.syntax.lexical_overlap import lemmas
 
 KINDS = {"cat": "animal", "poodle": "dog", "girl": "child", "leap": "jump"}
 CLASHES = [{"sit", "run"}, {"red", "blue"}, {"cat", "dog"}]

@@ -24,7 +24,7 @@ from explicans import (
     probes,
 )
 from explicans.text.checks import Evidence
-from explicans.text.results import Result, Results
+from explicans.text.result_base import Result, Results
 
 TEXT = "<img src=x onerror=alert(1)> $5"
 WHOLE = Passage(0, len(TEXT), TEXT)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from explicans.probes import Consistency, Group
-from explicans.probes.regularity import algorithm_1
+from explicans.probes.arithmetic_consistency import algorithm_1
 from explicans.studies.analysis.arithmetic import arithmetic
 from explicans.studies.analysis.comparisons import compare, rankings
 from explicans.studies.analysis.findings import findings, judged

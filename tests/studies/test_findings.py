@@ -6,7 +6,7 @@ import pytest
 
 from explicans.metrics import Score
 from explicans.probes import Path
-from explicans.studies.analysis.contrasts import steering_scores
+from explicans.studies.analysis.cluster_separation import steering_scores
 from explicans.studies.analysis.dataset import pair_factors
 from explicans.studies.analysis.findings import (
     decoder_caveats,

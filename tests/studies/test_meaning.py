@@ -6,7 +6,7 @@ from explicans.corpora.meaning import analogies, passives, read_rated
 from explicans.metrics.ranking import spearman
 from explicans.studies.evaluation import Settings
 from explicans.studies.latent_meaning import _nearness
-from explicans.syntax.phrases import lemmas
+from explicans.syntax.lexical_overlap import lemmas
 
 
 class FirstNoun:

@@ -17,8 +17,8 @@ from torch import nn
 
 from explicans.backbones.adapters import adapt, is_linear
 from explicans.backbones.bare_weights import filled, weight_names
-from explicans.backbones.conversion_cache import cached_conversion
 from explicans.backbones.hub import backbone_folder, damaged
+from explicans.backbones.metadata_cache import cached_conversion
 from explicans.nn.config import Config
 from explicans.text.errors import ModelError, quoted
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
-from explicans.backbones.conversion_cache import cached_conversion
 from explicans.backbones.hub import backbone_folder
+from explicans.backbones.metadata_cache import cached_conversion
 from explicans.backbones.pretrained import auto, from_folder
 from explicans.text.errors import ModelError, quoted, warn
 from explicans.text.words import plain_quotes

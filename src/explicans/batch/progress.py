@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from explicans.batch.streaming import chunks
 from explicans.text.errors import InputError
-from explicans.text.results import Results
+from explicans.text.result_base import Results
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 import explicans
 from explicans.cli import options
-from explicans.cli.command import refuse_unused
-from explicans.cli.latent import BUILT_IN
+from explicans.cli.latent_inputs import BUILT_IN
+from explicans.cli.option_checks import refuse_unused
 from explicans.cli.options import cluster_of
 from explicans.cli.printing import plain, progress, show, tell
 from explicans.io.vectors import is_npy

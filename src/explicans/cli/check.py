@@ -14,18 +14,18 @@ import explicans
 from explicans.batch.items import Item, Items, Results, Row, items_of
 from explicans.batch.streaming import Job, stream
 from explicans.cli.check_display import display, rate_lines
-from explicans.cli.command import refuse_unused
+from explicans.cli.option_checks import refuse_unused
 from explicans.cli.options import Repeated, distinct_settings
 from explicans.cli.printing import progress, refuse_two_formats, show, tell, tell_error
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.claims import COLUMNS, read_cases
 from explicans.io.documents import read_document, read_documents
-from explicans.io.formats import EXCEL_CHARACTERS, WRITERS
 from explicans.io.opening import name_of
+from explicans.io.table_writers import EXCEL_CHARACTERS, WRITERS
 from explicans.io.tables import BadRow
 from explicans.io.writing import check_output, claimed, refuse_overwrite, write_text
-from explicans.metrics.rates import rates, tally
 from explicans.metrics.score import Score
+from explicans.metrics.verdict_rates import rates, tally
 from explicans.models import unwrap
 from explicans.text.checks import (
     SUPPORTED,

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from explicans.batch.items import Item, Row
 from explicans.cli.printing import plain, show
-from explicans.metrics.rates import percent
 from explicans.metrics.score import Score
+from explicans.metrics.verdict_rates import percent
 from explicans.text.checks import (
     SUPPORTED,
     UNVERIFIED,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from explicans.cli import options
-from explicans.cli.command import Command
+from explicans.cli.option_checks import Command
 from explicans.corpora.catalog import CORPORA, corpus_named
 
 app = typer.Typer(help="Download and list the public corpora.", no_args_is_help=True)

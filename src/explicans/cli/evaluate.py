@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from explicans.cli import options
-from explicans.cli.command import refuse_unused
+from explicans.cli.option_checks import refuse_unused
 from explicans.cli.printing import Row, emit, plain, progress, show, tell
 from explicans.corpora.catalog import locate
 from explicans.io.writing import refuse_overwrite

@@ -12,10 +12,10 @@ from explicans.cli import data, probes, ratings, vae
 from explicans.cli.allocator import collect_less_often, keep_few_kernels, reuse_freed_memory
 from explicans.cli.analyze import analyze
 from explicans.cli.check import check
-from explicans.cli.command import Command
 from explicans.cli.conclude import conclude
 from explicans.cli.evaluate import evaluate
 from explicans.cli.explain import explain
+from explicans.cli.option_checks import Command
 from explicans.cli.printing import tell, tell_error
 from explicans.cli.prove import prove
 from explicans.cli.serve import serve

@@ -14,7 +14,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.text import Text
 
 from explicans.batch.items import Row as Row
-from explicans.cli.command import refuse_unused
+from explicans.cli.option_checks import refuse_unused
 from explicans.io.writing import cause_of, write_table
 from explicans.probes import changed_words
 

@@ -11,8 +11,8 @@ from typer import Argument, Option
 from explicans import probes
 from explicans.batch.items import Item, Items, Row, T, U
 from explicans.batch.streaming import Job
-from explicans.cli.command import refuse_unused
-from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, operands_of, sentences_of
+from explicans.cli.latent_inputs import BUILT_IN, SOUND, Corpus, OneSentence, Space, operands_of, sentences_of
+from explicans.cli.option_checks import refuse_unused
 from explicans.cli.printing import marked, plain, show, tell
 from explicans.cli.rows import Display, RowOptions, ToRows, deliver, row_command, streamed
 from explicans.probes.arithmetic import parse_operator

@@ -7,8 +7,8 @@ from typer import Argument, Option, Typer
 
 import explicans
 from explicans.cli import options
-from explicans.cli.command import Command, refuse_unused
 from explicans.cli.evaluate import display_score
+from explicans.cli.option_checks import Command, refuse_unused
 from explicans.cli.printing import Row, emit, tell, write
 from explicans.corpora.catalog import locate
 from explicans.corpora.outputs import matching, read_outputs

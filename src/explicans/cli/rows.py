@@ -13,7 +13,7 @@ from typer import Option
 from explicans.batch.items import Item, Items, Results, Row, T, U, output_rows
 from explicans.batch.streaming import Job, stream
 from explicans.cli import options
-from explicans.cli.command import is_given, refuse_unused
+from explicans.cli.option_checks import is_given, refuse_unused
 from explicans.cli.printing import progress, refuse_two_formats, show, tell, write
 from explicans.io.tables import BadRow
 from explicans.text.errors import InputError

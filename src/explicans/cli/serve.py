@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 from typer import Option
 
 from explicans.cli import options
-from explicans.cli.command import refuse_unused
-from explicans.cli.latent import BUILT_IN, Corpus, read_corpus
+from explicans.cli.latent_inputs import BUILT_IN, Corpus, read_corpus
+from explicans.cli.option_checks import refuse_unused
 from explicans.cli.printing import show, tell
 from explicans.text.errors import InputError
 from explicans.text.limits import MAX_MAPPED

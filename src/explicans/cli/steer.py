@@ -11,12 +11,12 @@ from explicans import probes
 from explicans.batch.items import Item, Row
 from explicans.batch.streaming import Job
 from explicans.cli import options
-from explicans.cli.command import refuse_unused
-from explicans.cli.latent import BUILT_IN, SOUND, Corpus, OneSentence, Space, sentences_of
+from explicans.cli.latent_inputs import BUILT_IN, SOUND, Corpus, OneSentence, Space, sentences_of
+from explicans.cli.option_checks import refuse_unused
 from explicans.cli.options import cluster_of
 from explicans.cli.printing import emit, marked, plain, show, tell
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
-from explicans.probes.clusters import TOPIC, parse_clusters
+from explicans.probes.cluster_membership import TOPIC, parse_clusters
 from explicans.probes.steering import stops_of
 from explicans.text.inputs import Given
 

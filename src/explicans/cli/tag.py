@@ -14,12 +14,12 @@ from typer import Option
 import explicans
 from explicans.batch.items import Item, Items, Results, Row
 from explicans.batch.streaming import CHUNK, Job
-from explicans.cli.command import refuse_unused
-from explicans.cli.latent import OneSentence, sentences_of
+from explicans.cli.latent_inputs import OneSentence, sentences_of
+from explicans.cli.option_checks import refuse_unused
 from explicans.cli.printing import plain, show, tell
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed
 from explicans.corpora.treebanks import CONLLU, conllu_of, parse_of, read_blocks
-from explicans.io.formats import Writer
+from explicans.io.table_writers import Writer
 from explicans.io.tables import BadRow
 from explicans.io.writing import write_file
 from explicans.models import unwrap

@@ -13,7 +13,7 @@ import explicans
 from explicans.batch.items import Item, Row, items_of
 from explicans.batch.streaming import CHUNK, Job
 from explicans.cli import options
-from explicans.cli.latent import FOR_TEXT, FOR_VECTORS, SOUND, OneSentence, Space, sentences_of
+from explicans.cli.latent_inputs import FOR_TEXT, FOR_VECTORS, SOUND, OneSentence, Space, sentences_of
 from explicans.cli.options import role_texts
 from explicans.cli.printing import emit, marked, show, tell, written
 from explicans.cli.rows import RowOptions, deliver, row_command, streamed

@@ -12,7 +12,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
-from explicans.io.formats import EXCEL_CHARACTERS
+from explicans.io.table_writers import EXCEL_CHARACTERS
 from explicans.io.tables import WORKBOOKS, BadRow, Column, Row, RowReader, converted, read_table
 from explicans.syntax.terms import content_keys
 from explicans.text.checks import (
@@ -28,7 +28,7 @@ from explicans.text.checks import (
 )
 from explicans.text.columns import is_empty
 from explicans.text.errors import InputError, quoted, warn
-from explicans.text.rows import by_name
+from explicans.text.input_rows import by_name
 
 COLUMNS = (
     Column(

@@ -16,14 +16,14 @@ from explicans.corpora.sentences import is_entailmentbank, is_plain, read_senten
 from explicans.io.documents import MARKED_UP, read_document
 from explicans.io.opening import name_of
 from explicans.io.tables import TABLE_ENDINGS, BadRow, Column, Row, RowReader, converted, read_table
+from explicans.text.block_segmentation import in_list
 from explicans.text.columns import MissingColumn, is_empty
+from explicans.text.document_structure import readings
 from explicans.text.errors import InputError
+from explicans.text.input_rows import by_name
 from explicans.text.inputs import FACT
-from explicans.text.layout import readings
 from explicans.text.limits import MAX_FACT_FILE, checked_text
-from explicans.text.lines import in_list
 from explicans.text.proofs import DISPROVED, PROVED, UNKNOWN, Problem, as_problems, checked_facts
-from explicans.text.rows import by_name
 from explicans.text.sentences import split_sentences
 from explicans.text.visible import Visible
 

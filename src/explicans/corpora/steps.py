@@ -17,9 +17,9 @@ from explicans.io.tables import BadRow, Column, Row, RowReader, converted, read_
 from explicans.text.columns import is_empty, trimmed
 from explicans.text.conclusions import Chain, as_chain, as_solved, as_steps, checked_chain, checked_step
 from explicans.text.errors import InputError, quoted
+from explicans.text.input_rows import by_name
 from explicans.text.limits import MAX_PREMISES, checked_text
 from explicans.text.records import Step
-from explicans.text.rows import by_name
 
 _PREMISES = [Column(f"premise_{number}", required=number <= 2) for number in range(1, MAX_PREMISES + 1)]
 _LIST, _CONCLUSION, _NAME = Column("premises"), Column("conclusion"), Column("step", required=False)

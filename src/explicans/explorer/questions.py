@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
-from explicans.probes.clusters import parse_clusters
+from explicans.probes.cluster_membership import parse_clusters
 from explicans.text.checks import Case, case_of, checked_document, checked_passages
 from explicans.text.conclusions import checked_step
 from explicans.text.errors import InputError

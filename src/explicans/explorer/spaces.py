@@ -13,13 +13,13 @@ from pydantic import TypeAdapter
 
 from explicans import probes
 from explicans.corpora.facts import DEFAULT_CORPUS
+from explicans.explorer.corpus_map import Projection, chart_of
+from explicans.explorer.map_cache import Store, as_json
 from explicans.explorer.models import ServedModels
-from explicans.explorer.projection import Projection, chart_of
-from explicans.explorer.store import Store, as_json
 from explicans.explorer.work import Lane, Work
 from explicans.metrics.latent.screening import Codes
 from explicans.models import unwrap
-from explicans.probes.clusters import TOPIC, ClusterLike, parse_clusters
+from explicans.probes.cluster_membership import TOPIC, ClusterLike, parse_clusters
 from explicans.text.errors import ExplicansWarning, InputError, quoted
 from explicans.text.inputs import Given, text_of
 from explicans.text.records import Sentence

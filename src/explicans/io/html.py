@@ -10,8 +10,8 @@ from inscriptis.model.config import ParserConfig
 from inscriptis.model.html_element import HtmlElement
 from lxml import etree, html
 
+from explicans.text.document_structure import STRUCK, named_cell
 from explicans.text.errors import InputError
-from explicans.text.layout import STRUCK, named_cell
 from explicans.text.visible import visible
 
 _BLOCKS = """address article aside blockquote caption center dd details div dt fieldset figcaption footer form

@@ -13,9 +13,9 @@ from pdfminer.pdfpage import PDFPage
 from pypdfium2 import PdfDocument, PdfiumError, PdfPage, raw
 
 from explicans.io.pdf_layout import Block, page_blocks
+from explicans.text.block_segmentation import ENDED, UNFINISHED
 from explicans.text.errors import InputError, warn
 from explicans.text.limits import has_words
-from explicans.text.lines import ENDED, UNFINISHED
 from explicans.text.visible import Visible
 
 _STAMP = 30  # words. A page that is a picture with no more than these has no text layer.

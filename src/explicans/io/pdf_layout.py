@@ -12,7 +12,7 @@ from unicodedata import normalize
 import numpy as np
 from pdfminer.layout import LAParams, LTChar, LTCurve, LTFigure, LTPage, LTTextBox, LTTextLine
 
-from explicans.text.lines import BULLET
+from explicans.text.block_segmentation import BULLET
 
 _LAYOUT = LAParams(char_margin=8)  # `_lines` has cut them at any gap wider than a letter is high
 _PROSE = 4  # words in a line, from which it is no cell of a table

@@ -14,8 +14,8 @@ from explicans.io.workbooks import excel_grid
 from explicans.text.columns import Column as Column
 from explicans.text.columns import Grid, distinct_names, trimmed
 from explicans.text.errors import InputError, quoted
-from explicans.text.rows import Matches, matching
-from explicans.text.rows import Row as Row
+from explicans.text.input_rows import Matches, matching
+from explicans.text.input_rows import Row as Row
 
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".jsonl", ".ndjson", ".parquet", ".xlsx")
 WORKBOOKS = (".xlsx", ".xlsm")

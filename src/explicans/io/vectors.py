@@ -15,7 +15,7 @@ from explicans.io.opening import name_of, open_bytes
 from explicans.io.tables import BadRow, Column, Row, RowReader, converted, read_table
 from explicans.io.writing import write_file
 from explicans.text.errors import InputError, quoted
-from explicans.text.vectors import check_finite
+from explicans.text.finite_check import check_finite
 
 Vector = NDArray[np.float32]
 

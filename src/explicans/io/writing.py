@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from explicans.io.formats import WRITERS, Writer, json_value
+from explicans.io.table_writers import WRITERS, Writer, json_value
 from explicans.text.errors import InputError
 
 _LINE_BY_LINE = (".csv", ".tsv", ".jsonl")

@@ -4,13 +4,20 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from explicans.logic.candidate_conclusions import (
+    Statement,
+    Subject,
+    individuals_of,
+    kind_of,
+    properties_of,
+    subjects_of,
+)
 from explicans.logic.formulas import atoms_of, negated
 from explicans.logic.links import is_transitive
-from explicans.logic.meanings import Meaning, Property
-from explicans.logic.statements import Statement, Subject, individuals_of, kind_of, properties_of, subjects_of
+from explicans.logic.logical_form import Meaning, Property
 from explicans.logic.theory import Theory
-from explicans.realize.predicates import clause
-from explicans.syntax.phrases import lemmas
+from explicans.realize.predicate_transfer import clause
+from explicans.syntax.lexical_overlap import lemmas
 
 _SUBJECTS, _KINDS, _PROPERTIES = 6, 16, 48  # that are tried, at most
 _BELIEVED = 0.9

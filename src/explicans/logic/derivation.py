@@ -4,9 +4,15 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from explicans.logic.candidate_conclusions import (
+    Statement,
+    individuals_of,
+    properties_of,
+    splices,
+    subjects_of,
+)
 from explicans.logic.formulas import Formula, atoms_of, every
 from explicans.logic.links import is_transitive
-from explicans.logic.statements import Statement, individuals_of, properties_of, splices, subjects_of
 from explicans.logic.theory import Theory
 
 _WIDEST = 4  # premises of a step below the last

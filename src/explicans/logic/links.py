@@ -18,7 +18,7 @@ from explicans.logic.formulas import (
     negated,
     same_as,
 )
-from explicans.logic.meanings import ANIMATE, BEFORE, MORE, Meaning
+from explicans.logic.logical_form import ANIMATE, BEFORE, MORE, Meaning
 from explicans.quantities.values import Interval, Value, are_alike
 from explicans.syntax.lexicon import listed
 

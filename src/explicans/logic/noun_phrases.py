@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from explicans.logic.context import Unreadable, combined
-from explicans.logic.descriptions import Body, Descriptions
 from explicans.logic.formulas import (
     SAME,
     TRUE,
@@ -19,13 +17,15 @@ from explicans.logic.formulas import (
     negated,
     substituted,
 )
-from explicans.logic.meanings import HOLE, Individual
-from explicans.realize.predicates import word_of
+from explicans.logic.logical_form import HOLE, Individual
+from explicans.logic.restrictors import Body, Descriptions
+from explicans.logic.translation_state import Unreadable, combined
+from explicans.realize.predicate_transfer import word_of
 from explicans.syntax.anaphora import is_definite, is_name, pronoun_of
 from explicans.syntax.coordination import grouping
-from explicans.syntax.nouns import quantifier_of
+from explicans.syntax.factuality import is_supposed
+from explicans.syntax.noun_quantifiers import quantifier_of
 from explicans.syntax.parse import Token
-from explicans.syntax.scope import is_supposed
 
 _UNIVERSAL = ("all", "any", "no", "not all", "only")
 _EXCEPT = ("except", "except for", "but", "other than", "apart from")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from explicans.logic.context import Unreadable, combined
 from explicans.logic.formulas import (
     SUBJECT,
     And,
@@ -18,17 +17,15 @@ from explicans.logic.formulas import (
     negated,
     same_as,
 )
-from explicans.logic.meanings import BEFORE, Meaning
+from explicans.logic.logical_form import BEFORE, Meaning
+from explicans.logic.predicates import Mood
+from explicans.logic.translation_state import Unreadable, combined
 from explicans.logic.verb_phrases import VerbPhrases
-from explicans.logic.verbs import Mood
 from explicans.quantities.values import DATE
 from explicans.syntax.anaphora import is_definite, pronoun_of
 from explicans.syntax.clauses import subject_of, verb_group
 from explicans.syntax.coordination import grouping
-from explicans.syntax.lexicon import dictionary, listed, table
-from explicans.syntax.nouns import is_time, noun_lemma, quantifier_of
-from explicans.syntax.parse import Parse, Token
-from explicans.syntax.scope import (
+from explicans.syntax.factuality import (
     IF,
     IFF,
     ONLY_IF,
@@ -39,6 +36,9 @@ from explicans.syntax.scope import (
     lead_of,
     purpose_of,
 )
+from explicans.syntax.lexicon import dictionary, listed, table
+from explicans.syntax.noun_quantifiers import is_time, noun_lemma, quantifier_of
+from explicans.syntax.parse import Parse, Token
 from explicans.text.function_words import word_set
 
 _YOU = 9_999  # the variable for the "you" of a rule

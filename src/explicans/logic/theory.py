@@ -23,7 +23,7 @@ from explicans.logic.formulas import (
     substituted,
 )
 from explicans.logic.links import Animacy, laws_of
-from explicans.logic.meanings import ANIMATE, HOLE, Meaning
+from explicans.logic.logical_form import ANIMATE, HOLE, Meaning
 from explicans.logic.reading import read
 from explicans.logic.solver import Solver
 from explicans.syntax.lexicon import listed

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from explicans.logic.context import Unreadable, combined
 from explicans.logic.formulas import (
     OBJECT,
     SUBJECT,
@@ -14,14 +13,15 @@ from explicans.logic.formulas import (
     negated,
     substituted,
 )
-from explicans.logic.verbs import Mood, Verbs, measure
+from explicans.logic.predicates import Mood, Verbs, measure
+from explicans.logic.translation_state import Unreadable, combined
 from explicans.syntax.anaphora import is_name, pronoun_of
 from explicans.syntax.clauses import subject_of
 from explicans.syntax.coordination import grouping, link_before, opener
+from explicans.syntax.factuality import purpose_of
 from explicans.syntax.lexicon import table
-from explicans.syntax.nouns import quantifier_of
+from explicans.syntax.noun_quantifiers import quantifier_of
 from explicans.syntax.parse import Token
-from explicans.syntax.scope import purpose_of
 
 _OWN = 1_000  # added to a predicate's index, for a variable that no phrase uses
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from explicans.text.errors import InputError
-from explicans.text.results import Result
+from explicans.text.result_base import Result
 
 Direction = Literal["higher", "lower", "neither"]
 Floats = NDArray[np.float64]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from explicans.backbones.conversion_cache import cached_conversion
 from explicans.backbones.embedder import MINILM, Embedder
 from explicans.backbones.hub import backbone_folder
+from explicans.backbones.metadata_cache import cached_conversion
 from explicans.syntax.lexicon import listed, table
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explicans.models import checker, concluder, explainer, grounder, judge, prover, tagger, vae
-from explicans.models.checker import screen
+from explicans.models.checker import claim_screen
 from explicans.models.checker.detector import examples as detector_examples
 from explicans.models.checker.detector.model import Detector
 from explicans.models.checker.detector.recipe import DetectorRecipe
@@ -32,7 +32,7 @@ KINDS = {
     "grounder": Kind(grounder.Grounder, grounder.GrounderRecipe, grounder.training_data),
     "judge": Kind(judge.Judge, judge.JudgeRecipe, judge.training_data),
     "prover": Kind(prover.Prover, prover.ProverRecipe, prover.training_data),
-    "screen": Kind(screen.Screen, screen.ScreenRecipe, screen.training_data),
+    "screen": Kind(claim_screen.Screen, claim_screen.ScreenRecipe, claim_screen.training_data),
     "tagger": Kind(tagger.RoleTagger, tagger.TaggerRecipe, tagger.training_data),
     "vae": Kind(vae.SentenceVAE, vae.VAERecipe, vae.training_data),
     "verifier": Kind(Verifier, VerifierRecipe, verifier_examples.training_data),

@@ -12,7 +12,7 @@ from explicans.backbones.nli import NLIClassifier
 from explicans.logic.theory import Tools
 from explicans.models.animacy import are_animate
 from explicans.models.tagger import bundled_parser
-from explicans.reasoning.queries import ENTAILMENT
+from explicans.reasoning.query_batching import ENTAILMENT
 from explicans.text.records import Pair
 
 _GENERAL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"  # as for `check` and `explain`, so it loads once

@@ -10,7 +10,7 @@ from explicans.probes.corpus import CorpusLike
 from explicans.probes.protocols import Codec, Start, blocks_of, codes_of, decoded, holds_meaning, own_words
 from explicans.probes.traversal import Traversal, traverse
 from explicans.text.errors import InputError, quoted, warn
-from explicans.text.results import Result
+from explicans.text.result_base import Result
 
 Operator = Callable[[Codes, Codes], Codes]
 OPERATORS: dict[str, Operator] = {

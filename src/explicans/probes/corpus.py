@@ -14,7 +14,7 @@ from explicans.corpora.sentences import read_sentences
 from explicans.metrics.latent.screening import Codes, Integers
 from explicans.probes.protocols import Encoder, Tagger, checked_vectors, encoded
 from explicans.probes.tagging import is_tagged, tagged, tagger_for
-from explicans.realize.replacement import setting_of
+from explicans.realize.decoded_repair import setting_of
 from explicans.text.errors import InputError
 from explicans.text.inputs import Given, SentenceLike, as_given, text_of
 from explicans.text.records import Sentence

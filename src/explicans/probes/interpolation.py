@@ -21,7 +21,7 @@ from explicans.text.errors import InputError, quoted
 from explicans.text.inputs import Given, SentenceLike, checked_count, one_given, text_of
 from explicans.text.limits import MAX_POINTS
 from explicans.text.records import Sentence
-from explicans.text.results import Result
+from explicans.text.result_base import Result
 
 _DIFFERS = 0.05  # of the distance that the most different block has to go
 

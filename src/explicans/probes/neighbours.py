@@ -9,7 +9,7 @@ from explicans.probes.protocols import Encoder, Start, block_named, blocks_of, c
 from explicans.text.errors import InputError
 from explicans.text.inputs import checked_count
 from explicans.text.limits import MAX_POINTS
-from explicans.text.results import Result, Results
+from explicans.text.result_base import Result, Results
 
 
 @dataclass(frozen=True)

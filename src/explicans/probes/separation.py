@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from explicans.metrics.latent.screening import Codes, Integers, live_dimensions
 from explicans.metrics.score import Floats, Score, bootstrap
-from explicans.probes.clusters import TOPIC, Cluster, ClusterLike, members, parse_clusters
+from explicans.probes.cluster_membership import TOPIC, Cluster, ClusterLike, members, parse_clusters
 from explicans.probes.corpus import CorpusLike, EncodedCorpus, as_corpus, with_roles
 from explicans.probes.protocols import Encoder, Tagger
 from explicans.probes.topic_model import Topics, topics_for
 from explicans.text.inputs import checked_seed
-from explicans.text.results import Result
+from explicans.text.result_base import Result
 
 _FOLDS = 5
 _MIN_LEAF = 2

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explicans.metrics.latent.screening import Codes, Integers
-from explicans.probes.clusters import TOPIC, Cluster, ClusterLike, parse_clusters
+from explicans.probes.cluster_membership import TOPIC, Cluster, ClusterLike, parse_clusters
 from explicans.probes.corpus import CorpusLike, check_width
-from explicans.probes.moves import FurtherTrees, Move, TreeWalk
 from explicans.probes.protocols import (
     Codec,
     Tagger,
@@ -22,17 +21,18 @@ from explicans.probes.protocols import (
     require_decoder,
 )
 from explicans.probes.separation import grow_tree, sample_of
+from explicans.probes.steering_plan import FurtherTrees, Move, TreeWalk
 from explicans.probes.tagging import Heads, HeadTagger, tagged, tagger_for
 from explicans.probes.topic_model import Topics
+from explicans.realize.decoded_repair import Mend, filler, keeps, mending
 from explicans.realize.faults import faults
-from explicans.realize.replacement import Mend, filler, keeps, mending
 from explicans.syntax.lexicon import lemma
 from explicans.syntax.parse import Parser
 from explicans.text.errors import InputError, quoted, warn
 from explicans.text.inputs import Given, SentenceLike, as_given, checked_seed, text_of
 from explicans.text.limits import MAX_STEERED
 from explicans.text.records import Sentence
-from explicans.text.results import Result, Results
+from explicans.text.result_base import Result, Results
 from explicans.text.words import split_words
 
 _CANDIDATES = 8  # target sentences tried as a goal

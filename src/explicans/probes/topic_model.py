@@ -13,7 +13,7 @@ from explicans.probes.protocols import Encoder, encoded
 from explicans.text.errors import InputError
 from explicans.text.inputs import checked_count, checked_seed, text_of
 from explicans.text.limits import MAX_POINTS
-from explicans.text.results import Result
+from explicans.text.result_base import Result
 
 NO_TOPIC = -1
 _COMPONENTS = 100

@@ -29,15 +29,15 @@ from explicans.probes.protocols import (
     require_decoder,
 )
 from explicans.probes.tagging import HeadTagger
+from explicans.realize.decoded_repair import mending
 from explicans.realize.faults import faults
-from explicans.realize.replacement import mending
 from explicans.syntax.parse import Parser
 from explicans.text.errors import InputError, quoted
+from explicans.text.input_rows import listed
 from explicans.text.inputs import checked_count
 from explicans.text.limits import MAX_POINTS
 from explicans.text.records import Sentence
-from explicans.text.results import Result, Results
-from explicans.text.rows import listed
+from explicans.text.result_base import Result, Results
 
 _ALONG = ("dimensions", "principal", "neighbours", "fillers")
 _WHOLE_SENTENCE = ("other", "order", "topic")  # blocks whose values do not pass from one sentence to another

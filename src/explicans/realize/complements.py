@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from explicans.realize.conjugation import MainClause
 from explicans.realize.inflection import verb_form
-from explicans.realize.main_clause import MainClause
 from explicans.realize.nominals import Node, head_of, person_of, texts, under
 from explicans.syntax.lexicon import listed, table
 from explicans.syntax.parse import FINITE

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from explicans.realize.inflection import with_articles
+from explicans.syntax.factuality import ancestry
 from explicans.syntax.lexicon import listed
 from explicans.syntax.parse import Parse, Token
-from explicans.syntax.scope import ancestry
 from explicans.text.function_words import DENIALS
 
 _OPTIONAL = ("obl", "nmod", "advcl", "amod", "advmod", "appos", "acl", "compound", "nummod", "parataxis")

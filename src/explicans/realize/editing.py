@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from explicans.realize.adjuncts import MODIFIERS, introduced, time_of
 from explicans.realize.complements import fit_complements, kind_of, nominalised, stands_alone
+from explicans.realize.conjugation import MODAL, NEGATION, MainClause, is_core
 from explicans.realize.inflection import is_plural, verb_form, with_articles
-from explicans.realize.main_clause import MODAL, NEGATION, MainClause, is_core
 from explicans.realize.nominals import Node, Person, head_of, in_case, in_number, nodes_of, person_of, texts
 from explicans.syntax.lexicon import classes_of, lemma, listed, table
 from explicans.syntax.parse import Parser

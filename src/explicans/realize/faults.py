@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from explicans.realize.complements import fit_complements, kind_of
+from explicans.realize.conjugation import MainClause
 from explicans.realize.inflection import is_plural, with_articles
-from explicans.realize.main_clause import MainClause
 from explicans.realize.nominals import head_of, person_of, texts
 from explicans.syntax.lexicon import listed, table
 from explicans.syntax.parse import Parse, Parser, Token

@@ -9,8 +9,8 @@ from importlib.metadata import version
 from itertools import groupby
 from typing import NamedTuple
 
-from explicans.metrics.rates import percent, rates, tally
-from explicans.report.html import template
+from explicans.metrics.verdict_rates import percent, rates, tally
+from explicans.report.templating import template
 from explicans.text.checks import Case, Check, Claim, doubted_runs, shown_evidence
 
 _BLOCK = 4_000  # characters of a source, at least, that a browser lays out at a time

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from explicans.report.drawing import BLUE, GREEN, INK, MUTED, ORANGE, label
+from explicans.report.figure_style import BLUE, GREEN, INK, MUTED, ORANGE, label
 from explicans.studies.analysis.records import Tree
 
 _OPEN_LEVELS = 3  # below these, only the nodes above the path are opened

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from explicans.report.drawing import INK, MUTED, PAPER, RULE, SERIES, WIDTH, label
+from explicans.report.figure_style import INK, MUTED, PAPER, RULE, SERIES, WIDTH, label
 from explicans.report.table import lower_is_better
 from explicans.studies.analysis.records import Judged
 

@@ -12,9 +12,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from explicans.io.opening import open_bytes
 from explicans.io.writing import claimed, write_table, write_text
-from explicans.report import figures, latex, projector, tables
-from explicans.report.drawing import inline, saved, styled
-from explicans.report.page import page
+from explicans.report import analysis_figures, latex, projector, tables
+from explicans.report.analysis_page import page
+from explicans.report.figure_style import inline, saved, styled
 from explicans.studies.analysis.records import FORMAT, Analysis
 from explicans.studies.evaluation import Progress
 from explicans.text.errors import InputError
@@ -81,7 +81,7 @@ def read_results(path: Path) -> tuple[Analysis, str]:
 def write_report(folder: Path, analysis: Analysis, results: str, png: bool, report: Progress) -> None:
     """All but the vectors, which results.json does not hold."""
     report("writing", 0, 2)
-    stale = {"figures": figures.FILES, "tables": tables.FILES}
+    stale = {"figures": analysis_figures.FILES, "tables": tables.FILES}
     if _stored(folder) != json.loads(results):
         stale["projector"] = projector.FILES
     write_text(folder / RESULTS, [results, "\n"])
@@ -100,7 +100,7 @@ def write_report(folder: Path, analysis: Analysis, results: str, png: bool, repo
 
     elements, endings = {}, ["svg", "pdf", "png"] if png else ["svg", "pdf"]
     with styled():
-        for name, description, figure in figures.draw_figures(analysis, found):
+        for name, description, figure in analysis_figures.draw_figures(analysis, found):
             drawn = {ending: saved(figure, ending) for ending in endings}
             elements[name] = inline(drawn["svg"], name, description)
             for ending, content in drawn.items():

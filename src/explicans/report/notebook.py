@@ -7,10 +7,10 @@ from typing import Any
 
 from jinja2 import Template
 
-from explicans.report.html import template
+from explicans.report.templating import template
 from explicans.text.checks import doubted_runs, shown_evidence
 from explicans.text.proofs import note, outline, remarks, standings, verdict
-from explicans.text.results import Result
+from explicans.text.result_base import Result
 from explicans.text.roles import runs_of
 from explicans.text.words import join_words
 

@@ -3,7 +3,7 @@
 import textwrap
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from explicans.report.drawing import BLUE, INK, MUTED, ORANGE, PAPER, RULE, label
+from explicans.report.figure_style import BLUE, INK, MUTED, ORANGE, PAPER, RULE, label
 from explicans.text.proofs import Line, Proof, note, outline, remarks, standings, verdict
 
 _MARGIN, _INDENT, _GAP, _PAD, _LEADING = 20, 30, 10, 10, 19

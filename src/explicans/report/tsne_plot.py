@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from explicans.report.drawing import MUTED, SERIES, WIDTH, label
+from explicans.report.figure_style import MUTED, SERIES, WIDTH, label
 from explicans.studies.analysis.records import Measured, Scatter
 
 

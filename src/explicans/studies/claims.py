@@ -14,8 +14,8 @@ from explicans.metrics.verdicts import balanced_accuracy, letter_f1, overlap, po
 from explicans.models import unwrap
 from explicans.models.checker import Checker
 from explicans.models.checker.pipeline import NoClaim
-from explicans.models.checker.reading import Reader, classify
-from explicans.reasoning.queries import ENTAILMENT
+from explicans.models.checker.preprocessing import Reader, classify
+from explicans.reasoning.query_batching import ENTAILMENT
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.text.checks import ABSTAINED, SUPPORTED, UNSUPPORTED, Case, Check, Range, visible_case
 from explicans.text.limits import MAX_TOKENS

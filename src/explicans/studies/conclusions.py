@@ -11,17 +11,17 @@ import torch
 from numpy.typing import NDArray
 
 from explicans.backbones.nli import NLIClassifier
-from explicans.corpora.logic import FORMS
 from explicans.corpora.steps import holds_trees, step_files
+from explicans.corpora.synthetic_steps import FORMS
 from explicans.metrics.bleu import bleu_scores
 from explicans.metrics.likelihood import perplexity
 from explicans.metrics.score import Direction, Score
 from explicans.models import unwrap
 from explicans.models.concluder import Concluder
-from explicans.models.concluder.forms import content
-from explicans.models.concluder.network import check_lengths
+from explicans.models.concluder.base_method import check_lengths
 from explicans.models.concluder.pipeline import canonical, plain
 from explicans.models.concluder.selection import Selection
+from explicans.models.concluder.word_forms import content
 from explicans.reasoning.conclude.links import terms
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.verification import entailed, held_out_twins, judged_steps, verification

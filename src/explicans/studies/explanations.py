@@ -15,13 +15,13 @@ from explicans.models import unwrap
 from explicans.models.explainer import Explainer
 from explicans.models.explainer.network import collate
 from explicans.models.judge import Judge
-from explicans.nn.likelihood import bounds
+from explicans.nn.variational_bounds import bounds
 from explicans.reasoning.explain.vacuity import is_vacuous
 from explicans.studies import explanation_scores
+from explicans.studies.checked_explanations import score_reasons
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
 from explicans.studies.faithfulness import perturbed
-from explicans.studies.reasons import score_reasons
 from explicans.text.errors import InputError
 from explicans.text.labels import LABELS
 from explicans.text.records import Pair

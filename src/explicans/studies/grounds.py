@@ -8,7 +8,7 @@ from explicans.metrics.score import Score
 from explicans.models import unwrap
 from explicans.models.grounder import Grounder
 from explicans.studies.evaluation import Evaluation, Settings
-from explicans.syntax.phrases import new_words
+from explicans.syntax.lexical_overlap import new_words
 from explicans.text.words import word_spans
 
 Bounds = tuple[int, int]  # in characters

@@ -21,8 +21,8 @@ from explicans.models.vae import SentenceVAE
 from explicans.probes.protocols import Codec, Encoder, blocks_of, decoded, encoded
 from explicans.studies.controls import beside_untrained
 from explicans.studies.evaluation import Evaluation, Settings
+from explicans.syntax.lexical_overlap import lemma_list
 from explicans.syntax.lexicon import classes_of
-from explicans.syntax.phrases import lemma_list
 from explicans.text.records import Sentence
 from explicans.text.words import fingerprint, join_words, plain_words, split_words
 

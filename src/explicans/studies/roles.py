@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from explicans.corpora.main_verb_labels import MarkedVerb, has_marked_verbs, read_marked_verbs
 from explicans.corpora.propbank import Annotated, read_propbank
 from explicans.corpora.sentences import read_sentences
 from explicans.corpora.treebanks import CONLLU, read_treebank
-from explicans.corpora.verbs import MarkedVerb, has_marked_verbs, read_marked_verbs
 from explicans.io.opening import first_line
 from explicans.metrics.score import Score, mean, ratio
 from explicans.metrics.spans import matches, span_scores

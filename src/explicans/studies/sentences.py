@@ -19,7 +19,7 @@ from explicans.models import unwrap
 from explicans.models.vae import SentenceVAE
 from explicans.models.vae.examples import HELD_OUT
 from explicans.nn.gaussian import Gaussian
-from explicans.nn.likelihood import bounds, information
+from explicans.nn.variational_bounds import bounds, information
 from explicans.probes.protocols import holds_meaning
 from explicans.probes.tagging import HeadTagger
 from explicans.realize.editing import with_spans

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from explicans import probes
 from explicans.metrics.score import Score
 from explicans.models.vae import SentenceVAE
-from explicans.probes.clusters import MIN_MEMBERS, Cluster
+from explicans.probes.cluster_membership import MIN_MEMBERS, Cluster
 from explicans.probes.corpus import commonest, heads_of
 from explicans.probes.steering import can_steer
 from explicans.studies.evaluation import Evaluation, Settings

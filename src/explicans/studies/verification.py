@@ -8,8 +8,8 @@ from random import Random
 import numpy as np
 
 from explicans.backbones.nli import NLIClassifier
-from explicans.corpora.logic import FORMS, Lexicon, Twins, twins
 from explicans.corpora.steps import read_judged, step_files
+from explicans.corpora.synthetic_steps import FORMS, Lexicon, Twins, twins
 from explicans.corpora.wordings import Split
 from explicans.metrics.ranking import auc_score
 from explicans.metrics.score import Floats, Score

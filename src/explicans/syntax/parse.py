@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from explicans.text.records import Frame
-from explicans.text.results import Result
+from explicans.text.result_base import Result
 
 ROOT = -1  # the head of the root
 UNKNOWN = "_"  # as CoNLL-U writes an empty field

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from explicans.syntax.clauses import finite_verb
+from explicans.syntax.factuality import ancestry
 from explicans.syntax.parse import Parse, Token
-from explicans.syntax.scope import ancestry
 
 Tokens = Sequence[Token]
 

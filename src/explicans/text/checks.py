@@ -11,10 +11,10 @@ from numbers import Real
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
+from explicans.text.input_rows import listed, record_of
 from explicans.text.limits import MAX_CHECKED, MAX_SOURCE, checked_text, has_words
 from explicans.text.records import Passage
-from explicans.text.results import Result
-from explicans.text.rows import listed, record_of
+from explicans.text.result_base import Result
 from explicans.text.visible import Visible
 
 SUPPORTED, CONTRADICTED, UNVERIFIED = VERDICTS = "supported", "contradicted", "unverified"

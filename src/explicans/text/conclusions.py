@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from explicans.text.errors import InputError, quoted
+from explicans.text.input_rows import listed
 from explicans.text.limits import MAX_PREMISES, checked_text
 from explicans.text.records import Step
-from explicans.text.results import Result
-from explicans.text.rows import listed
+from explicans.text.result_base import Result
 from explicans.text.words import fingerprint
 
 FOLLOWS = 0.5  # a step follows if the verifier's probability is above this

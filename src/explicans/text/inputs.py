@@ -7,10 +7,10 @@ from typing import Any
 
 from explicans.text.columns import Column
 from explicans.text.errors import InputError, quoted
+from explicans.text.input_rows import Row, by_name, listed, row_of
 from explicans.text.limits import MAX_WORDS, checked_premise, checked_text, checked_word, has_words
 from explicans.text.records import Pair, Sentence
 from explicans.text.roles import parse_role
-from explicans.text.rows import Row, by_name, listed, row_of
 from explicans.text.words import join_words, split_words
 
 PairLike = Pair | Sequence[str] | Mapping[str, Any]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from explicans.text.conclusions import FOLLOWS, INFORMAL
 from explicans.text.errors import InputError
+from explicans.text.input_rows import Row, by_name, listed
 from explicans.text.inputs import FACT, SENTENCE
 from explicans.text.limits import MAX_FACTS, checked_text
-from explicans.text.results import Result
-from explicans.text.rows import Row, by_name, listed
+from explicans.text.result_base import Result
 
 PROVED, DISPROVED, LIKELY, UNKNOWN = "proved", "disproved", "likely", "unknown"
 

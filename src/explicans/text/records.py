@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from explicans.text.results import Result
+from explicans.text.result_base import Result
 
 
 @dataclass(frozen=True)

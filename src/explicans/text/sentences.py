@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
+from explicans.text.block_segmentation import AFTER_STOP, RunsOn, blocks, in_prose
 from explicans.text.limits import has_words
-from explicans.text.lines import AFTER_STOP, RunsOn, blocks, in_prose
 from explicans.text.records import Passage, passage
 
 # The splitter keeps whatever stands in quotes or brackets in one piece, be it pages, so it is not shown them.

@@ -6,8 +6,8 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
 from explicans import InputError, ModelError
 from explicans.backbones.adapters import merge_adapters
+from explicans.backbones.generators.huggingface import Seq2SeqGenerator
 from explicans.backbones.generators.loading import load_generator
-from explicans.backbones.generators.plain import Seq2SeqGenerator
 from explicans.backbones.pretrained import Backbone
 from explicans.models.explainer.recipe import Recurrent
 from explicans.models.explainer.recurrent import RecurrentGenerator

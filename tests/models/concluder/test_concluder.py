@@ -12,15 +12,15 @@ import torch
 
 from explicans import Concluder, ExplicansWarning, InputError, ModelError, SentenceVAE
 from explicans.backbones.generators.generator import Candidate
-from explicans.corpora.written_steps import drawn_steps
+from explicans.corpora.model_written_steps import drawn_steps
 from explicans.models import unwrap
 from explicans.models.concluder import training_data
 from explicans.models.concluder.augmentation import Renamer
 from explicans.models.concluder.beam_choice import searched
 from explicans.models.concluder.examples import read_step_data
-from explicans.models.concluder.forms import forms
 from explicans.models.concluder.mlp import stacked
 from explicans.models.concluder.pipeline import ConcluderPipeline
+from explicans.models.concluder.word_forms import forms
 from explicans.models.model import DataOptions
 from explicans.models.train import load_recipe, train
 from explicans.nn.decoding import Search

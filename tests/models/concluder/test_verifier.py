@@ -7,9 +7,9 @@ import torch
 
 from explicans import Concluder, ExplicansWarning, InputError
 from explicans.backbones.nli import NLIClassifier
-from explicans.corpora.written_steps import written_steps
+from explicans.corpora.model_written_steps import written_steps
 from explicans.models import unwrap
-from explicans.models.concluder.network import Draft
+from explicans.models.concluder.base_method import Draft
 from explicans.models.concluder.pipeline import with_bare_name
 from explicans.models.concluder.selection import choose
 from explicans.models.concluder.verifier.examples import _written

@@ -14,8 +14,8 @@ from explicans.models.vae.network import sampled_surprisal
 from explicans.models.vae.recipe import Noise
 from explicans.models.vae.vocabulary import START, Vocabulary
 from explicans.nn.gaussian import Gaussian
-from explicans.nn.likelihood import information
 from explicans.nn.tokens import pad
+from explicans.nn.variational_bounds import information
 from explicans.studies.controls import untrained
 
 FLAT = ["unsupervised", "supervised", "conditional"]

@@ -3,7 +3,7 @@ import pytest
 
 from explicans.models.tagger import bundled_parser
 from explicans.reasoning.check.claims import find_claims, unchecked
-from explicans.reasoning.queries import answer
+from explicans.reasoning.query_batching import answer
 from explicans.text.sentences import split_sentences
 
 

@@ -9,9 +9,9 @@ import pytest
 
 from explicans.models.tagger import bundled_parser
 from explicans.reasoning.check import evidence
+from explicans.reasoning.check.claim_examination import Opinion, examine
 from explicans.reasoning.check.claims import Statement
 from explicans.reasoning.check.evidence import Index
-from explicans.reasoning.check.findings import Opinion, examine
 from explicans.reasoning.check.source import source_lines
 from explicans.reasoning.check.verdicts import Verdicts
 from explicans.syntax.terms import content_keys, terms

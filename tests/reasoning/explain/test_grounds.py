@@ -2,7 +2,7 @@ import pytest
 
 from explicans import Passage
 from explicans.reasoning.explain.grounds import Proposal, find_grounds
-from explicans.reasoning.queries import answer
+from explicans.reasoning.query_batching import answer
 from explicans.text.records import Pair
 
 CAT = "A cat is sitting on a sofa."

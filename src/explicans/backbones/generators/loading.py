@@ -15,6 +15,6 @@ def load_generator(
     if read_config(backbone.name).model_type == "t5":
         model = load_backbone("AutoModelForSeq2SeqLM", backbone, walked=lambda _: True).float()
         return T5Generator(model, Subwords(backbone.name), latent_width, shortlist)
-    from explicans.backbones.generators.plain import load_plain
+    from explicans.backbones.generators.huggingface import load_plain
 
     return load_plain(backbone, latent_width)

@@ -14,7 +14,7 @@ from explicans.metrics.latent.screening import Codes
 from explicans.models import unwrap
 from explicans.probes.protocols import own_words
 from explicans.probes.tagging import tagged
-from explicans.realize.replacement import new_filler
+from explicans.realize.decoded_repair import new_filler
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_BATCH
 from explicans.text.records import Sentence

@@ -9,14 +9,14 @@ from fastapi import APIRouter
 from explicans import probes
 from explicans.explorer import questions
 from explicans.explorer.api import path_of
-from explicans.explorer.layout import plane
 from explicans.explorer.queue import Queue
 from explicans.explorer.spaces import Space
+from explicans.explorer.tsne import plane
 from explicans.metrics.latent.screening import Codes
-from explicans.probes.clusters import TOPIC, ClusterLike, members, parse_clusters
+from explicans.probes.cluster_membership import TOPIC, ClusterLike, members, parse_clusters
 from explicans.probes.steering import stops_of
 from explicans.probes.tagging import tagged
-from explicans.realize.replacement import filler
+from explicans.realize.decoded_repair import filler
 from explicans.syntax.lexicon import lemma
 from explicans.text.records import Sentence
 from explicans.text.words import join_words, plain_words, split_words

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from explicans.text.errors import InputError
+from explicans.text.input_rows import listed
 from explicans.text.records import Sentence
 from explicans.text.roles import runs_of
-from explicans.text.rows import listed
 
 GROUPS = {
     "direction": ("ARGM-DIR",),

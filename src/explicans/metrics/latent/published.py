@@ -1,7 +1,7 @@
 """The metrics as their papers define them, with the settings of Zhang et al.'s own toolkit, LangSpace.
 
 They assume independent, uniform factors, so noise scores well on some. They serve to compare with a published
-table, and the estimators of `audit` serve to judge a model.
+table, and the estimators of `disentanglement` serve to judge a model.
 """
 
 from collections.abc import Callable

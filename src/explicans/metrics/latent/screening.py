@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from explicans.text.errors import InputError, quoted
-from explicans.text.rows import listed
-from explicans.text.vectors import check_finite
+from explicans.text.finite_check import check_finite
+from explicans.text.input_rows import listed
 
 Codes = NDArray[np.float32]
 Integers = NDArray[np.intp]

@@ -20,7 +20,7 @@ from explicans.models.checker.recipe import CheckerRecipe
 from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.devices import choose_device
-from explicans.reasoning.check.findings import examine
+from explicans.reasoning.check.claim_examination import examine
 from explicans.text.checks import SUPPORTED, Case, visible_case
 from explicans.text.errors import InputError, warn
 from explicans.training.batches import Examples

@@ -6,7 +6,7 @@ from explicans.models.checker.pipeline import CheckerPipeline
 from explicans.models.checker.recipe import CheckerRecipe
 from explicans.models.model import Model
 from explicans.text.checks import CaseLike, Check, checked_threshold
-from explicans.text.results import Results
+from explicans.text.result_base import Results
 
 
 class Checker(Model[CheckerPipeline]):

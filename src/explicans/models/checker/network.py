@@ -12,18 +12,18 @@ from explicans.backbones.nli import NLIClassifier
 from explicans.models import unwrap
 from explicans.models.checker.detector.model import Detection, Detector
 from explicans.models.checker.detector.network import Asked
-from explicans.models.checker.reading import classify
+from explicans.models.checker.preprocessing import classify
 from explicans.models.checker.recipe import CheckerRecipe
 from explicans.nn.objective import Loss
-from explicans.reasoning.check.findings import Finding, Opinion
-from explicans.reasoning.check.second_opinion import (
+from explicans.reasoning.check.claim_examination import Finding, Opinion
+from explicans.reasoning.check.cross_encoder_features import (
     ODDS,
     Answers,
     ClaimFeatures,
     claim_features,
     cross_encoded,
 )
-from explicans.reasoning.queries import CONTRADICTION, NEUTRAL, Querying, answer
+from explicans.reasoning.query_batching import CONTRADICTION, NEUTRAL, Querying, answer
 from explicans.syntax.terms import terms
 
 

@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from explicans.batch.streaming import chunks
 from explicans.models import unwrap
+from explicans.models.checker.claim_screen import Screen
+from explicans.models.checker.legacy_network import ReleasedNetwork
 from explicans.models.checker.network import CheckerNetwork
-from explicans.models.checker.reading import Reader, Report
+from explicans.models.checker.preprocessing import Reader, Report
 from explicans.models.checker.recipe import CheckerRecipe
-from explicans.models.checker.released import ReleasedNetwork
-from explicans.models.checker.screen import Screen
 from explicans.models.model import Pipeline
 from explicans.reasoning.check.claims import Statement, unchecked, with_citations
 from explicans.reasoning.check.verdicts import Verdicts, without_source
-from explicans.reasoning.queries import Probabilities
+from explicans.reasoning.query_batching import Probabilities
 from explicans.syntax.terms import terms
 from explicans.text.checks import CLAIM, REFUSAL, SENTENCE_KINDS, Case, Check, Claim, check_of, visible_case
 from explicans.text.errors import InputError, quoted

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from explicans.models.concluder.network import TaggedStep
+from explicans.models.concluder.base_method import TaggedStep
 from explicans.text.records import Sentence, Step
 
 _COMMONEST = 60  # words this common carry the logic: "is", "kind", "causes"

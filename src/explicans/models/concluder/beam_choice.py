@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from explicans.backbones.generators.generator import Candidate
-from explicans.models.concluder.network import Draft
+from explicans.models.concluder.base_method import Draft
 from explicans.nn.decoding import Search
 from explicans.nn.tokens import in_batches
 from explicans.text.conclusions import copies

@@ -8,10 +8,10 @@ from pathlib import Path
 from random import Random
 
 from explicans.corpora.entailmentbank import SENTENCE_FILE, read_sentences_by_id
-from explicans.corpora.logic import Lexicon, twins
+from explicans.corpora.model_written_steps import drawn_steps
 from explicans.corpora.sentences import is_entailmentbank
 from explicans.corpora.steps import read_solved, step_files
-from explicans.corpora.written_steps import drawn_steps
+from explicans.corpora.synthetic_steps import Lexicon, twins
 from explicans.models.concluder.pipeline import ConcluderPipeline, plain
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.holdout import hold_out, split_files

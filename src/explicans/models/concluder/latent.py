@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from explicans.models.concluder.network import CodeMethod, Draft, Fixed
+from explicans.models.concluder.base_method import CodeMethod, Draft, Fixed
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.vae import SentenceVAE
-from explicans.models.vae.pronouns import pronoun_for
+from explicans.models.vae.pronoun_choice import pronoun_for
 from explicans.probes import Inference, Transfer, infer
 from explicans.realize.editing import edited
 from explicans.text.conclusions import INFORMAL, Part

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from explicans.models.concluder.attention import BlockAttention
 from explicans.models.concluder.augmentation import Renamer
-from explicans.models.concluder.network import CodeMethod, Splits, TaggedStep
+from explicans.models.concluder.base_method import CodeMethod, Splits, TaggedStep
 from explicans.models.concluder.recipe import ConcluderRecipe, Perceptron
 from explicans.nn.objective import Loss
 from explicans.nn.tokens import masked_mean

@@ -3,14 +3,14 @@ from functools import partial
 
 from explicans.batch.progress import tracked
 from explicans.corpora.steps import given_chain, given_solved, given_steps
-from explicans.models.concluder.network import Fixed
+from explicans.models.concluder.base_method import Fixed
 from explicans.models.concluder.pipeline import ConcluderPipeline
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.model import Model
 from explicans.text.conclusions import Conclusion, SolvedLike, StepLike
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_SENTENCE_TOKENS, check_tokens, checked_text
-from explicans.text.results import Results
+from explicans.text.result_base import Results
 from explicans.text.roles import parse_role
 from explicans.text.words import plain_words, split_words
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from torch import nn
 
 from explicans.logic.theory import Tools
+from explicans.models.concluder.base_method import Draft, Fixed, Method
 from explicans.models.concluder.latent import LatentMethod
 from explicans.models.concluder.mlp import MLPMethod
-from explicans.models.concluder.network import Draft, Fixed, Method
 from explicans.models.concluder.pointer.method import PointerMethod
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.models.concluder.selection import Selection, choose, flaw_of
@@ -19,7 +19,7 @@ from explicans.models.concluder.verifier.pipeline import VerifierPipeline
 from explicans.models.logic_tools import logic_tools
 from explicans.models.model import Pipeline
 from explicans.models.tagger import bundled_parser
-from explicans.reasoning.conclude.parts import trace
+from explicans.reasoning.conclude.provenance import trace
 from explicans.reasoning.conclude.soundness import Sound, Verified, conjunction, ruling, sound_conclusion
 from explicans.text.conclusions import INFORMAL, Chain, Conclusion, as_steps
 from explicans.text.errors import warn

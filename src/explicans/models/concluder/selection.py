@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import exp
 from typing import NamedTuple
 
-from explicans.models.concluder.network import Draft
+from explicans.models.concluder.base_method import Draft
 from explicans.reasoning.conclude.rejection import doubt, flaw, merges
 from explicans.reasoning.conclude.soundness import Verified
 from explicans.text.conclusions import FOLLOWS, INFORMAL

@@ -11,8 +11,8 @@ from explicans.backbones.generators.generator import Candidate, Encoded
 from explicans.backbones.generators.loading import load_generator
 from explicans.backbones.pretrained import Backbone
 from explicans.models.concluder.augmentation import Renamer
+from explicans.models.concluder.base_method import Draft, Fixed, Method, Splits
 from explicans.models.concluder.beam_choice import searched, wider
-from explicans.models.concluder.network import Draft, Fixed, Method, Splits
 from explicans.models.concluder.recipe import ConcluderRecipe
 from explicans.nn.decoding import Search
 from explicans.nn.objective import Loss

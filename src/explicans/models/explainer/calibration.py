@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from explicans.reasoning.queries import Probabilities
+from explicans.reasoning.query_batching import Probabilities
 from explicans.text.records import Pair
 from explicans.text.words import split_words
 from explicans.training.folder import BUNDLED

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from explicans.reasoning.queries import Probabilities, log_odds
+from explicans.reasoning.query_batching import Probabilities, log_odds
 from explicans.text.labels import LABELS
 from explicans.text.records import Highlight, Pair
 

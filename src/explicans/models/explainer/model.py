@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from explicans.batch.progress import tracked
 from explicans.models import unwrap
-from explicans.models.explainer.checking import Checking
+from explicans.models.explainer.checked_pipeline import Checking
 from explicans.models.explainer.pipeline import ExplainerPipeline
 from explicans.models.explainer.recipe import ExplainerRecipe
 from explicans.models.model import Model
@@ -16,7 +16,7 @@ from explicans.text.inputs import PairLike, as_pairs, checked_seed
 from explicans.text.labels import parse_label
 from explicans.text.limits import MAX_SAMPLES
 from explicans.text.records import Explanation, Ground, Highlight, Pair, Passage
-from explicans.text.results import Results
+from explicans.text.result_base import Results
 from explicans.text.visible import Visible
 from explicans.text.words import fingerprint
 

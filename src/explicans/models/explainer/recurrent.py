@@ -7,8 +7,8 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from explicans.backbones.generators.generator import Encoded, Fields
+from explicans.models.explainer.base_word_generator import WordGenerator
 from explicans.models.explainer.recipe import Recurrent
-from explicans.models.explainer.word_generator import WordGenerator
 from explicans.nn.bilstm import BiLSTM, masked_max, taken
 from explicans.nn.tokens import Tokens
 from explicans.nn.vocabulary import END, START

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from explicans.backbones.generators.generator import Encoded, Fields
-from explicans.models.explainer.word_generator import WordGenerator
+from explicans.models.explainer.base_word_generator import WordGenerator
 from explicans.nn.decoding import Stepper
 from explicans.nn.tokens import Tokens
 from explicans.nn.transformer import Cache, Shape, Stack, sinusoids

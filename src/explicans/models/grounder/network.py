@@ -7,10 +7,10 @@ from torch import Tensor, nn
 
 from explicans.backbones.nli import NLIClassifier
 from explicans.models.grounder.recipe import GrounderRecipe
-from explicans.models.grounder.spans import GRAMMAR, MARK, NEW, SHARED, SpanScorer, Words
+from explicans.models.grounder.span_scorer import GRAMMAR, MARK, NEW, SHARED, SpanScorer, Words
 from explicans.nn.objective import Loss
-from explicans.reasoning.queries import ENTAILMENT, NEUTRAL
-from explicans.syntax.phrases import lemmas
+from explicans.reasoning.query_batching import ENTAILMENT, NEUTRAL
+from explicans.syntax.lexical_overlap import lemmas
 from explicans.text.errors import InputError
 from explicans.text.limits import has_words
 from explicans.text.records import Pair

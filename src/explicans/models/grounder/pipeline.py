@@ -4,10 +4,10 @@ import torch
 
 from explicans.models.grounder.network import GrounderNetwork
 from explicans.models.grounder.recipe import GrounderRecipe
-from explicans.models.grounder.spans import Spans, Words
+from explicans.models.grounder.span_scorer import Spans, Words
 from explicans.models.model import Pipeline
 from explicans.reasoning.explain.grounds import Proposal
-from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL
+from explicans.reasoning.query_batching import CONTRADICTION, ENTAILMENT, NEUTRAL
 from explicans.text.labels import LABELS
 from explicans.text.records import Pair, Passage, passage
 from explicans.text.words import word_spans

@@ -15,13 +15,13 @@ from explicans.corpora.entailmentbank import ProofStep, Tree, read_trees
 from explicans.corpora.facts import corpus_beside, tree_files
 from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
-from explicans.models.prover.chains import WORDS_NEEDED, generate
 from explicans.models.prover.network import Batch, Candidates, Merges, Pools, ProverNetwork, Trees
 from explicans.models.prover.recipe import ProverRecipe
+from explicans.models.prover.synthetic_chains import WORDS_NEEDED, generate
 from explicans.models.prover.vectors import Vectors
 from explicans.nn.devices import choose_device
-from explicans.reasoning.prove.merges import Parts, describe
-from explicans.reasoning.prove.pool import Pool, embedded_texts
+from explicans.reasoning.prove.fact_similarities import Pool, embedded_texts
+from explicans.reasoning.prove.merge_features import Parts, describe
 from explicans.reasoning.prove.retrieval import CANDIDATES, FactIndex
 from explicans.reasoning.prove.terms import keys, rarities, read
 from explicans.reasoning.prove.trellis import trellis

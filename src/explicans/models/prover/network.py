@@ -12,8 +12,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from explicans.models.prover.recipe import Scorers
 from explicans.nn.objective import Loss
-from explicans.reasoning.prove.merges import LEAF_FEATURES, PART_FEATURES, Parts
-from explicans.reasoning.prove.pool import PAIR_FEATURES, SENTENCE_FEATURES, TERM_FEATURES, Pool
+from explicans.reasoning.prove.fact_similarities import PAIR_FEATURES, SENTENCE_FEATURES, TERM_FEATURES, Pool
+from explicans.reasoning.prove.merge_features import LEAF_FEATURES, PART_FEATURES, Parts
 from explicans.reasoning.prove.trellis import trellis
 
 _EARLIER_PASSES = 0.3  # their weight in the loss

@@ -15,11 +15,11 @@ from explicans.models.prover.recipe import ProverRecipe
 from explicans.models.prover.vectors import Report, Vectors
 from explicans.reasoning.conclude.soundness import Verified
 from explicans.reasoning.prove.deduction import deduce
-from explicans.reasoning.prove.merges import Parts
-from explicans.reasoning.prove.pool import Floats, Pool, embedded_texts
-from explicans.reasoning.prove.proving import Reasoner, prove
+from explicans.reasoning.prove.fact_similarities import Floats, Pool, embedded_texts
+from explicans.reasoning.prove.merge_features import Parts
 from explicans.reasoning.prove.retrieval import FactIndex
 from explicans.reasoning.prove.search import Scorers, Search
+from explicans.reasoning.prove.step_verification import Reasoner, prove
 from explicans.reasoning.prove.terms import rarities
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_FACT_TOKENS, MAX_LEAVES, check_tokens, has_words

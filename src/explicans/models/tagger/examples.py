@@ -9,7 +9,7 @@ import torch
 from explicans.corpora.propbank import Annotated, read_propbank
 from explicans.corpora.sentences import is_entailmentbank
 from explicans.corpora.splits import held_out_conclusions
-from explicans.corpora.statements import UNKNOWN_POS, read_events, statements
+from explicans.corpora.synthetic_propbank import UNKNOWN_POS, read_events, statements
 from explicans.corpora.worldtree import tables_in
 from explicans.models.holdout import hold_out
 from explicans.models.model import DataOptions, TrainingData

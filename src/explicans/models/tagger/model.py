@@ -11,7 +11,7 @@ from explicans.syntax.parse import Parse, Parser
 from explicans.text.inputs import SentenceLike, as_sentences, sentence_items
 from explicans.text.language import warn_if_unreadable
 from explicans.text.records import Passage, Sentence
-from explicans.text.results import Results
+from explicans.text.result_base import Results
 from explicans.text.visible import Visible
 
 _CHUNK = 256  # sentences between reports of progress

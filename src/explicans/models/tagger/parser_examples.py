@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-from explicans.corpora.rule_trees import rule_trees
-from explicans.corpora.statement_trees import partial_tree
-from explicans.corpora.statements import statements
+from explicans.corpora.synthetic_propbank import statements
+from explicans.corpora.synthetic_rule_treebank import rule_trees
+from explicans.corpora.synthetic_treebank import partial_tree
 from explicans.corpora.treebanks import read_treebank
 from explicans.models.holdout import hold_out
 from explicans.models.model import DataOptions, TrainingData

@@ -36,5 +36,5 @@ class TaggerRecipe(Recipe):
     head: Head = Head()
     parser: ParserShape | None = None  # with one, training takes a treebank and changes nothing else
     noise: Noise = Noise()
-    statements: int = Field(0, ge=0)  # how many of corpora/statements.py's short sentences join the data
-    rules: int = Field(0, ge=0)  # and, for a parser, how many of corpora/rule_trees.py's
+    statements: int = Field(0, ge=0)  # so many sentences of corpora/synthetic_propbank.py join the data
+    rules: int = Field(0, ge=0)  # and, for a parser, so many of corpora/synthetic_rule_treebank.py

@@ -9,13 +9,13 @@ import torch
 from numpy.typing import NDArray
 
 from explicans.models.vae.pipeline import VAEPipeline
-from explicans.models.vae.pronouns import pronoun_for
+from explicans.models.vae.pronoun_choice import pronoun_for
 from explicans.realize.editing import edited
 from explicans.text.errors import quoted, warn
+from explicans.text.input_rows import listed
 from explicans.text.inputs import SentenceLike, checked_sentence
 from explicans.text.records import Sentence
 from explicans.text.roles import parse_role
-from explicans.text.rows import listed
 from explicans.text.words import join_like, plain_words, without_accents
 
 

@@ -8,10 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from explicans.models.vae.compact import CompactDecoder, CompactEncoder, Lexicon
+from explicans.models.vae.constrained_decoding import Spelling, Spellings
 from explicans.models.vae.network import Batch, SentenceDecoder, SentenceEncoder, Shortlist, VAENetwork
 from explicans.models.vae.optimus import PretrainedDecoder, PretrainedEncoder
 from explicans.models.vae.recipe import VAERecipe
-from explicans.models.vae.spelling import Spelling, Spellings
 from explicans.models.vae.vocabulary import CLOSE, END, MARKS, ROLE_MARKS, START, START_ROLES
 from explicans.nn.decoding import Stepper
 from explicans.nn.gaussian import Gaussian, Spread

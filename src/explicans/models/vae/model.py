@@ -11,13 +11,13 @@ from explicans.models.vae.editing import edit_of
 from explicans.models.vae.pipeline import VAEPipeline
 from explicans.models.vae.recipe import VAERecipe
 from explicans.models.vae.semantic.network import SemanticNetwork
-from explicans.models.vae.semantic.paths import mended_path
-from explicans.probes.inference.atoms import Binder
+from explicans.models.vae.semantic.path_repair import mended_path
+from explicans.probes.inference.atom_types import Binder
 from explicans.text.errors import InputError, quoted
+from explicans.text.finite_check import check_finite
+from explicans.text.input_rows import listed
 from explicans.text.inputs import SentenceLike, as_sentences, checked_seed
 from explicans.text.limits import MAX_DRAWS
-from explicans.text.rows import listed
-from explicans.text.vectors import check_finite
 from explicans.text.words import split_words
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from explicans.probes.inference.atoms import Atom, Atoms, Binder, Pairs
-from explicans.realize.main_clause import is_core
+from explicans.probes.inference.atom_types import Atom, Atoms, Binder, Pairs
+from explicans.realize.conjugation import is_core
 from explicans.syntax.lexicon import listed, table
 from explicans.text.function_words import DENIALS, word_set
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import permutations, takewhile
 
-from explicans.probes.inference.atoms import Atom, Atoms, Pairs
+from explicans.probes.inference.atom_types import Atom, Atoms, Pairs
 from explicans.probes.inference.clauses import (
     DETERMINERS,
     IDLE,

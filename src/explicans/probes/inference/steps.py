@@ -8,16 +8,16 @@ from typing import TypeVar
 from numpy.typing import ArrayLike
 
 from explicans.metrics.latent.screening import Codes, checked_table
-from explicans.probes.inference.atoms import Atoms, Binder, regrouped
+from explicans.probes.inference.atom_types import Atoms, Binder, regrouped
 from explicans.probes.inference.blocks import BlockRules, Blocks
 from explicans.probes.inference.clauses import Clause, Spliced
-from explicans.probes.inference.guesses import best, guesses
+from explicans.probes.inference.fallback_splicing import best, guesses
 from explicans.probes.inference.rules import RULES, joined_clauses
 from explicans.probes.protocols import Encoder, blocks_of
 from explicans.text.conclusions import INFORMAL
 from explicans.text.errors import InputError, quoted
 from explicans.text.limits import MAX_PREMISES
-from explicans.text.results import Result
+from explicans.text.result_base import Result
 
 _RULES = ("abstraction", "chain", "conjunction", "unification")
 _BRANCHES = 4  # steps that are tried, where more premises wait

@@ -5,16 +5,16 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from explicans.reasoning.check.answers import answered
 from explicans.reasoning.check.citations import BY_NAME, CITATION, cited_by, cited_in, is_reference
 from explicans.reasoning.check.pronouns import Mention, mentions, pronoun_of, referents
-from explicans.reasoning.queries import Querying
+from explicans.reasoning.check.short_answers import answered
+from explicans.reasoning.query_batching import Querying
 from explicans.syntax.clauses import split_clauses
 from explicans.syntax.parse import Parse, Parser
 from explicans.syntax.terms import terms
 from explicans.text.checks import Range
+from explicans.text.document_structure import is_item, is_struck, with_lead_in
 from explicans.text.function_words import DENIALS
-from explicans.text.layout import is_item, is_struck, with_lead_in
 from explicans.text.limits import has_words
 from explicans.text.records import Passage
 from explicans.text.sentences import trimmed

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from explicans.realize.deletion import Edit, deletions, is_part_of_name
 from explicans.realize.faults import slips
+from explicans.reasoning.check.claim_examination import Finding, Opinion, clashes
 from explicans.reasoning.check.claims import Statement
-from explicans.reasoning.check.findings import Finding, Opinion, clashes
+from explicans.syntax.factuality import ancestry
 from explicans.syntax.parse import Parse, Parser, Token
-from explicans.syntax.scope import ancestry
 from explicans.syntax.terms import content_keys
 from explicans.text.records import Passage
 

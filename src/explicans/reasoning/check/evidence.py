@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from explicans.reasoning.check.source import READ_WHOLE, Line, chunked
 from explicans.syntax.terms import content_keys
-from explicans.text.layout import row_key
+from explicans.text.document_structure import row_key
 from explicans.text.records import Passage
 from explicans.text.words import as_sentence
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, Querying
+from explicans.reasoning.query_batching import CONTRADICTION, ENTAILMENT, Querying
 from explicans.syntax.parse import Parse, Token
 from explicans.text.function_words import PRONOUNS
 

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from explicans.reasoning.check.findings import Finding, Opinion, clashes
+from explicans.reasoning.check.claim_examination import Finding, Opinion, clashes
+from explicans.syntax.factuality import ancestry, scopes
 from explicans.syntax.parse import Parse, Parser
-from explicans.syntax.scope import ancestry, scopes
 from explicans.syntax.terms import Term, content_keys
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNVERIFIED
 from explicans.text.function_words import GRAMMAR, MODALS

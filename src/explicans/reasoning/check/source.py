@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from explicans.quantities.units import CURRENCIES, TIME, read_units
 from explicans.text.checks import Evidence
-from explicans.text.fields import record_lines
-from explicans.text.layout import Reading, readings, with_denials
+from explicans.text.document_structure import Reading, readings, with_denials
+from explicans.text.json_linearization import record_lines
 from explicans.text.sentences import in_pieces, split_sentences
 
 TooLong = Callable[[Sequence[str]], Sequence[bool]]

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from explicans.reasoning.check.claim_examination import Finding, Judge, Opinion, clashes, examine
 from explicans.reasoning.check.claims import Statement
 from explicans.reasoning.check.corrections import rewritings
 from explicans.reasoning.check.evidence import Index
-from explicans.reasoning.check.findings import Finding, Judge, Opinion, clashes, examine
 from explicans.reasoning.check.reasons import evidence_for, faults_in, held_back, reason_for
 from explicans.syntax.parse import Parser
 from explicans.syntax.terms import content_keys, terms

@@ -6,12 +6,19 @@ from itertools import combinations
 from typing import NamedTuple
 
 from explicans.logic.abduction import unmet_conditions
+from explicans.logic.candidate_conclusions import (
+    Statement,
+    individuals_of,
+    joins,
+    properties_of,
+    splices,
+    subjects_of,
+)
 from explicans.logic.derivation import rule_of, stated
 from explicans.logic.formulas import SAME, atoms_of, every
 from explicans.logic.links import is_order
-from explicans.logic.meanings import ANIMATE, Meaning
-from explicans.logic.rewording import rewordings
-from explicans.logic.statements import Statement, individuals_of, joins, properties_of, splices, subjects_of
+from explicans.logic.logical_form import ANIMATE, Meaning
+from explicans.logic.paraphrases import rewordings
 from explicans.logic.theory import Theory, Tools
 from explicans.text.conclusions import INFORMAL
 from explicans.text.words import as_sentence

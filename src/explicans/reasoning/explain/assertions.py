@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from explicans.syntax.phrases import lemmas
+from explicans.syntax.lexical_overlap import lemmas
 from explicans.text.words import plain_quotes
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from explicans.quantities import find_quantities
 from explicans.quantities.values import Relation, judge, readings
 from explicans.reasoning.explain.findings import Finding, Parsed, Sentence, quoted
-from explicans.syntax.phrases import lemmas
+from explicans.syntax.lexical_overlap import lemmas
 from explicans.text.records import Passage, passage
 
 _AMOUNTS = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from explicans.reasoning.explain.findings import Finding, Parsed, Sentence, quoted
-from explicans.syntax.phrases import lemmas
+from explicans.syntax.lexical_overlap import lemmas
 from explicans.text.function_words import DENIALS
 from explicans.text.records import Passage
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from explicans.realize.splices import clauses_of
+from explicans.realize.sentence_fusion import clauses_of
 from explicans.reasoning.explain.assertions import RELATIONS
+from explicans.syntax.lexical_overlap import lemmas
 from explicans.syntax.parse import Parse, Parser, Token
-from explicans.syntax.phrases import lemmas
 from explicans.text.records import Ground, Pair, Passage, passage
 from explicans.text.sentences import split_sentences
 

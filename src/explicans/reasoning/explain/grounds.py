@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from explicans.reasoning.explain.stereotypes import is_stereotype
-from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, Querying
-from explicans.syntax.phrases import lemmas, only_change
+from explicans.reasoning.query_batching import CONTRADICTION, ENTAILMENT, Querying
+from explicans.syntax.lexical_overlap import lemmas, only_change
 from explicans.text.records import Ground, Pair, Passage, passage
 
 _RIVAL = 0.25  # a clash must be this likely, beside the best, to take its place

@@ -1,20 +1,20 @@
 """What the logic of a pair says of its label, and why. Most pairs turn on words, and get no finding."""
 
+from explicans.logic.candidate_conclusions import Statement
 from explicans.logic.derivation import rule_of, stated
 from explicans.logic.formulas import negated
-from explicans.logic.statements import Statement
 from explicans.logic.theory import Theory, Tools
-from explicans.realize.splices import clauses_of
+from explicans.realize.sentence_fusion import clauses_of
 from explicans.reasoning.explain.comparisons import by_amounts, by_orders, by_threshold
 from explicans.reasoning.explain.denials import by_denial
+from explicans.reasoning.explain.factuality import by_scope
 from explicans.reasoning.explain.findings import Finding, Parsed, quoted
 from explicans.reasoning.explain.quantifiers import by_quantifiers
 from explicans.reasoning.explain.roles import by_roles
-from explicans.reasoning.explain.scoping import by_scope
 from explicans.reasoning.explain.stereotypes import by_stereotype
-from explicans.reasoning.queries import Querying
-from explicans.syntax.phrases import new_words
-from explicans.syntax.scope import scopes
+from explicans.reasoning.query_batching import Querying
+from explicans.syntax.factuality import scopes
+from explicans.syntax.lexical_overlap import new_words
 from explicans.text.records import passage
 
 _SHARED = 0.6  # of the hypothesis's words; with fewer in the premise, the solver could settle nothing

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from explicans.reasoning.explain.assertions import RELATIONS, Assertion, readings, sentences
-from explicans.syntax.phrases import NewWord, lemmas, new_words
+from explicans.syntax.lexical_overlap import NewWord, lemmas, new_words
 from explicans.text.records import Ground, Pair
 from explicans.text.words import split_words
 

@@ -2,10 +2,10 @@
 
 from explicans.reasoning.explain.findings import MOSTLY, Finding, Parsed, Sentence, quoted
 from explicans.syntax.clauses import subject_of
+from explicans.syntax.lexical_overlap import lemmas
 from explicans.syntax.lexicon import table
-from explicans.syntax.nouns import quantifier_of
+from explicans.syntax.noun_quantifiers import quantifier_of
 from explicans.syntax.parse import Parse, Token
-from explicans.syntax.phrases import lemmas
 
 _EXCEPTION = "{given} allows no exception, and the hypothesis makes one for {claimed}."
 _OPEN = "{given} does not say which ones, or what is true of the rest, so it need not cover {claimed}."

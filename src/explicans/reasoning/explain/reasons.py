@@ -8,8 +8,8 @@ from itertools import pairwise
 from explicans.reasoning.explain.assertions import Assertion, readings, sentences
 from explicans.reasoning.explain.vacuity import is_tautology, quotes_both
 from explicans.reasoning.explain.wording_faults import as_written, is_well_formed
-from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, Classifier, Query, Querying, answer
-from explicans.syntax.phrases import is_subsequence, lemma_list, lemmas
+from explicans.reasoning.query_batching import CONTRADICTION, ENTAILMENT, Classifier, Query, Querying, answer
+from explicans.syntax.lexical_overlap import is_subsequence, lemma_list, lemmas
 from explicans.text.function_words import DENIALS, MINOR
 from explicans.text.records import Ground, Pair
 from explicans.text.words import fingerprint, split_words

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from explicans.reasoning.explain.findings import MOSTLY, Finding, Parsed, Sentence, quoted
+from explicans.syntax.lexical_overlap import lemmas
 from explicans.syntax.lexicon import listed
 from explicans.syntax.parse import Token
-from explicans.syntax.phrases import lemmas
 from explicans.text.function_words import DENIALS
 from explicans.text.records import Passage
 

@@ -3,12 +3,12 @@
 from collections.abc import Container, Sequence
 
 from explicans.reasoning.explain.findings import Finding, Parsed, Sentence, quoted
-from explicans.reasoning.queries import NEUTRAL, Querying
+from explicans.reasoning.query_batching import NEUTRAL, Querying
+from explicans.syntax.factuality import ancestry
+from explicans.syntax.lexical_overlap import lemmas
 from explicans.syntax.lexicon import listed, table
-from explicans.syntax.nouns import noun_lemma
+from explicans.syntax.noun_quantifiers import noun_lemma
 from explicans.syntax.parse import Token
-from explicans.syntax.phrases import lemmas
-from explicans.syntax.scope import ancestry
 from explicans.text.function_words import word_set
 from explicans.text.records import Ground
 

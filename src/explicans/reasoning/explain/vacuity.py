@@ -2,8 +2,8 @@
 
 import re
 
+from explicans.syntax.lexical_overlap import is_subsequence
 from explicans.syntax.lexicon import lemma, stem
-from explicans.syntax.phrases import is_subsequence
 from explicans.text.function_words import word_set
 from explicans.text.words import split_words
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Set
 
 from explicans.reasoning.explain.assertions import Assertion
+from explicans.syntax.lexical_overlap import is_subsequence, lemma_list, lemmas
 from explicans.syntax.lexicon import lemma
-from explicans.syntax.phrases import is_subsequence, lemma_list, lemmas
 from explicans.text.function_words import DENIALS, MINOR
 from explicans.text.records import Pair
 from explicans.text.words import as_sentence

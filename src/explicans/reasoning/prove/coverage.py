@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from explicans.reasoning.prove.pool import Embed
+from explicans.reasoning.prove.fact_similarities import Embed
 from explicans.reasoning.prove.terms import Term, read
 from explicans.text.function_words import DENIALS
 from explicans.text.words import split_words

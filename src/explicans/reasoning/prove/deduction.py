@@ -5,12 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from explicans.logic.abduction import needs
+from explicans.logic.candidate_conclusions import Statement
 from explicans.logic.derivation import derive, stated
 from explicans.logic.formulas import TRUE, negated
-from explicans.logic.rewording import rewordings
-from explicans.logic.statements import Statement
+from explicans.logic.paraphrases import rewordings
 from explicans.logic.theory import Settled, Theory, Tools
-from explicans.realize.predicates import word_of
+from explicans.realize.predicate_transfer import word_of
 from explicans.reasoning.conclude.soundness import ruling
 from explicans.reasoning.prove.retrieval import FactIndex
 from explicans.text.proofs import DISPROVED, LIKELY, PROVED, UNKNOWN, Inference, Problem, Proof

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from explicans.reasoning.prove.pool import Embed, Floats
+from explicans.reasoning.prove.fact_similarities import Embed, Floats
 from explicans.reasoning.prove.terms import bare, keys
 from explicans.text.words import fingerprint, plain_sentence
 

@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import logit
 
 from explicans.reasoning.prove.coverage import Coverage
-from explicans.reasoning.prove.merges import Parts, describe
-from explicans.reasoning.prove.pool import Embed, Floats, Pool
+from explicans.reasoning.prove.fact_similarities import Embed, Floats, Pool
+from explicans.reasoning.prove.merge_features import Parts, describe
 from explicans.reasoning.prove.retrieval import CANDIDATES
 from explicans.reasoning.prove.trellis import trellis
 from explicans.text.limits import MAX_LEAVES

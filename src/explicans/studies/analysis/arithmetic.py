@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from operator import eq
 
 from explicans.probes import Consistency, Group
-from explicans.probes.regularity import algorithm_1, six_steps
+from explicans.probes.arithmetic_consistency import algorithm_1, six_steps
 from explicans.studies.analysis.findings import judged
 from explicans.studies.analysis.records import Arithmetic
 

@@ -4,9 +4,9 @@ from math import isqrt
 from pathlib import Path
 
 from explicans.text.errors import InputError, quoted
+from explicans.text.input_rows import listed
 from explicans.text.inputs import checked_count
 from explicans.text.limits import MAX_POINTS
-from explicans.text.rows import listed
 
 CASES = 100
 FLUENCY = "distilbert/distilgpt2"

@@ -20,10 +20,10 @@ from explicans.studies.analysis.own_factors import Asked, Labels, families_of, r
 from explicans.studies.evaluation import Progress, in_chunks
 from explicans.text.columns import Column
 from explicans.text.errors import InputError, quoted
+from explicans.text.input_rows import Row, listed, row_of
 from explicans.text.inputs import PAIR_COLUMNS, SENTENCE, Given, SentenceLike, checked_sentence, sentence_in
 from explicans.text.limits import checked_text
 from explicans.text.records import Pair, Sentence
-from explicans.text.rows import Row, listed, row_of
 from explicans.text.words import fingerprint, join_words, plain_words, split_words
 
 Source = str | Path | Iterable[SentenceLike]

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from explicans.metrics.latent.audit import audit_latent
+from explicans.metrics.latent.disentanglement import audit_latent
 from explicans.metrics.latent.screening import Codes, Factors
 from explicans.metrics.score import Score
 from explicans.studies.analysis.records import Factor, Family, Judged

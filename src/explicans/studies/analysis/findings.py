@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explicans.metrics.latent.audit import BLOCK_METRICS
+from explicans.metrics.latent.disentanglement import BLOCK_METRICS
 from explicans.metrics.score import Score
 from explicans.studies.analysis.own_factors import OWN
 from explicans.studies.analysis.questions import hypothesis_tests

@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from explicans.metrics.latent.audit import usable
+from explicans.metrics.latent.disentanglement import usable
 from explicans.metrics.latent.screening import min_count, numbered
 from explicans.text.columns import Column
 from explicans.text.errors import InputError, quoted
+from explicans.text.input_rows import listed
 from explicans.text.limits import MAX_FACTORS
-from explicans.text.rows import listed
 from explicans.text.words import plain_quotes
 
 Asked = str | Iterable[str] | Mapping[str, Iterable[Any]]  # columns by name, or a label for each row

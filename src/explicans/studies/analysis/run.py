@@ -12,15 +12,15 @@ from explicans import probes
 from explicans.models.explainer import Explainer
 from explicans.models.tagger import RoleTagger
 from explicans.probes import Codec, EncodedCorpus, Tagger, Topics
-from explicans.probes.clusters import ClusterLike, members, parse_clusters
-from explicans.studies.analysis import contrasts, disentanglement, findings
+from explicans.probes.cluster_membership import ClusterLike, members, parse_clusters
+from explicans.studies.analysis import cluster_separation, disentanglement, findings
 from explicans.studies.analysis.budget import Plan
+from explicans.studies.analysis.cluster_separation import ClusterPair, ProbeContext
 from explicans.studies.analysis.comparisons import compare, rankings
-from explicans.studies.analysis.contrasts import ClusterPair, ProbeContext
 from explicans.studies.analysis.dataset import Dataset, Source, read_dataset
 from explicans.studies.analysis.meaning import Examiner
 from explicans.studies.analysis.own_factors import Asked
-from explicans.studies.analysis.probing import Probing, Setup
+from explicans.studies.analysis.probe_runner import Probing, Setup
 from explicans.studies.analysis.records import FORMAT, Analysis, Measured, Topic
 from explicans.studies.analysis.spaces import LatentSpace, control_of, from_model, from_vectors, load_encoder
 from explicans.studies.evaluation import Progress
@@ -68,7 +68,7 @@ def run_analysis(
     except InputError as error:
         topics = None
         notes.append(f"There are no topics: {error}.")
-    asked = contrasts.cluster_pairs(blank, topics)
+    asked = cluster_separation.cluster_pairs(blank, topics)
     if chosen:
         members(blank, *chosen, topics)
         same = [pair for pair in asked if set(pair[1:]) == set(chosen)]

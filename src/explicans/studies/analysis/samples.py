@@ -5,7 +5,7 @@ import numpy as np
 from explicans import probes
 from explicans.probes import Codec, EncodedCorpus, Point
 from explicans.probes.protocols import holds_meaning
-from explicans.studies.analysis.contrasts import ProbeContext
+from explicans.studies.analysis.cluster_separation import ProbeContext
 from explicans.studies.analysis.findings import judged
 from explicans.studies.analysis.records import Judged, Line
 

@@ -5,11 +5,11 @@ from sklearn.manifold import TSNE
 
 from explicans.metrics.latent.screening import Codes
 from explicans.probes import Codec, EncodedCorpus
-from explicans.probes.clusters import MIN_MEMBERS
+from explicans.probes.cluster_membership import MIN_MEMBERS
 from explicans.probes.corpus import commonest, heads_of
 from explicans.probes.protocols import decoded
 from explicans.probes.tagging import HeadTagger
-from explicans.studies.analysis.contrasts import ProbeContext
+from explicans.studies.analysis.cluster_separation import ProbeContext
 from explicans.studies.analysis.records import Scatter
 from explicans.text.errors import InputError
 

@@ -7,17 +7,17 @@ from random import Random
 from typing import NamedTuple
 
 from explicans.corpora.claims import read_claims
+from explicans.corpora.model_written_claims import written_claims
 from explicans.corpora.pairs import pair_files
-from explicans.corpora.written_claims import written_claims
 from explicans.models.checker.detector.network import Asked, Batch, DetectorNetwork, Labelled
 from explicans.models.checker.detector.recipe import DetectorRecipe
-from explicans.models.checker.reading import Reader
+from explicans.models.checker.preprocessing import Reader
 from explicans.models.holdout import hold_out, split_files
 from explicans.models.model import DataOptions, TrainingData
 from explicans.nn.devices import choose_device
 from explicans.reasoning.check.claims import Statement
 from explicans.reasoning.check.hard_negatives import faults
-from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL
+from explicans.reasoning.query_batching import CONTRADICTION, ENTAILMENT, NEUTRAL
 from explicans.text.checks import CONTRADICTED, SUPPORTED, UNSUPPORTED, UNVERIFIED, Case, visible_case
 from explicans.text.records import passage
 from explicans.training.batches import Examples

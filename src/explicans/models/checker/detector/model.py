@@ -7,7 +7,7 @@ from scipy.special import expit
 from explicans.models.checker.detector.network import Asked, DetectorNetwork
 from explicans.models.checker.detector.recipe import DetectorRecipe
 from explicans.models.model import Model, Pipeline
-from explicans.reasoning.queries import CONTRADICTION, ENTAILMENT, NEUTRAL
+from explicans.reasoning.query_batching import CONTRADICTION, ENTAILMENT, NEUTRAL
 
 _AT_ONCE = 16  # claims; those of one source attend in one square
 

@@ -13,7 +13,7 @@ from explicans.backbones.cached_deberta import Cache, CachedDeberta, Query
 from explicans.backbones.nli import NLIClassifier
 from explicans.models.checker.detector.recipe import DetectorRecipe
 from explicans.nn.objective import Loss
-from explicans.reasoning.queries import ENTAILMENT
+from explicans.reasoning.query_batching import ENTAILMENT
 from explicans.text.errors import ModelError, quoted
 from explicans.text.labels import LABELS
 from explicans.text.words import plain_quotes

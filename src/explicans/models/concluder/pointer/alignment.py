@@ -10,7 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from explicans.models.concluder.pointer.parts import Parts
+from explicans.models.concluder.pointer.collation import Parts
 
 CUES = 20
 _FADING = 0.75

@@ -8,12 +8,12 @@ import torch
 from accelerate.utils import send_to_device
 
 from explicans.backbones.generators.generator import Candidate
+from explicans.models.concluder.base_method import Draft, Fixed, Method, TaggedStep
 from explicans.models.concluder.beam_choice import BATCH_TOKENS, searched
-from explicans.models.concluder.forms import FORMS
-from explicans.models.concluder.network import Draft, Fixed, Method, TaggedStep
+from explicans.models.concluder.pointer.collation import Batch, Collator
 from explicans.models.concluder.pointer.network import PointerNetwork, PointerStepper
-from explicans.models.concluder.pointer.parts import Batch, Collator
 from explicans.models.concluder.recipe import ConcluderRecipe
+from explicans.models.concluder.word_forms import FORMS
 from explicans.models.vae.vocabulary import END, FIRST_ROLE, MARKS, ROLE_MARKS
 from explicans.nn.decoding import Decoded, Search, decode
 from explicans.nn.tokens import in_batches

@@ -10,10 +10,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from explicans.models.concluder.forms import FORMS, OWN_WORDS
 from explicans.models.concluder.pointer.alignment import CUES, Alignment, follow, moved
-from explicans.models.concluder.pointer.parts import NO_FORM, OWN_IDS, UNKNOWN, Batch, Parts, Words
+from explicans.models.concluder.pointer.collation import NO_FORM, OWN_IDS, UNKNOWN, Batch, Parts, Words
 from explicans.models.concluder.recipe import Pointer
+from explicans.models.concluder.word_forms import FORMS, OWN_WORDS
 from explicans.models.vae.compact import Lexicon
 from explicans.models.vae.vocabulary import END, MARKS, START
 from explicans.nn.tokens import shifted

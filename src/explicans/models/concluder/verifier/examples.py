@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import chain, cycle, islice
 from random import Random
 
-from explicans.corpora.logic import Lexicon, twins
+from explicans.corpora.model_written_steps import written_steps
+from explicans.corpora.synthetic_steps import Lexicon, twins
 from explicans.corpora.wordings import Split
-from explicans.corpora.written_steps import written_steps
 from explicans.models import unwrap
 from explicans.models.concluder.examples import read_step_data
 from explicans.models.concluder.model import Concluder

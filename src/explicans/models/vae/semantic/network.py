@@ -12,7 +12,7 @@ from explicans.corpora.sentences import Entry
 from explicans.models.tagger import bundled_parser
 from explicans.models.vae.network import Batch, BlockNetwork, sampled_surprisal
 from explicans.models.vae.recipe import VAERecipe
-from explicans.models.vae.semantic.atoms import SemanticBinder
+from explicans.models.vae.semantic.atom_binding import SemanticBinder
 from explicans.models.vae.semantic.decoder import Decoder, SemanticStepper
 from explicans.models.vae.semantic.encoder import FORM, Encoder, Parts
 from explicans.models.vae.semantic.lexicon import Lexemes, WholeWords, WordLexicon

@@ -10,9 +10,9 @@ from math import sqrt
 
 from explicans.quantities.values import COUNT, Quantity, readings
 from explicans.syntax.clauses import finite_verb
+from explicans.syntax.factuality import ancestry, is_supposed
 from explicans.syntax.lexicon import lemma
 from explicans.syntax.parse import Parse, Parser, Token
-from explicans.syntax.scope import ancestry, is_supposed
 from explicans.text.function_words import GRAMMAR, MINOR
 from explicans.text.records import Passage
 
