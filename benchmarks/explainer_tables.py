@@ -4,6 +4,7 @@
     python benchmarks/explainer_tables.py small DATA -o FOLDER        Table I at a size for a CPU
     python benchmarks/explainer_tables.py ablation DATA -o FOLDER     Tables III and IV, on T5
     python benchmarks/explainer_tables.py alpha DATA -o FOLDER        Figure 3, on T5
+    python benchmarks/explainer_tables.py label-first DATA -o FOLDER  predict-and-explain, on T5
 
 The same command resumes, and commands share the runs in one folder. Every system is scored on the same pairs.
 A figure is the mean over seeds, and so is the half-width of its 95% interval over pairs.

@@ -42,7 +42,7 @@ def training_data(recipe: ExplainerRecipe, options: DataOptions) -> TrainingData
         # A backbone's encoder costs as much as its decoder, so both lengths are matched: sources fall into
         # bands, and explanations run up one band and down the next.
         band = source // 8
-        return 10_000 * band + (-1) ** band * explanation
+        return 10_000 * band + (-explanation if band % 2 else explanation)
 
     def examples(pairs: list[Pair]) -> Examples[Example]:
         return Examples(
