@@ -42,5 +42,7 @@ def plot_sweep(
             axes.grid(axis="y", alpha=0.3)
             if any(series):
                 axes.legend(fontsize="small", frameon=False, loc="lower left", bbox_to_anchor=(0, 1))
-        figure.supxlabel("Mean and standard deviation over seeds", fontsize="small")
+        several = any(row["sd"] is not None for row in rows)
+        footer = "Mean and standard deviation over seeds" if several else "One seed"
+        figure.supxlabel(footer, fontsize="small")
         figure.savefig(path, dpi=150)
