@@ -1,7 +1,7 @@
 """Model-written, model-labelled steps on everyday subjects, which the verifier and `text` train on.
 
 A line is `premise | premise > valid ; valid ! invalid ; invalid`. Either list may be empty. Many conclusions
-in written_steps.txt are a small generator's drafts. drawn_steps.txt is for the generator alone.
+in model_written_steps.txt are a small generator's drafts. drawn_steps.txt is for the generator alone.
 """
 
 from collections.abc import Iterator

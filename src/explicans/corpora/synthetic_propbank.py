@@ -48,7 +48,7 @@ _Words = list[tuple[str, str]]  # each with its Treebank tag
 
 @dataclass(frozen=True)
 class Event:
-    """Phrases as statements.txt writes them. `verb` is a base form, perhaps with a particle."""
+    """Phrases as synthetic_propbank.txt writes them. `verb` is a base form, perhaps with a particle."""
 
     subject: str
     verb: str

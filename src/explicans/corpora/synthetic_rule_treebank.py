@@ -1,4 +1,4 @@
-"""Rules and plain facts with their dependency trees, from the grammar in rule_trees.txt.
+"""Rules and plain facts with their dependency trees, from the grammar in synthetic_rule_treebank.txt.
 
 Web text has few sentences such as "parcels over 5 kg ship free" or "no one who smokes may dive".
 """
