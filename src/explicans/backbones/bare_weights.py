@@ -6,7 +6,6 @@ from typing import Any, Self
 from weakref import WeakValueDictionary
 
 import torch
-from safetensors import safe_open
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
@@ -36,16 +35,20 @@ class Layers(nn.Module):
         return super().train(False)
 
 
+def excerpt(weight: Tensor) -> Tensor:
+    """Four short runs, which leave a mapped weight on disk. Stored fingerprints are of these."""
+    return torch.cat([quarter[-16:] for quarter in weight.detach().flatten().chunk(4)])
+
+
 def weight_names(model: Any, folder: Path, random: set[str]) -> dict[str, Any] | None:
     """Where in the checkpoint each weight of a loaded model is. None unless each is there unchanged."""
     if not (path := folder / _CHECKPOINT).exists():
         return None
+    stored, prefix = load_file(path), f"{model.base_model_prefix}."
 
     def is_stored(key: str, value: Tensor) -> bool:
-        with safe_open(path, "pt") as file:  # anew, or the whole file would come to be in memory twice
-            return torch.equal(file.get_tensor(key).float(), value)
+        return stored[key].shape == value.shape and torch.equal(excerpt(stored[key]).float(), excerpt(value))
 
-    stored, prefix = set(load_file(path)), f"{model.base_model_prefix}."
     weights = [one for one in model.named_parameters(remove_duplicate=False) if one[0] not in random]
     keys = {
         id(value): key  # tied weights are stored under one of their names
@@ -76,7 +79,7 @@ def filled(plan: dict[str, Any], folder: Path, config: SimpleNamespace, adapted:
     def part(path: str) -> nn.Module:
         if path not in parts:
             parent, _, name = path.rpartition(".")
-            parts[path] = nn.Linear(1, 1, bias=False) if path in linear else Layers()
+            parts[path] = nn.Linear(1, 1, bias=False, device="meta") if path in linear else Layers()
             part(parent).add_module(name, parts[path])
         return parts[path]
 

@@ -16,7 +16,7 @@ from pydantic import Field
 from torch import nn
 
 from explicans.backbones.adapters import adapt, is_linear
-from explicans.backbones.bare_weights import filled, weight_names
+from explicans.backbones.bare_weights import excerpt, filled, weight_names
 from explicans.backbones.hub import backbone_folder, damaged
 from explicans.backbones.metadata_cache import cached_conversion
 from explicans.nn.config import Config
@@ -124,7 +124,7 @@ def backbone_fingerprints(network: nn.Module) -> dict[str, str]:
 
 
 def _fingerprint(model: nn.Module, random: Collection[str]) -> str:
-    """A hash of four short runs of every parameter but the `random` ones, which the checkpoint lacks.
+    """A hash of an excerpt of every parameter but the `random` ones, which the checkpoint lacks.
 
     It does no arithmetic on them, and ignores their names, order and tying, which libraries change. Saved
     manifests rely on it staying as it is.
@@ -132,8 +132,7 @@ def _fingerprint(model: nn.Module, random: Collection[str]) -> str:
     samples = set()
     for name, parameter in model.named_parameters():
         if name not in random:
-            values = torch.cat([quarter[-16:] for quarter in parameter.detach().flatten().chunk(4)])
-            samples.add(values.cpu().numpy().astype("<f4").tobytes())
+            samples.add(excerpt(parameter).cpu().numpy().astype("<f4").tobytes())
     return hashlib.sha256(b"".join(sorted(samples))).hexdigest()[:16]
 
 

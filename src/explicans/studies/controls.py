@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import torch
 
+from explicans.backbones.hub import pinned
+from explicans.backbones.pretrained import for_inference
 from explicans.metrics.score import Score
 from explicans.models import unwrap
 from explicans.models.model import Model
@@ -20,7 +22,7 @@ Measure = Callable[[M, Sequence[T], Settings], dict[str, Score]]
 def untrained(model: M) -> M:
     """Built from the model's recipe with a fixed seed, over its backbones as they come."""
     trained = unwrap(model)
-    with torch.random.fork_rng(devices=[]):
+    with torch.random.fork_rng(devices=[]), pinned(trained.manifest.backbone_revisions), for_inference():
         torch.manual_seed(0)
         fresh = type(trained)(trained.recipe, trained.device, trained.manifest)
     for own, given in zip(fresh.network.modules(), trained.network.modules(), strict=False):
