@@ -188,6 +188,7 @@ def test_a_cut_off_checkpoint_is_named(tmp_path):
 @pytest.mark.parametrize(("asked", "able"), [(True, True), (True, False), (False, True)])
 def test_a_cpu_trains_in_bfloat16_only_if_asked_and_able(tmp_path, monkeypatch, asked, able):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": able})
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX512")
     own, seen = run(tmp_path, cpu_bfloat16=asked), set()
     own.network.layers.register_forward_hook(lambda _, __, output: seen.add(output.dtype))
     fit(own, CPU)
