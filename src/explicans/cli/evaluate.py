@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from explicans.cli import options
+from explicans.cli.allocator import release_freed_memory
 from explicans.cli.option_checks import refuse_unused
 from explicans.cli.printing import Row, emit, plain, progress, show, tell
 from explicans.corpora.catalog import locate
@@ -80,7 +81,12 @@ def evaluate(
         from explicans.studies.evaluation import Settings
         from explicans.studies.outputs import evaluate_outputs
 
-        with progress() as report:
+        with progress() as bars:
+
+            def report(task: str, done: int, total: int | None) -> None:
+                bars(task, done, total)
+                release_freed_memory()
+
             settings = Settings(
                 paths,
                 split,
