@@ -41,7 +41,7 @@ def excerpt(weight: Tensor) -> Tensor:
 
 
 def weight_names(model: Any, folder: Path, random: set[str]) -> dict[str, Any] | None:
-    """Where in the checkpoint each weight of a loaded model is. None unless each is there unchanged."""
+    """Where in the checkpoint each weight of a loaded model is. None unless each shape and excerpt match."""
     if not (path := folder / _CHECKPOINT).exists():
         return None
     stored, prefix = load_file(path), f"{model.base_model_prefix}."
